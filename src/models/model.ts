@@ -1,0 +1,68 @@
+export interface ModelRequest {
+  /** The role's name, such as `draft`. It is sent as the schema's name. */
+  name: string;
+  system: string;
+  prompt: string;
+  /** JSON Schema of the reply: an object with every field required. */
+  schema: Record<string, unknown>;
+  temperature: number;
+  /** Room for the reply alone; a back end adds its own allowance for thinking. */
+  maxOutputTokens: number;
+  seed: number;
+}
+
+export interface Tokens {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface ModelReply extends Tokens {
+  text: string;
+  /** Null when the price is unknown, or a subscription pays. */
+  costUsd: number | null;
+  /** Null when the model takes none. */
+  temperature: number | null;
+  /** The reply hit a length limit. */
+  cutOff: boolean;
+}
+
+export interface Model {
+  /** `provider:name`, as the user would type it. */
+  readonly id: string;
+  /** Who gets the text, such as `Anthropic` or `this machine`. */
+  readonly destination: string;
+  readonly billing: "metered" | "unpriced" | "subscription" | "free";
+  /** It runs on this machine, so it has no default time limit and is given no speculative work. */
+  readonly local: boolean;
+  /** It runs on a CPU, so a debate defaults to one round and to fewer passages. */
+  readonly slow: boolean;
+  /** Prompt and reply together. */
+  readonly contextTokens: number;
+  /** The most that a call of this size can cost, thinking included; null unless `metered`. */
+  worstCostUsd(tokens: Tokens): number | null;
+  /** Retries passing faults itself. Rejects with a `ModelError`, or with the signal's reason. */
+  complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
+  close?(): Promise<void>;
+}
+
+/** What a back end may read. Nothing under `models/` touches `process.env`. */
+export interface ModelSettings {
+  env: Record<string, string | undefined>;
+  /** By provider, from `--base-url` (for `compat`) and the user's config. */
+  baseUrls: Record<string, string>;
+  /** Commands that the user's config names, seated as `cli:NAME`: the program, then its arguments. */
+  commands: Record<string, string[]>;
+  /** Colosseum's data folder; downloads go below it. */
+  home: string;
+  /** The longest that one attempt may take; each back end has its own default. */
+  callTimeoutMs?: number | undefined;
+  /** One line for the user. */
+  notify(message: string): void;
+  /** Reports a long download or conversion. */
+  progress(task: string, doneBytes: number, totalBytes: number): void;
+}
+
+/** A call failed for good. The message is one line with the cause and the cure, and holds no key. */
+export class ModelError extends Error {
+  override name = "ModelError";
+}

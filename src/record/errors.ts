@@ -1,0 +1,13 @@
+/** The caller asked for something wrong. The message is one line: the cause, then the cure. */
+export class UsageError extends Error {
+  override name = "UsageError";
+}
+
+/** A run could not reach a verdict. The message is one line: the cause, then the cure. */
+export class RunError extends Error {
+  override name = "RunError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
