@@ -1,0 +1,27 @@
+import { Readability } from "@mozilla/readability";
+import { parseHTML } from "linkedom";
+import { clean } from "./clean.ts";
+import { decode } from "./decode.ts";
+import { hiddenSelectors } from "./hidden.ts";
+import type { Job, ParsedText } from "./job.ts";
+import { render } from "./render.ts";
+import { scan } from "./scan.ts";
+import { titleOf } from "./text.ts";
+
+export async function parseHtml({ bytes, contentType, url }: Job): Promise<ParsedText> {
+  const html = await decode(bytes, "html", contentType);
+  const { title, date, canonical, css } = scan(html);
+  const { document } = parseHTML(`<html><head></head><body>${clean(html, hiddenSelectors(css))}</body></html>`);
+  document.title = title ?? "";
+  return {
+    title: title ?? titleOf(document.querySelector("h1")?.textContent),
+    date,
+    canonical: canonical && URL.canParse(canonical, url) ? new URL(canonical, url).href : null,
+    text: mainText(document),
+  };
+}
+
+function mainText(document: Document): string {
+  const content = new Readability(document, { serializer: (node) => node }).parse()?.content;
+  return content ? render(content) : "";
+}
