@@ -1,3 +1,5 @@
+import { RunError } from "../record/errors.ts";
+
 /** One line of a journal. The store keeps `event` as it is given and never looks inside. */
 export interface Row {
   /** From 1, with no gaps. */
@@ -26,9 +28,21 @@ export type Ending = Pick<RunSummary, "outcome" | "confidence" | "answer" | "cos
   status: "interrupted" | "failed" | "finished";
 };
 
+/** Why a lease's signal aborted: its `reason`, and what `append` rejects with once the lease is lost. */
+export class LeaseEnded extends RunError {
+  override name = "LeaseEnded";
+  /** After `cancelled` the lease still writes and must be released. After `lost` it writes nothing. */
+  readonly why: "cancelled" | "lost";
+
+  constructor(why: LeaseEnded["why"], message: string) {
+    super(message);
+    this.why = why;
+  }
+}
+
 /** The sole right to write one run's journal. */
 export interface Lease {
-  /** Aborts when another process asks for a cancel, or when the lease is lost. */
+  /** Aborts when another process asks for a cancel, or when the lease is lost. The reason is a `LeaseEnded`. */
   readonly signal: AbortSignal;
   /** Durable when it resolves, and written in the order called. Rejects once the lease is lost. */
   append(row: Row): Promise<void>;
@@ -43,6 +57,11 @@ export interface Store {
   lease(id: string): Promise<Lease>;
   /** Asks whichever process holds the run to stop; a queued run becomes `interrupted`. */
   cancel(id: string): Promise<void>;
+  /**
+   * Makes an interrupted or failed run `queued` again and clears a cancel request. Call it before resuming: a
+   * request that no holder has yet answered would abort the next lease at once.
+   */
+  requeue(id: string): Promise<void>;
   /** By id or unique prefix. Rejects with a `UsageError` that names the cure if there is none, or several. */
   find(id: string): Promise<RunSummary>;
   rows(id: string, afterSeq?: number): Promise<Row[]>;
