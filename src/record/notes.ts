@@ -1,0 +1,136 @@
+// Events hold a code and its values, never the sentence, so that wording can change under stored runs.
+type Wording = Record<string, [english: string, korean: string]>;
+
+const warnings = {
+  "seat-lost": ["{0} was lost and counts as abstaining: {1}", "{0} 모델이 응답하지 못해 기권으로 셉니다: {1}"],
+  "job-failed": ["{1} failed as {0} and was passed over: {2}", "{1} 모델이 {0} 역할에 실패해 제외했습니다: {2}"],
+  "clerk-failed": [
+    "{0} failed the clerk's test ({1} of {2} known answers wrong), so its marks were discarded.",
+    "{0} 모델이 서기 시험에 떨어져({2}문항 중 {1}문항 오답) 그 판정을 버렸습니다.",
+  ],
+  "no-clerk": [
+    "No model could serve as clerk, so only word-for-word quotations count as checked. Name a stronger model with --clerk or --model; `colosseum doctor` shows how to get one.",
+    "서기를 맡을 모델이 없어 원문 그대로의 인용만 검증된 것으로 봅니다. --clerk 또는 --model로 더 강한 모델을 지정하세요. 방법은 `colosseum doctor`가 알려 줍니다.",
+  ],
+  "no-judge": [
+    "No judge could be heard, so the referee put the answer together from the record.",
+    "주심의 판정을 듣지 못해 기록에 남은 주장으로 답변을 구성했습니다.",
+  ],
+  "no-advocate": ["The devil's advocate could not be heard.", "악마의 변호인의 반론을 듣지 못했습니다."],
+  "search-failed": ["A search failed: {0}", "검색에 실패했습니다: {0}"],
+  "no-search": [
+    "Nothing was searched, so the answer is unverified. Add --sources or --search.",
+    "검색을 하지 않아 답변이 검증되지 않았습니다. --sources 또는 --search를 추가하세요.",
+  ],
+  "nothing-found": [
+    "The searches found nothing, so the answer is unverified.",
+    "검색 결과가 없어 답변이 검증되지 않았습니다.",
+  ],
+  "wikipedia-only": [
+    "Only Wikipedia was searched. For the whole web, set TAVILY_API_KEY, BRAVE_API_KEY or EXA_API_KEY.",
+    "위키백과만 검색했습니다. 웹 전체를 검색하려면 TAVILY_API_KEY, BRAVE_API_KEY 또는 EXA_API_KEY를 설정하세요.",
+  ],
+  "material-cut": [
+    "Only {0} of the {1} passages under review fit the smallest model's context. Review less at a time, or use larger models.",
+    "검토 자료 {1}개 구절 중 {0}개만 모델의 컨텍스트에 들어갔습니다. 자료를 나누거나 더 큰 모델을 쓰세요.",
+  ],
+  "prompt-trimmed": [
+    "Some passages were left out of prompts to fit the context of {0}.",
+    "{0} 모델의 컨텍스트에 맞추려고 일부 구절을 프롬프트에서 뺐습니다.",
+  ],
+  "cost-spent": [
+    "The cost limit cut this run short. Raise it with --max-cost.",
+    "비용 한도에 닿아 토론을 줄였습니다. --max-cost로 한도를 올릴 수 있습니다.",
+  ],
+  "time-spent": [
+    "The time limit cut this run short. Raise it with --max-time.",
+    "시간 한도에 닿아 토론을 줄였습니다. --max-time으로 한도를 올릴 수 있습니다.",
+  ],
+  "no-code-run": ["The code was read, not run.", "코드는 읽기만 했고 실행하지 않았습니다."],
+} satisfies Wording;
+
+const reasons = {
+  unverified: ["No checked sentence of the answer is backed by a source.", "출처로 뒷받침된 답변 문장이 없습니다."],
+  rivals: ["Rival stances survived the rulings: {0}.", "판정 뒤에도 대립하는 입장이 남았습니다: {0}."],
+  "no-stance": ["No stance survived.", "살아남은 입장이 없습니다."],
+  overturned: ["A sustained objection overturned the draft answer.", "인용된 반론이 답변 초안을 뒤집었습니다."],
+  "clerk-unproven": ["No clerk passed its test.", "시험을 통과한 서기가 없습니다."],
+  "lone-seat": ["Fewer than two seats were left.", "남은 토론자가 둘 미만입니다."],
+  "partly-read": ["Part of the material was not read.", "검토 자료의 일부를 읽지 못했습니다."],
+  "jury-absent": ["The jury was not heard in full.", "배심원단의 의견을 모두 듣지는 못했습니다."],
+  "all-seats": ["All {0} seats ended on this answer.", "토론자 {0}명 모두 이 답으로 끝났습니다."],
+  "some-seats": ["{0} of {1} seats ended on this answer.", "토론자 {1}명 중 {0}명이 이 답으로 끝났습니다."],
+  "split-blind": ["The blind vote was not unanimous.", "블라인드 투표가 만장일치가 아니었습니다."],
+  unopposed: ["No checked claim opposes it.", "이에 반하는 검증된 주장이 없습니다."],
+  "opposed-answered": [
+    "Checked claims opposed it, but were answered or lost a ruling.",
+    "검증된 반대 주장이 있었으나 반박되었거나 판정에서 졌습니다.",
+  ],
+  "opposed-open": ["A checked claim opposes it and still stands.", "검증된 반대 주장이 그대로 남아 있습니다."],
+  "objection-sustained": ["An objection was sustained.", "반론이 인용되었습니다."],
+  "weak-evidence": ["The Evidence score is {0}, below 55.", "Evidence 점수가 {0}점으로 55점에 못 미칩니다."],
+  "your-documents": ["It is backed according to your documents.", "사용자의 문서에 따르면 뒷받침됩니다."],
+  "many-sources": ["{0} separate sources back it.", "서로 다른 출처 {0}곳이 뒷받침합니다."],
+  "few-sources": ["Fewer than two reliable sources back it.", "믿을 만한 출처가 두 곳에 못 미칩니다."],
+  "material-only": ["It rests on the material under review alone.", "검토 자료에만 근거합니다."],
+  "snippets-only": ["Only search snippets back it; no page was read.", "검색 요약만 있고 읽은 페이지가 없습니다."],
+  stale: [
+    "The answer changes with time, and no backing source is dated within a year of the time asked about.",
+    "시간에 따라 달라지는 답인데, 묻는 시점에서 1년 이내의 출처가 없습니다.",
+  ],
+  "self-contained": [
+    "No source can bear on this question, so confidence rests on agreement.",
+    "출처로 확인할 수 없는 질문이라 신뢰도는 합의에 근거합니다.",
+  ],
+  "matter-of-taste": ["It is a matter of opinion or invention.", "의견이나 창작의 문제입니다."],
+  "one-model": ["One model, four perspectives.", "모델 하나, 관점 넷."],
+  "agreement-only": [
+    "Confidence is agreement alone, with nothing searched or checked. Different models: {0}.",
+    "신뢰도는 합의만 반영하며 검색이나 검증은 하지 않았습니다. 서로 다른 모델 수: {0}.",
+  ],
+  tie: ["The vote is tied, so there is no winner.", "동률이라 승자가 없습니다."],
+} satisfies Wording;
+
+const decisions = {
+  "switch-overlap": ["the debaters lean on the same sources", "토론자들의 출처가 겹침"],
+  "switch-stalled": ["convergence did not move", "합의율에 변화가 없음"],
+  "switch-no-hit": ["no attack was supported", "뒷받침된 공격이 없음"],
+  "switch-retrial": ["independence retrial", "독립성 재심"],
+  "seat-vacant": ["a seat was lost", "토론자 이탈"],
+  "retrial-nothing-to-search": ["there is nothing to search", "검색할 대상이 없음"],
+  "retrial-self-contained": ["the question is self-contained", "출처가 필요 없는 질문임"],
+  "retrial-unanimous": ["the blind vote was unanimous and unopposed", "블라인드 투표가 만장일치이고 반대 주장이 없음"],
+  "retrial-no-round": ["no round is left", "남은 라운드가 없음"],
+  "retrial-no-seats": ["too few seats are left", "남은 토론자가 부족함"],
+  "retrial-no-budget": ["the budget is spent", "예산을 모두 씀"],
+  "retrial-no-clerk": ["no clerk could check what it found", "결과를 검증할 서기가 없음"],
+  "objection-opposes": ["its claim is supported and opposes the draft", "주장이 뒷받침되고 초안에 반함"],
+  "objection-unsupported": ["no passage supports its claim", "주장을 뒷받침하는 구절이 없음"],
+  "objection-beside": ["its claim does not tell against the draft", "주장이 초안에 반하지 않음"],
+  "objection-settled": ["its evidence already lost a ruling", "그 근거는 이미 판정에서 졌음"],
+  "objection-judged": ["{0}", "{0}"],
+  "objection-unheard": ["no judge was left to accept it", "이를 받아들일 주심이 없음"],
+} satisfies Wording;
+
+const wording = { ...warnings, ...reasons, ...decisions };
+export type NoteCode = keyof typeof wording;
+
+/** Something that the engine has to say: a warning, or the reason for a decision. */
+export interface Note {
+  code: NoteCode;
+  values: string[];
+}
+
+export const NOTE_CODES = Object.keys(wording) as NoteCode[];
+
+export function note(code: NoteCode, ...values: (string | number)[]): Note {
+  return { code, values: values.map(String) };
+}
+
+export function isKorean(lang: string): boolean {
+  return /^ko\b/i.test(lang);
+}
+
+export function wordNote({ code, values }: Note, lang: string): string {
+  return wording[code][isKorean(lang) ? 1 : 0].replace(/\{(\d)\}/g, (_, index) => values[Number(index)] ?? "");
+}

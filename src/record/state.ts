@@ -1,0 +1,132 @@
+import type { Entry, EventOf } from "./events.ts";
+import type { Note } from "./notes.ts";
+import type * as part from "./parts.ts";
+
+/** The version of events, verdicts and exports. */
+export const FORMAT_VERSION = 1;
+
+/** The bearing of a claim on the judge's draft is recorded as if the draft were a stance of this name. */
+export const DRAFT = "(the draft answer)";
+
+export interface SeatState extends part.Seat {
+  role: part.Role | null;
+  lost: boolean;
+  /** The ballot that stands, as the seat worded it. */
+  stance: string | null;
+  position: string;
+  queries: string[];
+}
+
+/** A run as its events have left it. */
+export interface State {
+  setup: part.Setup;
+  rulesVersion: number;
+  status: "running" | "finished" | "failed" | "interrupted";
+  failure: string | null;
+  startedAt: string;
+  lastAt: string;
+  /** Time spent running, without the pauses before a resume. */
+  elapsedMs: number;
+  usage: part.Usage;
+  warnings: Note[];
+  seats: SeatState[];
+  parse: part.Parse | null;
+  sources: part.Source[];
+  passages: part.Passage[];
+  searches: part.Search[];
+  facts: part.Fact[];
+  claims: part.Claim[];
+  drafts: part.Draft[];
+  blind: part.Tally | null;
+  round: number;
+  switched: boolean;
+  conflicts: part.Conflict[];
+  votes: part.Vote[];
+  /** How many of `votes` the referee has weighed. */
+  settledVotes: number;
+  moves: part.Move[];
+  labels: EventOf<"checked">["labels"];
+  /** The model that passed the clerk's test and still serves. */
+  clerk: string | null;
+  /** Models that failed the test, or were lost as clerk. */
+  formerClerks: string[];
+  critiques: part.Critique[];
+  rounds: part.RoundClose[];
+  retrials: part.Retrial[];
+  jury: part.Jury | null;
+  /** The judge's drafts; the last is the answer. */
+  answers: part.Answer[];
+  objection: part.Objection | null;
+  decision: part.Decision | null;
+}
+
+/** Everything that the protocol derives from the steps. */
+export function blankDerivation() {
+  return {
+    status: "running",
+    failure: null,
+    warnings: [],
+    seats: [],
+    parse: null,
+    sources: [],
+    passages: [],
+    searches: [],
+    facts: [],
+    claims: [],
+    drafts: [],
+    blind: null,
+    round: 0,
+    switched: false,
+    conflicts: [],
+    votes: [],
+    settledVotes: 0,
+    moves: [],
+    labels: [],
+    clerk: null,
+    formerClerks: [],
+    critiques: [],
+    rounds: [],
+    retrials: [],
+    jury: null,
+    answers: [],
+    objection: null,
+    decision: null,
+  } satisfies Partial<State>;
+}
+
+export function initialState({ event, at }: Pick<Entry, "event" | "at">): State {
+  if (event.type !== "started") throw new Error("The journal does not begin with the start of a run.");
+  const counts = { calls: 0, inputTokens: 0, outputTokens: 0, unpricedCalls: 0, subscriptionCalls: 0, searches: 0 };
+  return {
+    ...blankDerivation(),
+    setup: event.setup,
+    rulesVersion: event.rulesVersion,
+    startedAt: at,
+    lastAt: at,
+    elapsedMs: 0,
+    usage: { ...counts, costUsd: 0, knownCostUsd: 0 },
+  };
+}
+
+export function byId<Item extends { id: string }>(items: Item[], id: string): Item {
+  const found = items.find((item) => item.id === id);
+  if (!found) throw new Error(`The record has no ${id}.`);
+  return found;
+}
+
+export function sourceOf(record: Pick<State, "sources" | "passages">, passageId: string): part.Source {
+  return byId(record.sources, byId(record.passages, passageId).source);
+}
+
+export function isStanding(claim: part.Claim): boolean {
+  return claim.mark === "supported" && !claim.withdrawn && !claim.ruledAgainst;
+}
+
+export function languageOf({ setup, parse }: Pick<State, "setup" | "parse">): string {
+  if (setup.lang) return setup.lang;
+  return /\p{Script=Hangul}/u.test(setup.question) && !parse ? "ko" : (parse?.lang ?? "en");
+}
+
+export function hasWarning(state: State, code: Note["code"]): boolean {
+  return state.warnings.some((warning) => warning.code === code);
+}

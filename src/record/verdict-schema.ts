@@ -1,0 +1,72 @@
+import { z } from "zod";
+import * as part from "./parts.ts";
+
+/** What `--json` prints, and what the library, the HTTP API and the MCP server return. */
+export const Verdict = z.object({
+  formatVersion: z.number(),
+  id: z.string(),
+  question: z.string(),
+  protocol: part.Protocol,
+  lang: z.string(),
+  createdAt: z.string(),
+  /** The id of the run that this one follows up. */
+  follows: z.string().nullable(),
+  outcome: part.Outcome,
+  /** When the outcome is `unverified`, only the debaters' leaning. */
+  stance: z.string().nullable(),
+  answer: z.string(),
+  /** The answer, sentence by sentence. Only a `verified` one has passages. */
+  sentences: z.array(
+    z.object({
+      text: z.string(),
+      claim: z.string(),
+      status: z.enum(["verified", "reasoning", "unverified"]),
+      passages: z.array(z.string()),
+    }),
+  ),
+  wrongIf: z.string(),
+  stopReason: part.StopReason,
+  warnings: z.array(z.string()),
+  confidence: z.object({
+    level: part.Level,
+    agreement: z.number(),
+    blindAgreement: z.number(),
+    reasons: z.array(z.string()),
+  }),
+  scores: part.Scores.nullable(),
+  dissent: part.Decision.shape.dissent,
+  /** A null stance is an abstention. */
+  seats: z.array(
+    part.Seat.extend({
+      role: part.Role.nullable(),
+      lost: z.boolean(),
+      firstStance: z.string().nullable(),
+      lastStance: z.string().nullable(),
+    }),
+  ),
+  parse: part.Parse.nullable(),
+  facts: z.array(part.Fact),
+  drafts: z.array(part.Draft),
+  critiques: z.array(part.Critique),
+  maxRounds: z.number(),
+  rounds: z.array(part.RoundClose),
+  searches: z.array(part.Search),
+  moves: z.array(part.Move),
+  conflicts: z.array(part.Conflict),
+  /** Claims' ids. */
+  agreed: z.array(z.string()),
+  /** The ids of the standing claims about material under review, whoever raised them. */
+  findings: z.array(z.string()),
+  retrials: z.array(part.Retrial),
+  clerk: z.string().nullable(),
+  jury: part.Jury.nullable(),
+  objection: part.Objection.nullable(),
+  /** The judge's draft, when a sustained objection had it revised. */
+  draftAnswer: z.string().nullable(),
+  claims: z.array(part.Claim),
+  passages: z.array(part.Passage),
+  sources: z.array(part.Source.omit({ sketch: true })),
+  usage: part.Usage,
+  elapsedMs: z.number(),
+});
+export type Verdict = z.infer<typeof Verdict>;

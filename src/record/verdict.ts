@@ -1,0 +1,96 @@
+import { isKorean, wordNote } from "./notes.ts";
+import type { Claim, Tally } from "./parts.ts";
+import { byId, FORMAT_VERSION, isStanding, languageOf, type State, sourceOf } from "./state.ts";
+import type { Verdict } from "./verdict-schema.ts";
+
+export function textOf(state: State, claimIds: string[]): string {
+  return claimIds.map((id) => byId(state.claims, id).text).join(" ");
+}
+
+function toSentence(claim: Claim): Verdict["sentences"][number] {
+  const base = { text: claim.text, claim: claim.id };
+  if (isStanding(claim)) return { ...base, status: "verified", passages: claim.basis };
+  const isReasoning = claim.kind === "reasoning" && claim.cited.length === 0;
+  return { ...base, status: isReasoning ? "reasoning" : "unverified", passages: [] };
+}
+
+function findings(state: State): string[] {
+  const aboutMaterial = state.claims.filter(
+    (claim) =>
+      claim.speaker !== "judge" &&
+      isStanding(claim) &&
+      claim.basis.some((id) => sourceOf(state, id).kind === "material"),
+  );
+  return aboutMaterial
+    .filter((claim, index) => aboutMaterial.findIndex((other) => other.text === claim.text) === index)
+    .map((claim) => claim.id);
+}
+
+/** A finished run, read from its events alone. */
+export function toVerdict(state: State): Verdict {
+  const { setup, decision } = state;
+  if (!decision) throw new Error(`Run ${setup.id} has no verdict.`);
+  const lang = languageOf(state);
+  const sentences = decision.sentences.map((id) => toSentence(byId(state.claims, id)));
+  const flag = isKorean(lang) ? "[미검증]" : "[unverified]";
+  const stanceIn = (tally: Tally, seat: string) => tally.ballots.find((ballot) => ballot.seat === seat)?.stance ?? null;
+  const draft = state.objection?.sustained ? state.answers.at(-2) : undefined;
+
+  return {
+    formatVersion: FORMAT_VERSION,
+    id: setup.id,
+    question: setup.question,
+    protocol: setup.protocol,
+    lang,
+    createdAt: state.startedAt,
+    follows: setup.follows?.id ?? null,
+    outcome: decision.outcome,
+    stance: decision.stance,
+    answer:
+      sentences.map(({ text, status }) => (status === "unverified" ? `${text} ${flag}` : text)).join(" ") ||
+      (isKorean(lang) ? "답을 정하지 못했습니다." : "No answer could be established."),
+    sentences,
+    wrongIf: state.answers.at(-1)?.wrongIf ?? "",
+    stopReason: decision.stopReason,
+    warnings: state.warnings.map((warning) => wordNote(warning, lang)),
+    confidence: {
+      level: decision.level,
+      agreement: decision.final.agreement,
+      blindAgreement: decision.blind.agreement,
+      reasons: decision.reasons.map((reason) => wordNote(reason, lang)),
+    },
+    scores: decision.scores,
+    dissent: decision.dissent,
+    seats: state.seats.map(({ id, model, persona, votes, role, lost }) => ({
+      id,
+      model,
+      persona,
+      votes,
+      role,
+      lost,
+      firstStance: stanceIn(decision.blind, id),
+      lastStance: stanceIn(decision.final, id),
+    })),
+    parse: state.parse,
+    facts: state.facts,
+    drafts: state.drafts,
+    critiques: state.critiques,
+    maxRounds: setup.maxRounds,
+    rounds: state.rounds,
+    searches: state.searches,
+    moves: state.moves,
+    conflicts: state.conflicts,
+    agreed: decision.agreed,
+    findings: findings(state),
+    retrials: state.retrials,
+    clerk: state.clerk,
+    jury: state.jury,
+    objection: state.objection,
+    draftAnswer: draft ? textOf(state, draft.sentences) : null,
+    claims: state.claims,
+    passages: state.passages,
+    sources: state.sources.map(({ sketch: _, ...source }) => source),
+    usage: state.usage,
+    elapsedMs: state.elapsedMs,
+  };
+}
