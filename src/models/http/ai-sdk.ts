@@ -1,0 +1,93 @@
+import type { LanguageModel } from "ai";
+import { isObject } from "../schema.ts";
+import { type Attempt, type Backend, type Completion, withheld } from "./backend.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { Fault, faultOfError, faultOfResponse } from "./fault.ts";
+import type { Headers } from "./transport.ts";
+
+type SdkModel = Exclude<LanguageModel, string>;
+type CurrentModel = Extract<SdkModel, { specificationVersion: "v3" }>;
+type CallOptions = Parameters<CurrentModel["doGenerate"]>[0];
+type ProviderOptions = NonNullable<CallOptions["providerOptions"]>;
+
+interface Extras {
+  call?: (attempt: Attempt) => ProviderOptions;
+  system?: ProviderOptions;
+}
+
+/** Calls an AI SDK model directly: `generateText` would add only its own retries and a slow import. */
+export function sdkSender(model: SdkModel, extras: Extras = {}): Backend["send"] {
+  return async (attempt, abortSignal) => {
+    const { name, system, schema } = attempt;
+    const options: CallOptions = {
+      prompt: [
+        ...(system ? [{ role: "system", content: system, providerOptions: extras.system }] : []),
+        { role: "user", content: [{ type: "text", text: attempt.prompt }] },
+      ],
+      responseFormat: schema ? { type: "json", name, schema } : undefined,
+      temperature: attempt.temperature ?? undefined,
+      seed: attempt.seed ?? undefined,
+      maxOutputTokens: attempt.maxTokens,
+      providerOptions: extras.call?.(attempt),
+      abortSignal,
+    };
+    try {
+      // These options mean the same in both versions of the interface.
+      return completionOf(await (model as CurrentModel).doGenerate(options));
+    } catch (error) {
+      throw faultOfSdkError(error);
+    }
+  };
+}
+
+/** Reads both versions of the SDK's result: the newer one nests its usage and its reason for stopping. */
+function completionOf(result: Awaited<ReturnType<SdkModel["doGenerate"]>>): Completion {
+  const { content, finishReason, usage, warnings } = result;
+  const finish = typeof finishReason === "string" ? { unified: finishReason, raw: finishReason } : finishReason;
+  if (finish.unified === "error") throw new Fault("passing", `generation failed part-way: ${finish.raw}`);
+  const input = typeof usage.inputTokens === "object" ? usage.inputTokens : undefined;
+  const total = (tokens: number | undefined | { total: number | undefined }) =>
+    typeof tokens === "object" ? tokens.total : tokens;
+  const ignored = warnings.map(
+    (warning) => ("feature" in warning && warning.feature) || ("setting" in warning && warning.setting),
+  );
+  const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
+  return {
+    text: finish.unified === "content-filter" ? withheld(finish.raw ?? finish.unified) : text,
+    cutOff: finish.unified === "length",
+    inputTokens: total(usage.inputTokens),
+    outputTokens: total(usage.outputTokens),
+    cacheReadTokens: input?.cacheRead,
+    cacheWriteTokens: input?.cacheWrite,
+    thought: content.some((part) => part.type === "reasoning"),
+    temperatureDropped: ignored.includes("temperature"),
+    schemaDropped: ignored.includes("responseFormat"),
+  };
+}
+
+/** A caller's own model holds a key that we never see, so its errors lose whatever looks like one. */
+function redactKeyLike(text: string): string {
+  return text.replace(/\b(sk-|nvapi-|gsk_|xai-|AIza|Bearer )[\w.-]{8,}/g, "[key]");
+}
+
+function faultOfSdkError(error: unknown): Fault {
+  if (!isObject(error) || typeof error.statusCode !== "number") return faultOfError(error, redactKeyLike);
+  const body = redactKeyLike(String(error.responseBody || error.message));
+  return faultOfResponse(error.statusCode, (error.responseHeaders ?? {}) as Headers, body);
+}
+
+/** Options for an SDK provider that send its requests through `endpoint`, which alone holds the key and the address. */
+export function through(endpoint: Endpoint) {
+  const baseURL = "https://endpoint.invalid";
+  const fetch: typeof globalThis.fetch = async (url, { body, headers, signal } = {}) => {
+    const path = String(url).slice(baseURL.length);
+    const json = await endpoint.send(
+      path,
+      JSON.parse(String(body)),
+      signal as AbortSignal,
+      headers as Record<string, string>,
+    );
+    return Response.json(json);
+  };
+  return { baseURL, apiKey: "set-by-endpoint", fetch };
+}

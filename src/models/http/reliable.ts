@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Model, ModelError, type ModelReply, type ModelRequest } from "../model.ts";
+import { estimatePromptTokens, estimateTokens } from "../tokens.ts";
+import type { Attempt, Backend, Completion } from "./backend.ts";
+import { withinTime } from "./endpoint.ts";
+import { attemptOf, type Feature, refusedFeature } from "./fallbacks.ts";
+import { explain, type FaultKind } from "./fault.ts";
+import { Gate } from "./gate.ts";
+
+const TRIES: Partial<Record<FaultKind, number>> = { busy: 5, passing: 5, timeout: 5, unreachable: 2 };
+/** Refusals that our own crowding may have caused are not counted as tries, up to this many. */
+const CROWDED_TRIES = 12;
+const REMOTE_TIMEOUT_MS = 120_000;
+const LOCAL_TIMEOUT_MS = 900_000;
+const LONGEST_DELAY_MS = 120_000;
+const MAX_IN_FLIGHT = 512;
+const THINKING_TOKENS = 4096;
+
+/** Makes a `Model` of a back end: retries, time limits, rate limits, fallbacks and cost. */
+export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
+  const { id, destination, contextTokens, price, local = false } = backend;
+  const timeoutMs = callTimeoutMs ?? (local ? LOCAL_TIMEOUT_MS : REMOTE_TIMEOUT_MS);
+  const firstBackoffMs = 1000 * Math.min(1, timeoutMs / REMOTE_TIMEOUT_MS);
+  const gate = new Gate(backend.slots ?? MAX_IN_FLIGHT);
+  const refused = new Set<Feature>();
+  if (backend.takesTemperature === false) refused.add("temperature");
+  if (backend.takesSchema === false) refused.add("schema");
+  let thinkingTokens = backend.thinks ? THINKING_TOKENS : 0;
+
+  async function complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    let dropped = new Set<Feature>();
+    let tries = 0;
+    let crowdedTries = 0;
+    const send = async () => {
+      // Built once through the gate, so that a call in the queue gains from what others have learnt.
+      dropped = new Set([...dropped, ...refused]);
+      const attempt = attemptOf(request, dropped, { thinkingTokens, contextTokens });
+      const completion = await withinTime(timeoutMs, signal, (limited) => backend.send(attempt, limited));
+      // Only a success proves that the features left out were the trouble.
+      for (const feature of dropped) refused.add(feature);
+      if (completion.schemaDropped) refused.add("schema");
+      if (completion.thought) thinkingTokens = THINKING_TOKENS;
+      return replyOf(attempt, completion, price);
+    };
+    for (;;) {
+      const outcome = await gate.pass(send, signal);
+      if ("value" in outcome) return outcome.value;
+      const { fault, crowded } = outcome;
+      if (fault.kind === "invalid") {
+        // A refusal that names nothing is most often about the schema.
+        const feature = refusedFeature(fault, dropped) ?? "schema";
+        if (!dropped.has(feature)) {
+          dropped.add(feature);
+          continue;
+        }
+      }
+      const excused = fault.kind === "busy" && crowded && ++crowdedTries <= CROWDED_TRIES;
+      if (!excused) tries++;
+      if (tries >= (TRIES[fault.kind] ?? 1) || (fault.delayMs ?? 0) > LONGEST_DELAY_MS) {
+        throw new ModelError(explain(fault, { name: id, keyName: backend.keyName }));
+      }
+      if (fault.delayMs) gate.closeFor(fault.delayMs);
+      else await sleep(firstBackoffMs * 2 ** tries * (0.5 + Math.random() / 2), undefined, { signal });
+    }
+  }
+
+  return {
+    id,
+    destination,
+    contextTokens,
+    local,
+    slow: false,
+    billing: price === undefined ? "unpriced" : price === "free" ? "free" : "metered",
+    worstCostUsd({ inputTokens, outputTokens }) {
+      if (typeof price !== "function") return null;
+      const usage = { inputTokens, outputTokens: outputTokens + thinkingTokens };
+      return Math.max(price(usage), price({ ...usage, cacheWriteTokens: inputTokens }));
+    },
+    // A signal of its own keeps hundreds of calls from piling listeners on the caller's.
+    complete: (request, signal) =>
+      complete(request, AbortSignal.any([signal])).catch((error: unknown) => {
+        throw signal.aborted ? signal.reason : error;
+      }),
+  };
+}
+
+function replyOf(attempt: Attempt, completion: Completion, price: Backend["price"]): ModelReply {
+  const { text, cutOff } = completion;
+  // No prompt is zero tokens long, so a zero means that the server did not count.
+  const inputTokens = completion.inputTokens || estimatePromptTokens(attempt);
+  const outputTokens = completion.outputTokens || (cutOff ? attempt.maxTokens : estimateTokens(text));
+  const listed = price === "free" ? 0 : price?.({ ...completion, inputTokens, outputTokens });
+  return {
+    text,
+    cutOff,
+    inputTokens,
+    outputTokens,
+    costUsd: completion.costUsd ?? listed ?? null,
+    temperature: completion.temperatureDropped ? null : attempt.temperature,
+  };
+}

@@ -1,0 +1,36 @@
+import { sdkSender, through } from "../http/ai-sdk.ts";
+import type { Backend } from "../http/backend.ts";
+import { type Defaults, listModels } from "../http/catalogue.ts";
+import { priceList } from "../http/prices.ts";
+import type { ModelSettings } from "../model.ts";
+import { choose, connect } from "./hosted.ts";
+
+const DEFAULTS: Defaults = {
+  preferred: ["claude-sonnet-5-5", "claude-sonnet-5", "claude-sonnet-4-6"],
+  successors: /^claude-sonnet-\d/,
+};
+
+export async function open(wanted: string, settings: ModelSettings, signal?: AbortSignal): Promise<Backend> {
+  const endpoint = connect("anthropic", settings);
+  const [list, { createAnthropic }] = await Promise.all([
+    listModels(endpoint, signal, "/models?limit=1000"),
+    import("@ai-sdk/anthropic"),
+  ]);
+  const { name, listed, identity } = choose("anthropic", endpoint, wanted, list, DEFAULTS);
+  const { price, contextTokens = 200_000 } = await priceList("anthropic", name);
+  // Before version 5, Claude thinks only when asked to.
+  const thinks = !/^claude-(3|[a-z]+-4)/.test(name);
+  return {
+    ...identity,
+    price,
+    contextTokens: listed?.contextTokens ?? contextTokens,
+    thinks,
+    // The SDK knows which models refuse a temperature, and which keywords a schema may not have.
+    send: sdkSender(createAnthropic(through(endpoint))(name), {
+      call: ({ lowEffort }) => ({
+        anthropic: { structuredOutputMode: "outputFormat", ...(thinks && lowEffort && { effort: "low" }) },
+      }),
+      system: { anthropic: { cacheControl: { type: "ephemeral" } } },
+    }),
+  };
+}
