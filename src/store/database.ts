@@ -47,8 +47,8 @@ export interface Backend {
   isTransient(error: unknown): boolean;
   /** The cause and the cure, with no secret in it. */
   explain(error: unknown): string;
-  /** Removes what deleted rows left in the files. */
-  scrub(): Promise<void>;
+  /** Steps that remove what deleted rows left in the files. */
+  scrubs: ((queries: Queries) => Promise<void>)[];
 }
 
 const RETRY_MS = 60_000;

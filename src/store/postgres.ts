@@ -44,7 +44,7 @@ export function postgres(databaseUrl: string): Backend {
       );
       return `Cannot use the PostgreSQL store (${cause}); check COLOSSEUM_DATABASE_URL and that the server is up.`;
     },
-    scrub: async () => {},
+    scrubs: [],
   };
 }
 

@@ -102,9 +102,11 @@ export function sqlStore(database: Database): Store {
         await queries.deleteFrom("runs").where("id", "=", id).execute();
       });
       announce(id);
-      await database.run(backend.scrub).catch((error) => {
+      try {
+        for (const scrub of backend.scrubs) await database.run(scrub);
+      } catch (error) {
         throw new RunError(`Run ${id} is deleted, but traces may stay until the next delete. ${messageOf(error)}`);
-      });
+      }
     },
 
     async recall(key) {

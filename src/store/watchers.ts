@@ -66,7 +66,7 @@ export class Watchers {
     try {
       const news = await this.#database.run(async (queries) => {
         const state = (await this.#states(queries, [id])).get(id);
-        return { state, rows: state?.lastSeq === seq ? [] : await readRows(queries, id, seq) };
+        return { state, rows: state?.isLive && state.lastSeq === seq ? [] : await readRows(queries, id, seq) };
       });
       if (news.rows.length === 0 && news.state?.isLive) await woken;
       return news;
