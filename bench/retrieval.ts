@@ -1,0 +1,50 @@
+// How often a search of Fool Me Twice (Eisenschlos et al. 2021) returns a sentence that decides the claim.
+// Usage: npx tsx bench/retrieval.ts FM2_FOLDER, where the folder holds questions.jsonl and corpus/.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openEvidence } from "../src/evidence/open.ts";
+
+const folder = process.argv[2];
+if (!folder) throw new Error("Name the folder that holds questions.jsonl and corpus/.");
+
+const claims: { question: string; gold: string[] }[] = readFileSync(join(folder, "questions.jsonl"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
+const home = mkdtempSync(join(tmpdir(), "colosseum-bench-"));
+const evidence = await openEvidence({
+  sources: ["corpus"],
+  attachments: [],
+  services: [],
+  web: { env: {} },
+  home,
+  cwd: folder,
+  notify: console.error,
+});
+const plain = (text: string) => text.normalize().replace(/\s+/g, " ").trim();
+
+async function measure(part: typeof claims, limit: number) {
+  let [found, characters] = [0, 0];
+  for (const { question, gold } of part) {
+    const query = { text: question, outward: "", topics: [], lang: "en", limit };
+    const { excerpts } = await evidence.search(query, new AbortController().signal);
+    // The whole sentence must stand in one excerpt.
+    if (excerpts.some(({ text }) => gold.some((sentence) => plain(text).includes(plain(sentence))))) found++;
+    for (const { text } of excerpts) characters += text.length;
+  }
+  return {
+    claims: part.length,
+    "gold found, %": Number(((100 * found) / part.length).toFixed(1)),
+    "mean characters": Math.round(characters / part.length),
+  };
+}
+
+const rows: Record<string, object> = {};
+for (const [half, name] of ["tuning half", "held-out half"].entries()) {
+  const part = claims.filter((_, index) => index % 2 === half);
+  for (const limit of [3, 5, 10]) rows[`${name}, top ${limit}`] = await measure(part, limit);
+}
+console.table(rows);
+await evidence.close();
+rmSync(home, { recursive: true });

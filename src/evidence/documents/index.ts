@@ -1,0 +1,106 @@
+import { rmSync } from "node:fs";
+import type Database from "libsql";
+import { messageOf, UsageError } from "../../record/errors.ts";
+import { CANDIDATES, type Chunk, type Shelf } from "../rank/shelf.ts";
+import type { Passage } from "../text/span.ts";
+import { indexFile, isDamage, openDatabase, transact } from "./database.ts";
+import { type File, listFiles, reportSkipped } from "./files.ts";
+import { type About, refresh } from "./refresh.ts";
+
+/** FTS5 scores every chunk that matches, so candidates are found by the rarest terms, up to this many matches. */
+const MOST_MATCHES = 10_000;
+
+export interface DocumentIndex extends Shelf {
+  documents: number;
+  close(): void;
+}
+
+interface IndexOptions {
+  home: string;
+  cwd: string;
+  notify(message: string): void;
+  signal?: AbortSignal;
+}
+
+/** Opens the index of these files and folders, and reads whatever has changed since it was last used. */
+export async function openIndex(names: string[], options: IndexOptions): Promise<DocumentIndex> {
+  const listings = names.map((name) => listFiles(name, options.cwd));
+  const files = new Map(listings.flatMap((listing) => listing.files).map((file) => [file.path, file]));
+  const roots = listings.map((listing) => listing.path);
+
+  async function open(): Promise<DocumentIndex> {
+    const database = openDatabase(indexFile(options.home, roots));
+    try {
+      const failures = await refresh(database, files, options.signal);
+      reportSkipped(listings, failures, options.notify);
+      return { documents: files.size - failures.size, ...indexShelf(database, files), close: () => database.close() };
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  }
+
+  try {
+    return await open().catch((error: unknown) => {
+      if (!isDamage(error)) throw error;
+      rmSync(indexFile(options.home, roots), { force: true });
+      return open();
+    });
+  } catch (error) {
+    if (error instanceof UsageError || options.signal?.aborted) throw error;
+    throw new UsageError(
+      `Cannot keep the document index in ${options.home} (${messageOf(error)}). Set COLOSSEUM_HOME to a writable folder with free space.`,
+      { cause: error },
+    );
+  }
+}
+
+function indexShelf(database: Database.Database, files: Map<string, File>): Shelf {
+  const retrievedAt = new Date().toISOString();
+  const countChunks = database.prepare("SELECT count(*) FROM chunks").raw();
+  const countHolders = database.prepare("SELECT doc FROM vocabulary WHERE term = ?").raw();
+  const findChunks = database
+    .prepare(
+      `SELECT path, position, passages, about
+       FROM (SELECT rowid AS id FROM terms WHERE terms MATCH ? ORDER BY bm25(terms, 2, 1), rowid LIMIT ${CANDIDATES})
+       JOIN chunks USING (id) JOIN documents USING (path)`,
+    )
+    .raw();
+  const count = (rows: unknown[]) => (rows as [number][])[0]?.[0] ?? 0;
+
+  function chunkOf([path, position, passages, about]: [string, number, string, string]): Chunk[] {
+    // Another process may have indexed a file that is newer than this listing.
+    const location = files.get(path)?.name;
+    if (!location) return [];
+    const { title, date, sketch } = JSON.parse(about) as About;
+    const origin = { location, title, date, retrievedAt, reliability: "high", kind: "trusted", sketch } as const;
+    return [{ origin, snippet: false, position, passages: JSON.parse(passages) as Passage[] }];
+  }
+
+  return {
+    match: (terms) =>
+      transact(database, "DEFERRED", () => {
+        const frequencies = terms.map((term) => count(countHolders.all([term])));
+        // Terms hold no quotation marks, so quoting them keeps FTS5's operators out.
+        const expression = rarest(terms, frequencies)
+          .map((term) => `"${term}"`)
+          .join(" OR ");
+        const rows = expression ? (findChunks.all([expression]) as Parameters<typeof chunkOf>[0][]) : [];
+        return { size: count(countChunks.all()), frequencies, chunks: rows.flatMap(chunkOf) };
+      }),
+  };
+}
+
+function rarest(terms: string[], frequencies: number[]): string[] {
+  const present = terms
+    .map((term, index) => ({ term, frequency: frequencies[index] ?? 0 }))
+    .filter(({ frequency }) => frequency > 0)
+    .sort((a, b) => a.frequency - b.frequency);
+  let matches = 0;
+  return present
+    .filter(({ frequency }, index) => {
+      matches += frequency;
+      return index < 3 || matches <= MOST_MATCHES;
+    })
+    .map(({ term }) => term);
+}

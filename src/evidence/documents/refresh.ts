@@ -1,0 +1,87 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type Database from "libsql";
+import { messageOf } from "../../record/errors.ts";
+import type { Origin } from "../../record/evidence.ts";
+import { chunksOf, chunkTerms } from "../rank/shelf.ts";
+import { describe, passagesOf } from "../text/passages.ts";
+import { sketchOf } from "../text/sketch.ts";
+import { transact } from "./database.ts";
+import type { File } from "./files.ts";
+import { type Document, readFileDocument } from "./read.ts";
+
+/** Small enough that the lock and the event loop are soon free again. */
+const BATCH_CHARACTERS = 1_000_000;
+
+/** The part of an origin that is stored with a document. */
+export type About = Pick<Origin, "title" | "date" | "sketch">;
+
+/** Brings the index in line with these files. Returns, by path, why a file could not be read. */
+export async function refresh(
+  database: Database.Database,
+  files: Map<string, File>,
+  signal?: AbortSignal,
+): Promise<Map<string, string>> {
+  const { add, remove } = writer(database);
+  const stamps = new Map(database.prepare("SELECT path, stamp FROM documents").raw().all() as [string, string][]);
+  const failures = new Map<string, string>();
+  let writes = [...stamps.keys()].filter((path) => !files.has(path)).map((path) => () => remove(path));
+  let characters = 0;
+  const flush = () => {
+    if (writes.length > 0) transact(database, "IMMEDIATE", () => writes.map((write) => write()));
+    writes = [];
+    characters = 0;
+  };
+
+  for (const file of files.values()) {
+    if (file.size !== null && stamps.get(file.path) === file.stamp) continue;
+    signal?.throwIfAborted();
+    try {
+      const document = await readFileDocument(file.name, file.path, file.size);
+      const entry = entryOf(file, document);
+      writes.push(() => add(entry));
+      characters += document.text.length;
+    } catch (error) {
+      failures.set(file.path, messageOf(error));
+      if (stamps.has(file.path)) writes.push(() => remove(file.path));
+    }
+    if (characters < BATCH_CHARACTERS) continue;
+    flush();
+    await nextTurn();
+  }
+  flush();
+  return failures;
+}
+
+function entryOf({ name, path, stamp }: File, { title, date, text }: Document) {
+  const about: About = { title, date, sketch: sketchOf(text) };
+  const chunks = chunksOf(passagesOf(name, describe(name, text).body)).map((passages) => {
+    const { context, body } = chunkTerms(title, passages);
+    return { passages: JSON.stringify(passages), context: context.join(" "), body: body.join(" ") };
+  });
+  return { path, stamp, about: JSON.stringify(about), chunks };
+}
+
+function writer(database: Database.Database) {
+  const deleteDocument = database.prepare("DELETE FROM documents WHERE path = ?");
+  const deleteTerms = database.prepare("DELETE FROM terms WHERE rowid IN (SELECT id FROM chunks WHERE path = ?)");
+  const deleteChunks = database.prepare("DELETE FROM chunks WHERE path = ?");
+  const insertDocument = database.prepare("INSERT INTO documents VALUES (?, ?, ?)");
+  const insertChunk = database.prepare("INSERT INTO chunks (path, position, passages) VALUES (?, ?, ?)");
+  const insertTerms = database.prepare("INSERT INTO terms (rowid, context, body) VALUES (CAST(? AS INTEGER), ?, ?)");
+
+  function remove(path: string): void {
+    if (deleteDocument.run([path]).changes === 0) return;
+    deleteTerms.run([path]);
+    deleteChunks.run([path]);
+  }
+
+  function add({ path, stamp, about, chunks }: ReturnType<typeof entryOf>): void {
+    remove(path);
+    insertDocument.run([path, stamp, about]);
+    for (const [position, { passages, context, body }] of chunks.entries()) {
+      insertTerms.run([insertChunk.run([path, position, passages]).lastInsertRowid, context, body]);
+    }
+  }
+
+  return { add, remove };
+}

@@ -1,0 +1,98 @@
+import { messageOf } from "../record/errors.ts";
+import type { Excerpt, Origin } from "../record/evidence.ts";
+import { listFiles, reportSkipped } from "./documents/files.ts";
+import { type Document, readBytesDocument, readFileDocument, readUrlDocument, unreadable } from "./documents/read.ts";
+import { queryTerms, scorePassages } from "./rank/score.ts";
+import { type Chunk, memoryShelf } from "./rank/shelf.ts";
+import { isUrl } from "./text/kinds.ts";
+import { cleanText, describe, excerptOf, passagesOf } from "./text/passages.ts";
+import { sketchOf } from "./text/sketch.ts";
+import type { WebSettings } from "./web/web.ts";
+
+const MOST_CHARACTERS = 20_000_000;
+
+interface NamedText {
+  name: string;
+  text: string;
+}
+
+interface ReadOptions {
+  cwd: string;
+  web: WebSettings;
+  signal?: AbortSignal;
+  /** Hears of files in a folder that were skipped. */
+  notify?(message: string): void;
+}
+
+/** Reads one file or page. */
+export async function readDocument(name: string, options: ReadOptions): Promise<Document & { name: string }> {
+  if (isUrl(name)) {
+    const { title, date, text } = await readUrlDocument(name, options.web, options.signal);
+    return { name, title, date, text };
+  }
+  const { folder, files } = listFiles(name, options.cwd);
+  if (folder || !files[0]) throw unreadable(name, { code: "EISDIR" });
+  return { name, ...(await readFileDocument(name, files[0].path, files[0].size)) };
+}
+
+/** Reads a file that was given as bytes. Its name tells its format. */
+export async function readUpload(name: string, bytes: Uint8Array): Promise<NamedText> {
+  return { name, text: (await readBytesDocument(name, bytes)).text };
+}
+
+/** Reads files, folders and pages, in the order given, each once. */
+export async function readMaterial(paths: string[], options: ReadOptions): Promise<NamedText[]> {
+  const listings = new Map(paths.filter((path) => !isUrl(path)).map((path) => [path, listFiles(path, options.cwd)]));
+  const documents = new Map<string, NamedText>();
+  const failures = new Map<string, string>();
+  let characters = 0;
+  for (const given of new Set(paths)) {
+    for (const { name, path, size } of listings.get(given)?.files ?? [{ name: given, path: given, size: null }]) {
+      options.signal?.throwIfAborted();
+      if (documents.has(path)) continue;
+      const document = isUrl(given)
+        ? await readUrlDocument(given, options.web, options.signal)
+        : await readFileDocument(name, path, size).catch((error) => void failures.set(path, messageOf(error)));
+      if (!document) continue;
+      documents.set(path, { name, text: document.text });
+      characters += document.text.length;
+      if (characters > MOST_CHARACTERS) {
+        throw unreadable(given, `the material passes ${MOST_CHARACTERS / 1e6} million characters. Name fewer files.`);
+      }
+    }
+  }
+  reportSkipped([...listings.values()], failures, options.notify);
+  return [...documents.values()];
+}
+
+/** Cuts material under review into excerpts that cover all of it, in order. */
+export function materialExcerpts(documents: NamedText[], retrievedAt: string): Excerpt[] {
+  return documents.flatMap((document) => {
+    const text = cleanText(document.text);
+    const { title, date } = describe(document.name, text);
+    const origin: Origin = {
+      location: document.name,
+      title,
+      date,
+      retrievedAt,
+      reliability: "medium",
+      kind: "material",
+      sketch: sketchOf(text),
+    };
+    return passagesOf(document.name, text).map((passage) => excerptOf(passage, origin, false));
+  });
+}
+
+/** All of the excerpts, most relevant first. Those that do not match keep their order. */
+export function rankExcerpts(excerpts: Excerpt[], query: string): Excerpt[] {
+  const terms = queryTerms(query);
+  const chunks: Chunk[] = excerpts.map(({ origin, snippet, text, lines }, position) => ({
+    origin,
+    snippet,
+    position,
+    passages: [{ text, heading: lines?.replace(/:[\d-]+$/, "") ?? "", range: null }],
+  }));
+  return scorePassages(terms, [{ ...memoryShelf(chunks).match(terms), chunks }])
+    .sort((a, b) => b.score - a.score || a.chunk.position - b.chunk.position)
+    .flatMap(({ chunk }) => excerpts[chunk.position] ?? []);
+}

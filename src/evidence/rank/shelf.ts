@@ -1,0 +1,91 @@
+import type { Origin } from "../../record/evidence.ts";
+import type { Passage } from "../text/span.ts";
+import { termsOf } from "../text/terms.ts";
+
+const CHUNK_CHARACTERS = 1500;
+
+/** Neighbouring passages of one source: the unit that is indexed, and that term statistics count. */
+export interface Chunk {
+  origin: Origin;
+  snippet: boolean;
+  /** Its place in the source. */
+  position: number;
+  passages: Passage[];
+}
+
+/** What a collection knows about a query's terms. */
+export interface Matches {
+  /** How many chunks the collection holds. */
+  size: number;
+  /** For each term, how many chunks hold it. */
+  frequencies: number[];
+  /** The chunks worth ranking. */
+  chunks: Chunk[];
+}
+
+/** A collection of chunks: the index on disk, or documents in memory. */
+export interface Shelf {
+  match(terms: string[]): Matches;
+}
+
+/** How many chunks a shelf hands over for ranking. */
+export const CANDIDATES = 40;
+
+export function chunksOf(passages: Passage[]): Passage[][] {
+  const chunks: Passage[][] = [];
+  let room = 0;
+  for (const passage of passages) {
+    if (room <= 0) {
+      chunks.push([]);
+      room = CHUNK_CHARACTERS;
+    }
+    chunks.at(-1)?.push(passage);
+    room -= passage.text.length;
+  }
+  return chunks;
+}
+
+/** The terms that a chunk is found by: those of what it stands under, and its own. */
+export function chunkTerms(title: string, passages: Passage[]): { context: string[]; body: string[] } {
+  const headings = new Set(passages.map((passage) => passage.heading));
+  return {
+    context: termsOf([title, ...headings].join("\n")),
+    body: termsOf(passages.map((passage) => passage.text).join("\n")),
+  };
+}
+
+/** BM25's inverse document frequency. */
+export function rarity(frequency: number, size: number): number {
+  return Math.log(1 + (size - frequency + 0.5) / (frequency + 0.5));
+}
+
+export function memoryShelf(sources: { origin: Origin; snippet: boolean; passages: Passage[] }[]): Shelf {
+  const chunks = sources.flatMap((source) =>
+    chunksOf(source.passages).map((passages, position) => ({ ...source, position, passages })),
+  );
+  const postings = new Map<string, Chunk[]>();
+  for (const chunk of chunks) {
+    const { context, body } = chunkTerms(chunk.origin.title, chunk.passages);
+    for (const term of new Set([...context, ...body])) {
+      const holders = postings.get(term);
+      if (holders) holders.push(chunk);
+      else postings.set(term, [chunk]);
+    }
+  }
+  return {
+    match(terms) {
+      const holders = terms.map((term) => postings.get(term) ?? []);
+      const scores = new Map<Chunk, number>();
+      for (const list of holders) {
+        const weight = rarity(list.length, chunks.length);
+        for (const chunk of list) scores.set(chunk, (scores.get(chunk) ?? 0) + weight);
+      }
+      const best = [...scores].sort((a, b) => b[1] - a[1]).slice(0, CANDIDATES);
+      return {
+        size: chunks.length,
+        frequencies: holders.map((list) => list.length),
+        chunks: best.map(([chunk]) => chunk),
+      };
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { LONGEST_PASSAGE } from "./prose.ts";
+import { bounded, isBlank, type Line, linesOf, type Passage } from "./span.ts";
+
+/** Code says less in a character than prose does, and a cut function misleads. */
+export const LONGEST_RANGE = 1000;
+
+/** A line with the numbers that it is cited by. Lines with none, such as a diff's headers, take their neighbours'. */
+export interface NumberedLine extends Line {
+  number: number | null;
+}
+
+export function codePassages(text: string): Passage[] {
+  return rangePassages(text, numberedLines(text), { longest: LONGEST_RANGE, path: null, heading: "" });
+}
+
+/** CSV and its kin: whole rows, ranked with the names of their columns. */
+export function tablePassages(text: string): Passage[] {
+  return rangePassages(text, numberedLines(text), { longest: LONGEST_PASSAGE, path: null, heading: columnsOf(text) });
+}
+
+/** The first of the opening rows that fills the most cells; a title or a note above the header fills fewer. */
+export function columnsOf(table: string): string {
+  const rows = table.split("\n", 8).map((row) =>
+    row
+      .split(/[,;\t|]/)
+      .map((cell) => cell.replaceAll('"', "").trim())
+      .filter(Boolean),
+  );
+  return (rows.find((cells) => cells.length > 1) ?? rows[0] ?? []).join(", ").slice(0, 200);
+}
+
+function numberedLines(text: string): NumberedLine[] {
+  return linesOf(text).map((line, index) => ({ ...line, number: index + 1 }));
+}
+
+/** Cuts lines into ranges that cover them in order, at a blank line where one is near. */
+export function rangePassages(
+  text: string,
+  lines: NumberedLine[],
+  { longest, path, heading }: { longest: number; path: string | null; heading: string },
+): Passage[] {
+  const passages: Passage[] = [];
+  for (let from = 0; from < lines.length; ) {
+    const to = endOfRange(lines, from, longest);
+    const filled = lines.slice(from, to).filter((line) => !isBlank(line));
+    from = to;
+    const [head, tail] = [filled[0], filled.at(-1)];
+    if (!head || !tail) continue;
+    const numbers = filled.flatMap((line) => line.number ?? []);
+    const range = numbers.length > 0 ? { path, first: Math.min(...numbers), last: Math.max(...numbers) } : null;
+    const whole = { start: head.start, end: tail.end };
+    for (const { start, end } of whole.end - whole.start > longest ? bounded(text, whole, longest) : [whole]) {
+      passages.push({ text: text.slice(start, end), heading, range });
+    }
+  }
+  return passages;
+}
+
+function endOfRange(lines: NumberedLine[], from: number, longest: number): number {
+  const start = lines[from]?.start ?? 0;
+  let best = { index: 0, indent: Infinity };
+  for (let index = from + 1; index < lines.length; index++) {
+    const [above, line] = [lines[index - 1], lines[index]];
+    if (!above || !line) break;
+    // The least indented line after a gap is the likeliest start of a declaration.
+    const indent = line.text.search(/\S/);
+    if (isBlank(above) && indent >= 0 && indent <= best.indent && line.start - start > longest / 4) {
+      best = { index, indent };
+    }
+    if (line.end - start > longest) return best.index || index;
+  }
+  return lines.length;
+}

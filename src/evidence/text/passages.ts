@@ -1,0 +1,47 @@
+import { basename } from "node:path";
+import type { Excerpt, Origin } from "../../record/evidence.ts";
+import { codePassages, columnsOf, tablePassages } from "./code.ts";
+import { diffPassages, isDiff } from "./diff.ts";
+import { isUrl, kindOf } from "./kinds.ts";
+import { metadataOf } from "./metadata.ts";
+import { prosePassages } from "./prose.ts";
+import type { Passage } from "./span.ts";
+
+/** One form for text from any editor: no byte-order mark, LF line ends, composed characters. */
+export function cleanText(text: string): string {
+  return text
+    .replace(/^\ufeff/, "")
+    .replace(text.includes("\n") ? /\r\n/g : /\r/g, "\n")
+    .normalize("NFC");
+}
+
+function layoutOf(name: string, text: string): "prose" | "code" | "table" | "diff" {
+  const kind = kindOf(name);
+  if (kind === "code" || kind === "table") return kind;
+  const mayBeDiff = kind === null || kind === "diff" || name.endsWith(".txt");
+  return mayBeDiff && isDiff(text) ? "diff" : "prose";
+}
+
+const CUTTERS = { prose: prosePassages, code: codePassages, table: tablePassages, diff: diffPassages };
+
+/** Cuts clean text into passages that cover all of it, in order. */
+export function passagesOf(name: string, text: string): Passage[] {
+  return CUTTERS[layoutOf(name, text)](text);
+}
+
+/** A document's own title (else its name) and date, and its text without front matter. */
+export function describe(name: string, text: string): { title: string; date: string | null; body: string } {
+  const layout = layoutOf(name, text);
+  const file = isUrl(name) ? name : basename(name).normalize("NFC");
+  if (layout === "prose") {
+    const { title, date, body } = metadataOf(text);
+    return { title: title ?? file, date, body: body.trim() ? body : text };
+  }
+  // Rows are quoted without their header, so the title has to say what the columns are.
+  return { title: layout === "table" ? `${file} (${columnsOf(text)})` : file, date: null, body: text };
+}
+
+export function excerptOf({ text, range }: Passage, origin: Origin, snippet: boolean): Excerpt {
+  const numbers = range && (range.first === range.last ? range.first : `${range.first}-${range.last}`);
+  return { origin, text, lines: range && `${range.path ?? origin.location}:${numbers}`, snippet };
+}

@@ -1,0 +1,108 @@
+import { sentencesOf } from "./sentences.ts";
+import { bounded, isBlank, type Line, linesOf, type Passage, type Span } from "./span.ts";
+
+export const LONGEST_PASSAGE = 500;
+const MOST_SENTENCES = 3;
+/** A passage shorter than this says too little alone, so it runs on into the next paragraph. */
+const SHORT_PASSAGE = 100;
+const LONGEST_HEADING = 200;
+
+const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
+const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
+const FENCE = /^\s*(`{3,}|~{3,})/;
+const LIST_ITEM = /^\s*(?:[-*+•·▪○※]|\d{1,3}[.)]|[가나다라마바사]\.|[①-⑳])\s/;
+const TABLE_ROW = /^\s*\||\s\|\s.*\s\|\s|\S\t+\S/;
+
+/** A paragraph, a list item, a heading, or one line of a table or of fenced code. */
+interface Block extends Span {
+  kind: "paragraph" | "heading" | "row" | "code";
+  heading: string;
+}
+
+/** Cuts plain text or Markdown into passages that cover it in order. A heading leads the passage below it. */
+export function prosePassages(text: string): Passage[] {
+  const passages: (Span & { heading: string; sentences: number; kind: Block["kind"] })[] = [];
+  for (const block of blocksOf(linesOf(text))) {
+    const sentences = block.kind === "paragraph" ? sentencesOf(text, block) : [block];
+    const pieces = sentences.flatMap((sentence) => bounded(text, sentence, LONGEST_PASSAGE));
+    for (const [index, piece] of pieces.entries()) {
+      let open = passages.at(-1);
+      const fits = open && piece.end - open.start <= LONGEST_PASSAGE && open.sentences < MOST_SENTENCES;
+      if (!open || !fits || (index === 0 && !runsOn(open, block))) {
+        open = { ...piece, heading: block.heading, sentences: 0, kind: block.kind };
+        passages.push(open);
+      }
+      if (open.kind === "heading") open.heading = block.heading;
+      if (block.kind === "paragraph") open.sentences++;
+      open.end = piece.end;
+      open.kind = block.kind;
+    }
+  }
+  return passages.map(({ start, end, heading }) => ({ text: text.slice(start, end), heading, range: null }));
+}
+
+function runsOn(open: Span & { kind: Block["kind"] }, next: Block): boolean {
+  if (open.kind === "heading") return true;
+  if (next.kind === "heading") return false;
+  if (open.kind === next.kind && next.kind !== "paragraph") return true;
+  return open.end - open.start < SHORT_PASSAGE;
+}
+
+/** The text of the first heading, if one comes before any other text but a line or two. */
+export function leadingHeading(text: string): string | null {
+  const blocks = blocksOf(linesOf(text.slice(0, 2000))).slice(0, 4);
+  return blocks.find((block) => block.kind === "heading")?.heading ?? null;
+}
+
+function blocksOf(lines: Line[]): Block[] {
+  const blocks: Block[] = [];
+  const outline: string[] = [];
+  let heading = "";
+  let columns: string | null = null;
+  let fence: string | null = null;
+  let paragraph: Block | null = null;
+  let underline: Line | undefined;
+
+  for (const [index, line] of lines.entries()) {
+    if (line === underline) continue;
+    const { start, end } = line;
+    const above: Block | null = paragraph;
+    paragraph = null;
+    if (isBlank(line)) continue;
+
+    const marker = FENCE.exec(line.text)?.[1];
+    if (fence || marker) {
+      blocks.push({ start, end, kind: "code", heading });
+      if (!fence) fence = marker ?? null;
+      else if (marker?.startsWith(fence)) fence = null;
+      continue;
+    }
+
+    const marked = HEADING.exec(line.text);
+    const below = lines[index + 1];
+    underline = !marked && !above && UNDERLINE.test(below?.text ?? "") ? below : undefined;
+    if (marked || underline) {
+      outline.length = (marked?.[1]?.length ?? (underline?.text.startsWith("=") ? 1 : 2)) - 1;
+      outline.push(
+        (marked?.[2] ?? line.text)
+          .slice(0, LONGEST_HEADING)
+          .replace(/\s#+\s*$/, "")
+          .trim(),
+      );
+      heading = outline.filter(Boolean).join(" > ");
+      columns = null;
+      blocks.push({ start, end: underline?.end ?? end, kind: "heading", heading });
+    } else if (line.text.length <= LONGEST_PASSAGE && TABLE_ROW.test(line.text)) {
+      columns ??= line.text.slice(0, LONGEST_HEADING);
+      blocks.push({ start, end, kind: "row", heading: `${heading} ${columns}` });
+    } else if (above && !LIST_ITEM.test(line.text)) {
+      above.end = end;
+      paragraph = above;
+    } else {
+      columns = null;
+      paragraph = { start, end, kind: "paragraph", heading };
+      blocks.push(paragraph);
+    }
+  }
+  return blocks;
+}
