@@ -21,7 +21,7 @@ export function sdkSender(model: SdkModel, extras: Extras = {}): Backend["send"]
     const { name, system, schema } = attempt;
     const options: CallOptions = {
       prompt: [
-        ...(system ? [{ role: "system", content: system, providerOptions: extras.system }] : []),
+        ...(system ? [{ role: "system" as const, content: system, providerOptions: extras.system }] : []),
         { role: "user", content: [{ type: "text", text: attempt.prompt }] },
       ],
       responseFormat: schema ? { type: "json", name, schema } : undefined,

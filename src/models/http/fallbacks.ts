@@ -5,12 +5,13 @@ import type { Fault } from "./fault.ts";
 
 /** The parts of a request that it can do without, and the words by which a server's refusal names each. */
 const FEATURES = [
+  // First, since a refusal of a schema may quote fields with any of the names below.
+  ["schema", /schema|response.?format|structured|grammar/i],
   ["temperature", /temperature/i],
   ["seed", /\bseed\b/i],
   ["allowance", /max_?\w*tokens.*(too large|at most|less than|exceed|maximum|<=|> \d)/i],
   ["limitName", /max_(completion_)?tokens/i],
   ["effort", /effort|reasoning|think|chat_template_kwargs/i],
-  ["schema", /schema|response.?format|output_config|structured|grammar|guided|json mode|\bformat\b/i],
 ] as const;
 
 export type Feature = (typeof FEATURES)[number][0];

@@ -27,7 +27,8 @@ export interface Party {
   keyName: string;
 }
 
-const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|EPROTO)$|CERT|SSL|TLS|SIGNATURE/;
+const UNREACHABLE =
+  /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|ETIMEDOUT|EPROTO|CONNECT_TIMEOUT|CERT|SSL|TLS|SIGNATURE|^Proxy response/;
 const OVERFLOW =
   /exceed_context_size|context[_ ](length|window)|prompt is too long|input token count|input (is )?too long|available context/i;
 // Gemini words a per-minute limit just as OpenAI words a spent account, so only codes tell them apart.
@@ -51,7 +52,8 @@ export function faultOfResponse(status: number, headers: Headers, body: string):
 export function faultOfError(error: unknown, redact = (text: string) => text): Fault {
   if (error instanceof Fault) return error;
   const code = isObject(error) && typeof error.code === "string" ? error.code : "";
-  return new Fault(UNREACHABLE.test(code) ? "unreachable" : "passing", redact(messageOf(error) || code));
+  const cause = redact(messageOf(error) || code);
+  return new Fault(UNREACHABLE.test(code) || UNREACHABLE.test(cause) ? "unreachable" : "passing", cause);
 }
 
 /** One line: what happened, the server's own words, then the cure. */

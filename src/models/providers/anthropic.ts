@@ -16,7 +16,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     listModels(endpoint, signal, "/models?limit=1000"),
     import("@ai-sdk/anthropic"),
   ]);
-  const { name, listed, identity } = choose("anthropic", endpoint, wanted, list, DEFAULTS);
+  const { name, listed, identity } = choose("anthropic", endpoint, wanted, list, DEFAULTS, settings);
   const { price, contextTokens = 200_000 } = await priceList("anthropic", name);
   // Before version 5, Claude thinks only when asked to.
   const thinks = !/^claude-(3|[a-z]+-4)/.test(name);

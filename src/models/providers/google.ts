@@ -22,7 +22,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     import("@ai-sdk/google"),
   ]);
   const list = (found?.models ?? []).map((model) => ({ ...model, id: bare(model.name) }));
-  const { name, listed, identity } = choose("google", endpoint, bare(wanted), list, DEFAULTS);
+  const { name, listed, identity } = choose("google", endpoint, bare(wanted), list, DEFAULTS, settings);
   const { price, contextTokens = ASSUMED_CONTEXT_TOKENS } = await priceList("google", name);
   const thinks = /^gemini-(?!1\.|2\.0)/.test(name);
   const thinkingLevels = thinks && !name.startsWith("gemini-2.");

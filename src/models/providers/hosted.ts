@@ -70,10 +70,14 @@ export function choose<T extends { id: string }>(
   wanted: string,
   list: T[],
   defaults: Defaults,
+  { notify }: ModelSettings,
 ): { name: string; listed: T | undefined; identity: Pick<Backend, "id" | "destination" | "keyName"> } {
   const { label, baseUrl } = HOSTED[provider];
   const name = wanted || defaultIn(list, defaults);
   if (!name) throw new UsageError(`${label} lists none of the default models. Name one, as in ${provider}:NAME.`);
+  if (!wanted && list.length === 0) {
+    notify(`${endpoint.name} gave no list of models, so ${name} and the key are unchecked. Check the base URL.`);
+  }
   const destination = endpoint.base.host === new URL(baseUrl).host ? label : endpoint.name;
   const identity = { id: `${provider}:${name}`, destination, keyName: endpoint.keyName };
   return { name, listed: findListed(name, list, label), identity };

@@ -11,7 +11,14 @@ const DEFAULTS: Defaults = {
 
 export async function open(wanted: string, settings: ModelSettings, signal?: AbortSignal): Promise<Backend> {
   const endpoint = connect("nim", settings);
-  const { name, listed, identity } = choose("nim", endpoint, wanted, await listModels(endpoint, signal), DEFAULTS);
+  const { name, listed, identity } = choose(
+    "nim",
+    endpoint,
+    wanted,
+    await listModels(endpoint, signal),
+    DEFAULTS,
+    settings,
+  );
   return {
     ...identity,
     contextTokens: listed?.contextTokens ?? ASSUMED_CONTEXT_TOKENS,

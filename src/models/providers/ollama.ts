@@ -34,8 +34,16 @@ const chatReply = z.object({
   eval_count: count,
 });
 
-function connect({ baseUrls, env }: ModelSettings): Endpoint {
-  const host = baseUrls.ollama || env.OLLAMA_HOST?.trim() || "127.0.0.1";
+/** Nothing answers at the usual address, and the user named no other: not having Ollama is no fault. */
+export class OllamaAbsent extends UsageError {}
+
+function chosenHost({ baseUrls, env }: ModelSettings): string | undefined {
+  return baseUrls.ollama || env.OLLAMA_HOST?.trim();
+}
+
+function connect(settings: ModelSettings): Endpoint {
+  const { env } = settings;
+  const host = chosenHost(settings) || "127.0.0.1";
   // OLLAMA_HOST is often a bare host or port, or the address that the server listens on.
   const url = host.includes("://") ? host : `http://${host}${/:\d+/.test(host.replace(/\[.*\]/, "")) ? "" : ":11434"}`;
   const baseUrl = url.replace(/\/\/(0\.0\.0\.0|\[::\]|(?=:))/, "//127.0.0.1").replace(/\/(v1|api)\/?$/, "");
@@ -46,7 +54,10 @@ function connect({ baseUrls, env }: ModelSettings): Endpoint {
 /** The chat models that Ollama has, largest first. */
 export async function installedModels(settings: ModelSettings, signal?: AbortSignal) {
   const endpoint = connect(settings);
-  const list = await lookUp(endpoint, "/api/tags", tags, signal);
+  const list = await lookUp(endpoint, "/api/tags", tags, signal).catch((error: unknown) => {
+    if (chosenHost(settings) || !(error instanceof UsageError)) throw error;
+    throw new OllamaAbsent(`${endpoint.name} is not running. Start it with "ollama serve", or set OLLAMA_HOST.`);
+  });
   if (!list) throw new UsageError(`${endpoint.name} gives no list of models. Check that OLLAMA_HOST points at Ollama.`);
   return list.models
     .filter(({ name, details }) => !/embed|bert/i.test(`${name} ${details?.family}`))

@@ -13,7 +13,7 @@ const DEFAULTS: Defaults = {
 
 export async function open(wanted: string, settings: ModelSettings, signal?: AbortSignal): Promise<Backend> {
   const endpoint = connect("openai", settings);
-  const { name, identity } = choose("openai", endpoint, wanted, await listModels(endpoint, signal), DEFAULTS);
+  const { name, identity } = choose("openai", endpoint, wanted, await listModels(endpoint, signal), DEFAULTS, settings);
   const { price, contextTokens = 128_000 } = await priceList("openai", name);
   const thinks = /^(o\d|gpt-([5-9]|\d\d))/.test(name) && !name.includes("chat");
   return {

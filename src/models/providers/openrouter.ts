@@ -42,7 +42,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
   const endpoint = connect("openrouter", settings);
   const list = await catalogue(endpoint, signal);
   const defaults = Object.values(FAMILIES).find((family) => defaultIn(list, family)) ?? FAMILIES.anthropic;
-  const { name, listed, identity } = choose("openrouter", endpoint, wanted, list, defaults);
+  const { name, listed, identity } = choose("openrouter", endpoint, wanted, list, defaults, settings);
   const parameters = z.array(z.string()).safeParse(listed?.details.supported_parameters).data;
   const thinks = parameters?.includes("reasoning") ?? false;
   return {
