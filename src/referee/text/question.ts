@@ -1,0 +1,65 @@
+import { withoutEnding } from "./korean.ts";
+import { plainText, tidy } from "./normal.ts";
+import { type Token, tokenize } from "./tokens.ts";
+import { readUnit, type Unit } from "./units.ts";
+
+/** What a question says about how to read its answers. */
+export interface Question {
+  /** Stems of the words that an answer may repeat without adding anything. */
+  echoes: ReadonlySet<string>;
+  /** The unit that a bare number is in, as in "how many minutes". */
+  unit?: Unit;
+  asksAmount: boolean;
+  asksVersion: boolean;
+  asksPerson: boolean;
+  spaced: string;
+}
+
+const CONTRAST = /\b(?:or|vs|versus|between|compared?)\b|아니면|또는|혹은|[ 가-힣]중에?서?[ ,?]|(?:까|가|나)요?, /;
+const JOINTS = [" or ", " vs ", " versus ", " 아니면 ", " 또는 ", " 혹은 ", "와 ", "과 "];
+const IRREGULAR = new Map(
+  "won:win sang:sing sung:sing wrote:write written:write made:make took:take came:come began:begin became:become held:hold built:build led:lead got:get went:go found:find"
+    .split(" ")
+    .map((pair) => pair.split(":") as [string, string]),
+);
+
+/** Rough stems, good enough to recognise a word of the question in another form. */
+export function stemsOf(token: Token): string[] {
+  if (token.kind === "number") return [`#${token.value}`];
+  if (/[가-힣]/.test(token.text)) return withoutEnding(token.text);
+  const word = IRREGULAR.get(token.text) ?? token.text.replace(/'s$/, "");
+  return [word.replace(/(?<=.{3})(?:ing|ed|es|(?<!s)s|e)$/, "")];
+}
+
+const spacedOut = (text: string) =>
+  ` ${text
+    .replace(/["'`,?]|\.(?= |$)/g, " ")
+    .replace(/ +/g, " ")
+    .trim()} `;
+
+export function readQuestion(question: string): Question {
+  const text = tidy(question).toLowerCase();
+  // Among options, the words of the question are the answers; only a lead-in such as "Which is faster:" is an echo.
+  const leadIn = /^(?:which|what|who)\b[^,:]*(?=[,:])/.exec(text)?.[0] ?? "";
+  const echoed = CONTRAST.test(text) ? (CONTRAST.test(leadIn) ? "" : leadIn) : text;
+  const asked = [...text.matchAll(/\bhow many\b|\bin(?= \p{L})|몇/gu)].map((match) =>
+    readUnit(text, match.index + match[0].length),
+  );
+  return {
+    echoes: new Set(tokenize(echoed).flatMap(stemsOf)),
+    unit: asked.findLast(Boolean)?.unit,
+    asksAmount:
+      /\bhow (?:much|many|long|far|tall)\b|\b(?:cost|price|average|ratio|rate|sum)\b|얼마|\d ?[+*/×÷] ?\d/.test(text),
+    asksVersion: /\b(?:version|release|section|chapter)|버전/.test(text),
+    asksPerson: /\bwhom?\b/.test(text),
+    spaced: spacedOut(text),
+  };
+}
+
+/** Whether the question sets these very labels against each other: "1.1 or 1.10?" */
+export function contrasts(question: Question, a: string, b: string): boolean {
+  const [first, second] = [a, b].map((label) => spacedOut(plainText(label)).trim());
+  if (first === second) return false;
+  const pairs = JOINTS.flatMap((joint) => [` ${first}${joint}${second} `, ` ${second}${joint}${first} `]);
+  return pairs.some((pair) => question.spaced.includes(pair));
+}
