@@ -37,7 +37,7 @@ export function parsePdf(bytes: Uint8Array): Promise<ParsedText> {
  * decompressor it grows one Uint8Array a stream, which can be capped. A worker runs one job at a time.
  */
 async function withBoundedBuffers<T>(work: () => Promise<T>): Promise<T> {
-  const { Uint8Array, DecompressionStream } = globalThis;
+  const originals = { Uint8Array, DecompressionStream };
   let refusal: Error | undefined;
   const bounded = new Proxy(Uint8Array, {
     construct(target, args) {
@@ -49,7 +49,7 @@ async function withBoundedBuffers<T>(work: () => Promise<T>): Promise<T> {
   Object.assign(globalThis, { Uint8Array: bounded, DecompressionStream: undefined });
   // PDF.js may swallow the refusal and go on without that stream.
   return work().finally(() => {
-    Object.assign(globalThis, { Uint8Array, DecompressionStream });
+    Object.assign(globalThis, originals);
     if (refusal) throw refusal;
   });
 }

@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import PQueue from "p-queue";
+import { ZodError } from "zod";
+import { messageOf } from "../../record/errors.ts";
+import { MB } from "../parse/job.ts";
+import { oneLine } from "../parse/text.ts";
+import { type Network, readBody, TooSlow, within } from "./network.ts";
+import { type Ask, type Call, Fault, type Reply, type Service } from "./services/service.ts";
+
+const ATTEMPTS = 3;
+const REQUEST_MS = 15_000;
+const REPLY_BYTES = 10 * MB;
+const MAX_DELAY_MS = 5000;
+const MAX_REST_MS = 15 * 60_000;
+
+/** Talks to one search service for every run: it paces requests, retries them, and words the failures. */
+export class Client {
+  readonly service: Service;
+  readonly #network: Network;
+  readonly #queue: PQueue;
+  #calls: number;
+  #starts: number[] = [];
+  #notBefore = 0;
+  /** The service asked for a longer wait than a run can afford, so until then it is not called. */
+  #rest: { until: number; fault: Fault } | undefined;
+
+  constructor(service: Service, network: Network) {
+    this.service = service;
+    this.#network = network;
+    this.#queue = new PQueue({ concurrency: service.pace.atOnce });
+    this.#calls = service.pace.calls;
+  }
+
+  asker(signal: AbortSignal): Ask {
+    return (call) => this.#queue.add(() => this.#ask(call, signal), { signal });
+  }
+
+  /** The service's name, the cause and the cure. */
+  failureLine(error: unknown): string {
+    const { label, secrets } = this.service;
+    let cause = error instanceof ZodError ? "its reply has an unknown shape" : messageOf(error);
+    for (const secret of secrets) {
+      for (const form of [secret, encodeURIComponent(secret)]) cause = cause.replaceAll(form, "[hidden]");
+    }
+    const cure = error instanceof Fault ? error.cure : "Check the network, the proxy and the service's base URL";
+    return `${label}: ${oneLine(cause).slice(0, 240).replace(/\.$/, "")}. ${cure}.`;
+  }
+
+  async #ask(call: Call, signal: AbortSignal): Promise<unknown> {
+    for (let attempt = 1; ; attempt++) {
+      await this.#awaitTurn(signal);
+      try {
+        const reply = await this.#send(call, signal);
+        this.#calls = this.service.allowance?.(reply) ?? this.#calls;
+        const fault = this.service.faultOf(reply);
+        if (fault) throw fault;
+        return reply.body;
+      } catch (error) {
+        signal.throwIfAborted();
+        const fault = error instanceof Fault ? error : undefined;
+        if (error instanceof TooSlow || fault?.transient === false) throw error;
+        const delay = fault?.delayMs ?? 250 * attempt;
+        if (fault && delay > MAX_DELAY_MS) {
+          this.#rest = { until: performance.now() + Math.min(delay, MAX_REST_MS), fault };
+          throw error;
+        }
+        this.#notBefore = Math.max(this.#notBefore, performance.now() + delay);
+        if (attempt === ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  async #awaitTurn(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      const now = performance.now();
+      if (this.#rest && now < this.#rest.until) throw this.#rest.fault;
+      const { perMs } = this.service.pace;
+      this.#starts = this.#starts.filter((start) => start > now - perMs);
+      const free = Math.max(this.#notBefore, (this.#starts.at(-this.#calls) ?? -Infinity) + perMs);
+      if (free <= now) break;
+      await sleep(free - now, undefined, { signal });
+    }
+    this.#starts.push(performance.now());
+  }
+
+  #send({ url, headers, json }: Call, signal: AbortSignal): Promise<Reply> {
+    return within(REQUEST_MS, signal, async (deadline) => {
+      const response = await this.#network.send(url, {
+        signal: deadline,
+        // The address comes from the user's settings.
+        mayBePrivate: true,
+        headers: { accept: "application/json", ...(json && { "content-type": "application/json" }), ...headers },
+        body: json && JSON.stringify(json),
+      });
+      const text = new TextDecoder().decode(await readBody(response, REPLY_BYTES, "refuse"));
+      return { status: response.status, header: (name) => response.headers.get(name), body: jsonOf(text) };
+    });
+  }
+}
+
+/** An error page is often HTML, and its status says enough. */
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

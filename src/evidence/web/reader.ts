@@ -1,0 +1,141 @@
+import { createRequire } from "node:module";
+import type { Response } from "undici";
+import { type Format, LIMITS, MB } from "../parse/job.ts";
+import { parseBytes } from "../parse/parse.ts";
+import { looksPrivate, RefusedAddress, resolvesPrivately } from "./address.ts";
+import { ROBOT_NAME } from "./agent.ts";
+import { Memo } from "./memo.ts";
+import { type Network, readBody, within } from "./network.ts";
+import type { Page, WebSettings } from "./page.ts";
+import { locationOf, reliabilityOf } from "./publisher.ts";
+import { tidy, webUrl } from "./url.ts";
+
+// The package's own types describe an ES module, which it is not.
+const parseRobots: (url: string, text: string) => { isAllowed(url: string, robot: string): boolean | undefined } =
+  createRequire(import.meta.url)("robots-parser");
+
+const RESULT = { bytes: 10 * MB, downloadMs: 6000, parseMs: 8000, characters: 500_000 };
+const GIVEN = { bytes: 50 * MB, downloadMs: 60_000, parseMs: LIMITS.timeoutMs, characters: Infinity };
+const MAX_REDIRECTS = 5;
+const ROBOTS_BYTES = MB / 2;
+/** Matching costs up to the file's length times the path's, on the main thread. */
+const ROBOTS_STEPS = 1e8;
+const ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.1";
+
+interface Route {
+  /** The one host that may be private, because the user named it. */
+  ownHost?: string;
+  obeyRobots: boolean;
+}
+
+/** Downloads and parses pages. Its errors are one-line causes. */
+export class Reader {
+  readonly #network: Network;
+  readonly #settings: WebSettings;
+  readonly #robots = new Memo<string>({ capacity: 8 * MB, sizeOf: (text) => text.length, failureMs: 60_000 });
+
+  constructor(network: Network, settings: WebSettings) {
+    this.#network = network;
+    this.#settings = settings;
+  }
+
+  readResult(url: URL, signal: AbortSignal): Promise<Page> {
+    return this.#read(url, RESULT, signal, async () => ({ obeyRobots: true }));
+  }
+
+  /** The user asked for this very page, as in a browser, so robots.txt does not apply. */
+  readGiven(url: URL, signal: AbortSignal): Promise<Page> {
+    return this.#read(url, GIVEN, signal, async () => ({
+      obeyRobots: false,
+      ownHost: looksPrivate(url) || (await resolvesPrivately(url)) ? url.hostname : undefined,
+    }));
+  }
+
+  /** Whether a search result is refused on sight. */
+  refuses(url: URL): boolean {
+    return looksPrivate(url) && !this.#isListed(url);
+  }
+
+  #isListed(url: URL): boolean {
+    return this.#settings.privateOrigins.some((origin) => webUrl(origin)?.origin === url.origin);
+  }
+
+  async #read(start: URL, limits: typeof RESULT, signal: AbortSignal, route: () => Promise<Route>): Promise<Page> {
+    const { pageTimeoutMs = limits.downloadMs, reliability } = this.#settings;
+    const { url, bytes, format, contentType } = await within(pageTimeoutMs, signal, async (deadline) => {
+      const { url, response } = await this.#follow(start, await route(), deadline);
+      if (!response.ok) throw new Error(`the server answered HTTP ${response.status}`);
+      const contentType = response.headers.get("content-type") ?? "";
+      const format = formatOf(contentType, url);
+      return { url, format, contentType, bytes: await readBody(response, limits.bytes, "refuse") };
+    });
+    const retrievedAt = new Date().toISOString();
+    const parsed = await parseBytes(bytes, format, { contentType, url: tidy(url), timeoutMs: limits.parseMs, signal });
+    if (!parsed.text.trim()) throw new Error("it holds no text; it may need JavaScript or a login");
+    const location = locationOf(url, parsed.canonical, reliability);
+    return {
+      location,
+      title: parsed.title ?? location,
+      date: parsed.date,
+      retrievedAt,
+      reliability: reliabilityOf(url, reliability),
+      text: shortened(parsed.text, limits.characters),
+      snippet: false,
+    };
+  }
+
+  /** Every hop is held to the address rules and to its own site's robots.txt. */
+  async #follow(start: URL, route: Route, signal: AbortSignal): Promise<{ url: URL; response: Response }> {
+    let url = start;
+    let { ownHost } = route;
+    for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+      // Once another host has had a say, the way back is no longer the user's choice.
+      if (url.hostname !== ownHost) ownHost = undefined;
+      if (route.obeyRobots) await this.#checkRobots(url, signal);
+      const mayBePrivate = ownHost !== undefined || this.#isListed(url);
+      const response = await this.#network.send(url, { signal, mayBePrivate, headers: { accept: ACCEPT } });
+      const target = response.headers.get("location");
+      if (![301, 302, 303, 307, 308].includes(response.status) || !target) return { url, response };
+      await response.body?.cancel();
+      const next = webUrl(target, url);
+      if (!next) throw new RefusedAddress("it redirects to an address that is not http or https");
+      url = next;
+    }
+    throw new Error(`it redirects more than ${MAX_REDIRECTS} times`);
+  }
+
+  async #checkRobots(url: URL, signal: AbortSignal): Promise<void> {
+    const file = new URL("/robots.txt", url.origin);
+    const rules = await this.#robots.get(url.origin, signal, (shared) =>
+      within(this.#settings.pageTimeoutMs ?? RESULT.downloadMs, shared, async (deadline) => {
+        const { response } = await this.#follow(file, { obeyRobots: false }, deadline);
+        // RFC 9309: a missing file allows everything, and a failing server nothing.
+        if (response.status >= 500 || response.status === 429) throw new Error("its robots.txt is unavailable");
+        return response.ok ? new TextDecoder().decode(await readBody(response, ROBOTS_BYTES, "cut")) : "";
+      }),
+    );
+    const path = url.pathname + url.search;
+    if (rules.length * path.length > ROBOTS_STEPS) throw new Error("its robots.txt is too long to apply");
+    if (parseRobots(file.href, rules).isAllowed(url.origin + path, ROBOT_NAME) === false) {
+      throw new Error("its robots.txt forbids reading it");
+    }
+  }
+}
+
+function formatOf(contentType: string, url: URL): Format {
+  const type = contentType.split(";")[0]?.trim().toLowerCase() ?? "";
+  const extension = /^$|octet-stream$/.test(type) && /\.(pdf|docx|txt|md)$/i.exec(url.pathname)?.[1]?.toLowerCase();
+  if (type === "application/pdf" || extension === "pdf") return "pdf";
+  if (type.endsWith("wordprocessingml.document") || extension === "docx") return "docx";
+  if (extension) return "text";
+  if (type === "text/html" || type === "application/xhtml+xml" || type === "") return "html";
+  if (type.startsWith("text/") || type === "application/json") return "text";
+  throw new Error(`it is ${type.replace(/[^\w/+.-]/g, "").slice(0, 80)}, not HTML, PDF, DOCX or text`);
+}
+
+/** Cuts at a line's end, as half a sentence may say something else. */
+function shortened(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const end = text.lastIndexOf("\n", limit);
+  return text.slice(0, end > 0 ? end : limit);
+}
