@@ -106,7 +106,7 @@ function statesQuantity(stated: Stated, claimed: Quantity, text: string, next: T
     return hasYear(within) || stated.quantities.some((other) => within(other.value) || named(other));
   }
   if (/^(?:centur|세기)/.test(next?.text ?? "") && hasYear((year) => Math.floor(year / 100) + 1 === value)) return true;
-  if (stated.parts.has(value) && (!claimed.unit || claimed.written.endsWith("일"))) return true;
+  if (stated.parts.has(value) && (!claimed.unit || /일$|^\d{4} won$/.test(claimed.text))) return true;
   const [rough, bound] = [isRough(text, claimed), boundOn(text, claimed)];
   const countsThings = (rough || bound) && /^(?:[a-z]{3,}s$|people|men|women|children|명|개)/.test(next?.text ?? "");
   const version =

@@ -17,17 +17,34 @@ export interface Question {
 
 const CONTRAST = /\b(?:or|vs|versus|between|compared?)\b|아니면|또는|혹은|[ 가-힣]중에?서?[ ,?]|(?:까|가|나)요?, /;
 const JOINTS = [" or ", " vs ", " versus ", " 아니면 ", " 또는 ", " 혹은 ", "와 ", "과 "];
-const IRREGULAR = new Map(
-  "won:win sang:sing sung:sing wrote:write written:write made:make took:take came:come began:begin became:become held:hold built:build led:lead got:get went:go found:find"
-    .split(" ")
-    .map((pair) => pair.split(":") as [string, string]),
-);
+/** Forms that no suffix rule relates. The first of each row stands for the rest. */
+const VERB_FORMS = [
+  "win won winning winner",
+  "sing sang sung singer",
+  "write wrote written writer",
+  "start begin began begun beginning",
+  "play portray portrays portrayed",
+  "make made",
+  "take took taken",
+  "come came",
+  "become became",
+  "hold held",
+  "build built",
+  "lead led",
+  "get got",
+  "go goes went",
+  "give gave given",
+  "run ran",
+  "die dies died",
+  "use uses used",
+].map((row) => row.split(" "));
+const BASE_FORM = new Map(VERB_FORMS.flatMap((forms) => forms.map((form) => [form, forms[0]] as const)));
 
 /** Rough stems, good enough to recognise a word of the question in another form. */
 export function stemsOf(token: Token): string[] {
   if (token.kind === "number") return [`#${token.value}`];
   if (/[가-힣]/.test(token.text)) return withoutEnding(token.text);
-  const word = IRREGULAR.get(token.text) ?? token.text.replace(/'s$/, "");
+  const word = BASE_FORM.get(token.text) ?? token.text.replace(/'s$/, "");
   return [word.replace(/(?<=.{3})(?:ing|ed|es|(?<!s)s|e)$/, "")];
 }
 
@@ -46,7 +63,7 @@ export function readQuestion(question: string): Question {
     readUnit(text, match.index + match[0].length),
   );
   return {
-    echoes: new Set(tokenize(echoed).flatMap(stemsOf)),
+    echoes: new Set(tokenize(echoed.replace(/\b(?:comes?|came|coming) out\b/g, "$& released")).flatMap(stemsOf)),
     unit: asked.findLast(Boolean)?.unit,
     asksAmount:
       /\bhow (?:much|many|long|far|tall)\b|\b(?:cost|price|average|ratio|rate|sum)\b|얼마|\d ?[+*/×÷] ?\d/.test(text),

@@ -38,12 +38,12 @@ const LEAD_IN =
 const FRAME = wordSet(
   "is are was were be been being it it's its they there that this we you has have had do does did will should",
 );
-const PLACING = wordSet("in on at of as located situated called named known");
+const PLACING = wordSet("in on at of as located situated called named known considered officially currently");
 /** These say which way, so "to Paris" and "from Paris" stay apart. */
 const DIRECTED = wordSet("to from by for with");
 const ROUGHLY = wordSet("about around approximately approx roughly exactly 약 대략 정도 가량 쯤");
 const COUNTERS = wordSet("개 명 마리 살 세 권 번 회 대 가지");
-const TITLES = wordSet("dr mr mrs ms sir dame prof professor president senator general");
+const TITLES = wordSet("dr mr mrs ms sir dame prof professor president senator general actor actress singer author");
 /** Words that change what they stand next to, even if the question has them too: South Sudan, after 1990. */
 const MODIFIERS = wordSet(`
   north south east west northern southern eastern western central new old great upper lower non anti
@@ -119,7 +119,7 @@ function isFiller(terms: Token[], index: number, question: Question): boolean {
   if (token?.kind !== "word" || /^(?:[A-Z]{2,}|Will)$/.test(token.written)) return false;
   if (FRAME.has(token.text) || (isEnding(token.text) && previous?.end === token.start)) return true;
   if (PLACING.has(token.text)) return !!next;
-  if (DIRECTED.has(token.text)) return !!next && !isFigure(next);
+  if (DIRECTED.has(token.text)) return !!next && (!isFigure(next) || (next.kind === "number" && !!next.ordinal));
   if (TITLES.has(token.text)) return question.asksPerson && terms.length - index > 2;
   const forms = withoutEnding(token.text);
   if (forms.some((form) => ROUGHLY.has(form))) return isFigure(next) || isFigure(previous);
@@ -156,7 +156,8 @@ function trimmed(terms: Token[], isSpare: (index: number) => boolean): Core {
 }
 
 export function readLabel(label: string, question: Question): Reading {
-  const plain = plainText(label);
+  // Case is all that tells megabits from megabytes.
+  const plain = plainText(label.replace(/(?<=\d ?[KMGT])b\b/g, "bit"));
   const reserved = isAbstention(label) ? CANNOT_TELL : isFalsePremise(label) ? FALSE_PREMISE : undefined;
   const text = reserved || plain.length > LONGEST_LABEL ? "" : withoutAcronym(spellOut(label));
   const tokens = tokenize(text);

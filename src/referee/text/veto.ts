@@ -6,17 +6,18 @@ import { contrasts, type Question, stemsOf } from "./question.ts";
 import type { Reading } from "./reading.ts";
 import { CANNOT_TELL } from "./reserved.ts";
 import { sameQuantity } from "./sameness.ts";
-import type { Token } from "./tokens.ts";
+import { type Token, yearOf } from "./tokens.ts";
 
 const AUXILIARIES = wordSet("is are was were be it do does did can will should to");
 const ORDERING = /^(?:over|than|before|after|then|beats?|to|>|<)$|보다$/;
-const NEGATIVE_PREFIX = /^(?:un|in|im|il|ir|non|dis)(?=.{4})|^[불비무미부](?=..)/;
+const NEGATIVE_PREFIX = /^(?:un|in|im|il|ir|non|dis)(?=.{3})|^[불비무미부](?=..)/;
 
 /** Whether two figures could be one answer, as 1968 and 8 November 1968 could. */
 function compatible(a: Token, b: Token, question: Question): boolean {
   if (a.kind === "number" && b.kind === "number") {
     if (sameQuantity(a, b, question)) return true;
     if (a.unit && b.unit) return false;
+    if ((a.ordinal && yearOf(b)) || (b.ordinal && yearOf(a))) return true;
     const [measured, bare] = a.unit ? [a, b] : [b, a];
     if (measured.unit?.kind === "percent" && sameValue(measured.value / 100, bare.value)) return true;
     return !!measured.unit && !question.unit && sameValue(measured.value, bare.value);
