@@ -1,0 +1,45 @@
+import type { Scores, Usage } from "../record/parts.ts";
+import type { Labels } from "./labels.ts";
+
+export function formatPercent(share: number): string {
+  return `${Math.round(share)}%`;
+}
+
+/** An unknown price is never shown as free, and subscription use is shown as calls. */
+export function formatCost({ knownCostUsd, unpricedCalls, subscriptionCalls }: Usage, { amount }: Labels): string {
+  const parts: string[] = [];
+  if (unpricedCalls > 0) {
+    if (knownCostUsd > 0) parts.push(amount.atLeast(dollars(knownCostUsd)));
+    parts.push(amount.unpriced(unpricedCalls));
+  } else if (knownCostUsd > 0 || subscriptionCalls === 0) parts.push(dollars(knownCostUsd));
+  if (subscriptionCalls > 0) parts.push(amount.subscription(subscriptionCalls));
+  return parts.join(", ");
+}
+
+function dollars(usd: number): string {
+  if (usd === 0 || usd >= 0.1) return `$${usd.toFixed(2)}`;
+  return `$${usd.toLocaleString("en", { maximumSignificantDigits: 2 })}`;
+}
+
+/** Calls, tokens and cost. Some back ends count no tokens, which is not the same as using none. */
+export function formatUsage(usage: Usage, labels: Labels): string {
+  const tokens = usage.inputTokens + usage.outputTokens;
+  const parts = [
+    labels.amount.calls(usage.calls),
+    tokens > 0 && labels.amount.tokens(tokens),
+    usage.calls > 0 && formatCost(usage, labels),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function formatDuration(ms: number, { amount }: Labels): string {
+  if (ms < 10_000) return amount.seconds(Math.round(ms / 100) / 10);
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return amount.seconds(seconds);
+  return `${amount.minutes(Math.floor(seconds / 60))} ${amount.seconds(seconds % 60)}`;
+}
+
+export function formatScores({ final, accuracy, evidence, independence }: Scores): string {
+  const { round } = Math;
+  return `${round(final)} (Accuracy ${round(accuracy)} / Evidence ${round(evidence)} / Independence ${round(independence)})`;
+}

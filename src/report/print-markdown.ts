@@ -1,0 +1,92 @@
+import { type Block, type Field, type Inline, type Item, joined, type Span, spansOf, styled } from "./document.ts";
+import { inertCode } from "./inert.ts";
+
+/** Text that a code span can hold anywhere, even in a table. */
+const CODE_SAFE = /[^\s`|\\]+|[`|\\]/g;
+/** Some renderers link these after undoing every escape, so only a code span keeps them text. */
+const AUTOLINK = /\/\/|www\.|@/i;
+/** Markup, and the dot of a bare domain. `[1]` is harmless unless it goes on to be a link or a definition. */
+const MARKUP = /\[\d+\](?![(:])|[\\`*[\]<>|~#$]|&(?=#?\w+;)|(?<![a-z\d])_|_(?![a-z\d])|(?<=\S)\.(?=\p{L}\S)/giu;
+const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;", "`": "&#96;" };
+
+/** CommonMark with GitHub's tables, and no HTML. */
+export function printMarkdown(blocks: Block[]): string {
+  return `${printBlocks(blocks)}\n`;
+}
+
+function printBlocks(blocks: Block[]): string {
+  return blocks.map(printBlock).join("\n\n");
+}
+
+function printBlock(block: Block): string {
+  switch (block.type) {
+    case "title":
+      return `${printLine(block.text)}\n${"=".repeat(Math.max(3, block.text.length))}`;
+    case "heading":
+      return `## ${printLine(block.text)}`;
+    case "paragraph":
+      return printLine(block.text);
+    case "quotation":
+      return `> ${printLine(block.text)}`;
+    case "code": {
+      const code = inertCode(block.text).join("\n");
+      const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+      const fence = "`".repeat(longest + 1);
+      return `${fence}\n${code}\n${fence}`;
+    }
+    case "fields":
+      return block.fields.map(printField).join("\n");
+    case "list":
+      return block.items.map(printItem).join(block.items.some(({ blocks }) => blocks.length > 1) ? "\n\n" : "\n");
+    case "table": {
+      const body = block.rows.map((row) => row.map((cell) => printLine(joined(cell, " · "))));
+      const rows = [block.head.map(printLine), block.head.map(() => "---"), ...body];
+      return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+    }
+  }
+}
+
+function printField({ label, lines }: Field): string {
+  const [first = null, ...rest] = lines;
+  const lead = `- ${printLine([styled("strong", `${label}:`), " ", first])}`;
+  return [lead, ...rest.map((line) => `  ${printLine(line)}`)].join("  \n");
+}
+
+function printItem({ marker, blocks }: Item): string {
+  const [first, ...rest] = blocks;
+  const lead = marker ? styled("strong", marker) : null;
+  const marked: Block[] =
+    first?.type === "paragraph"
+      ? [{ type: "paragraph", text: [lead, " ", first.text] }, ...rest]
+      : [{ type: "paragraph", text: lead }, ...blocks];
+  return `- ${printBlocks(marked).replace(/\n(?!\n)/g, "\n  ")}`;
+}
+
+function printLine(line: Inline): string {
+  const runs: Span[] = [];
+  // Neighbours that print alike are escaped as one, so that markup cannot be put together across them.
+  for (const span of spansOf(line)) {
+    const style = span.style === "strong" || span.style === "code" || span.style === "link" ? span.style : "plain";
+    const last = runs.at(-1);
+    if (last?.style === style && style !== "link") last.text += span.text;
+    else runs.push({ text: span.text, style });
+  }
+  return runs
+    .map(printSpan)
+    .join("")
+    .trim()
+    .replace(/^[-+]/, "\\$&")
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+function printSpan({ text, style }: Span): string {
+  if (style === "link") return `<${text}>`;
+  const safe = text.replace(CODE_SAFE, (word) =>
+    (style === "code" || AUTOLINK.test(word)) && !/[`|\\]/.test(word) ? `\`${word}\`` : escapeMarkup(word),
+  );
+  return style === "strong" ? safe.replace(/\S(?:.*\S)?/, "**$&**") : safe;
+}
+
+function escapeMarkup(word: string): string {
+  return word.replace(MARKUP, (found) => (found.length > 1 ? found : (ENTITIES[found] ?? `\\${found}`)));
+}

@@ -1,0 +1,219 @@
+import type { Event, EventOf } from "../record/events.ts";
+import { wordNote } from "../record/notes.ts";
+import { byId, languageOf, type State } from "../record/state.ts";
+import { type Inline, joined, spansOf, styled } from "./document.ts";
+import { formatPercent, formatScores, formatUsage } from "./format.ts";
+import { inert } from "./inert.ts";
+import { type Labels, labelsFor } from "./labels.ts";
+import { paint } from "./paint.ts";
+import {
+  conflictNumber,
+  describeAim,
+  describeClose,
+  describeEnding,
+  describeFate,
+  describeFound,
+  describeMark,
+  describeMove,
+  describeRetrial,
+  describeRuling,
+  stanceName,
+} from "./phrases.ts";
+import { jurorNames, speakerName } from "./speakers.ts";
+
+/** Progress is a glance; the report has every text in full. */
+const LONGEST_TEXT = 120;
+
+/** A line, after the number of steps that it is indented by. */
+type Line = [depth: number, ...text: Inline[]];
+
+interface Scene {
+  state: State;
+  lang: string;
+  labels: Labels;
+  who: (id: string) => string;
+}
+
+type Teller<Type extends Event["type"]> = (event: EventOf<Type>, scene: Scene) => Line[];
+
+/** The lines for standard error that tell of one event, given the state after it. Most events give none. */
+export function progressLines(event: Event, state: State, options: { color: boolean }): string[] {
+  const tell = tellers[event.type] as Teller<Event["type"]> | undefined;
+  if (!tell) return [];
+  const lang = languageOf(state);
+  const labels = labelsFor(lang);
+  return tell(event, { state, lang, labels, who: (id) => speakerName(state, id, labels) }).map(
+    ([depth, ...text]) => "  ".repeat(depth) + paint(spansOf(text), options.color).trimEnd(),
+  );
+}
+
+/** Calls, tokens and cost so far, for a live last line. */
+export function statusLine(state: State): string {
+  return formatUsage(state.usage, labelsFor(languageOf(state)));
+}
+
+const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
+  resumed: (_, { labels }) => [[0, labels.progress.resumed]],
+  warned: ({ note }, { labels, lang }) => [[0, styled("warn", `${labels.field.warning}: ${wordNote(note, lang)}`)]],
+  seated: ({ seats }, { labels, who }) => [[0, `${labels.field.seats}: `, seats.map(({ id }) => who(id)).join(", ")]],
+
+  parsed: ({ parse }, { labels }) => {
+    const kind = labels.progress.parsed(labels.type[parse.type], labels.stakes[parse.stakes]);
+    return [[0, tag("Phase 0"), joined([kind, parse.selfContained && labels.progress.selfContained], " · ")]];
+  },
+
+  found: ({ search }, { state, labels, who }) => {
+    const result = describeFound(search.passages, state.passages, labels);
+    const text = `${labels.progress.search(clip(search.query))} → ${result}`;
+    if (search.round === 0 && state.drafts.length === 0) return [[0, tag("Phase 1"), text]];
+    return [[1, styled("faint", search.by ? `${who(search.by)}: ${text}` : text)]];
+  },
+
+  grounded: ({ facts }, { state, labels }) => {
+    if (state.searches.length === 0 && facts.length === 0) return [];
+    return [
+      [0, tag("Phase 1"), `${labels.amount.searches(state.searches.length)} · ${labels.amount.facts(facts.length)}`],
+      ...facts.map(
+        ({ id, passage }): Line => [1, styled("faint", `${id} ${clip(byId(state.passages, passage).text)}`)],
+      ),
+    ];
+  },
+
+  drafted: ({ drafts }, { state, labels, who }) => [
+    state.setup.protocol === "panel" ? [0, tag(labels.section.proposals)] : [0, tag("Phase 2"), labels.section.drafts],
+    ...drafts.map(({ seat, stance, position, selfConfidence }): Line => {
+      const rated = selfConfidence !== null && styled("faint", labels.progress.selfRated(selfConfidence));
+      return [
+        1,
+        `${who(seat)}: `,
+        joined([styled("strong", clip(stanceName(stance, labels))), clip(position), rated], " · "),
+      ];
+    }),
+  ],
+
+  revealed: ({ tally: { leader, agreement } }, { labels }) => {
+    const answer = leader === null ? labels.progress.noLeader : styled("strong", clip(stanceName(leader, labels)));
+    return [[1, `${labels.progress.provisional} `, answer, ` · ${labels.field.agreement} ${formatPercent(agreement)}`]];
+  },
+
+  cast: ({ roles, reason }, { labels, lang, who }) => {
+    const why = reason && `${labels.progress.recast} (${wordNote(reason, lang)})`;
+    if (roles.length === 0) return why ? [[1, why]] : [];
+    return [[1, `${why || labels.field.roles}: `, roles.map(({ seat }) => who(seat)).join(", ")]];
+  },
+
+  "round-opened": ({ round }, { state, labels }) =>
+    state.setup.protocol === "panel" ? [] : [[0, styled("strong", labels.progress.roundOpened(round))]],
+
+  attacked: ({ seat, attacks }, scene) => {
+    const { state, labels, who } = scene;
+    if (attacks.length === 0) return [[1, labels.progress.noAttack(who(seat))]];
+    return attacks.flatMap((attack): Line[] => [
+      [
+        1,
+        conflictLead(attack.id, scene),
+        labels.progress.attacks(who(seat), clip(describeAim(attack, state.claims, labels))),
+      ],
+      [2, "→ ", clip(byId(state.claims, attack.claim).text)],
+      ...(attack.struck ? [[2, styled("warn", labels.conflict.struck)] satisfies Line] : []),
+    ]);
+  },
+
+  defended: ({ conflict, reply }, scene) => {
+    const { state, labels, who } = scene;
+    const { defender } = byId(state.conflicts, conflict);
+    const answer = joined([defender && who(defender), labels.reply[reply.answer]], " ");
+    const grounds: Line[] = reply.claim ? [[2, "→ ", clip(byId(state.claims, reply.claim).text)]] : [];
+    return [[1, conflictLead(conflict, scene), answer], ...grounds];
+  },
+
+  checked: ({ marks }, scene) => {
+    const { state, labels } = scene;
+    const checked = new Set(marks.map(({ claim }) => claim));
+    return state.conflicts.flatMap(({ id, struck, claim, reply }) => {
+      const sides = [
+        ["attack", claim],
+        ["defence", reply?.claim],
+      ] as const;
+      return sides.flatMap(([side, claimId]): Line[] => {
+        if (struck || !claimId || !checked.has(claimId)) return [];
+        const marked = byId(state.claims, claimId);
+        const mark = styled(marked.mark === "supported" ? "good" : "warn", describeMark(marked, labels));
+        return [[1, conflictLead(id, scene), `${labels.progress.checked[side]} `, mark]];
+      });
+    });
+  },
+
+  "clerk-tested": ({ model, misses, passed }, { labels: { progress } }) => {
+    const result = passed ? progress.clerkPassed(model) : progress.clerkFailed(model);
+    return [[1, styled(passed ? "faint" : "warn", `${result} (${progress.misses(misses)})`)]];
+  },
+  "clerk-lost": ({ model }, { labels }) => [[1, styled("warn", labels.progress.clerkLost(model))]],
+
+  settled: ({ moves }, { labels, who }) =>
+    moves.map((move) => [1, styled(move.earned ? "plain" : "warn", describeMove(move, who(move.seat), labels))]),
+
+  critiqued: ({ critiques }, { labels, who }) => [
+    [0, tag(labels.section.critique)],
+    ...critiques.map(
+      ({ seat, verdict, flaw }): Line => [1, `${who(seat)}: `, joined([labels.critique[verdict], clip(flaw)], " · ")],
+    ),
+  ],
+
+  "round-closed": ({ close }, { state, labels, lang }) => {
+    if (state.setup.protocol === "panel")
+      return [[0, tag(labels.section.tally), `${labels.field.agreement} ${formatPercent(close.tally.agreement)}`]];
+    const parts = [
+      ...describeClose(close, labels),
+      close.roleSwitch ? labels.close.switched(wordNote(close.roleSwitch, lang)) : labels.close.notSwitched,
+      close.stop ? labels.stop[close.stop] : labels.close.continuing,
+    ];
+    return [[0, tag(`ROUND ${close.round}/${state.setup.maxRounds}`), parts.join(" | ")]];
+  },
+
+  retried: ({ retrial }, { lang }) => [[1, describeRetrial(retrial, lang)]],
+  impanelled: ({ jury }, { labels }) => [
+    [0, tag("Phase 4"), `${labels.field.jury}: ${jurorNames(jury, labels).join(", ")}`],
+  ],
+
+  ruled: ({ rulings }, scene) =>
+    rulings.map(({ conflict }) => [
+      1,
+      conflictLead(conflict, scene),
+      describeRuling(byId(scene.state.conflicts, conflict), scene.labels),
+    ]),
+
+  answered: (_, { state, labels: { progress } }) =>
+    state.setup.protocol === "panel"
+      ? []
+      : [[1, state.answers.length > 1 ? progress.answerRevised : progress.answerDrafted]],
+
+  objected: ({ objection }, { state, labels, lang }) => [
+    [1, `${labels.section.objection}: `, clip(byId(state.claims, objection.claim).text)],
+    [2, "→ ", styled(objection.sustained ? "warn" : "plain", clip(describeFate(objection, lang)))],
+  ],
+
+  finished: ({ decision }, { state, labels }) => {
+    const ending = describeEnding({ ...decision, protocol: state.setup.protocol }, labels);
+    const scores: Line[] = decision.scores ? [[1, `${labels.field.score} ${formatScores(decision.scores)}`]] : [];
+    return [...scores, [0, styled("strong", `${labels.field.ended}: ${ending}`)]];
+  },
+};
+
+function tag(name: string): Inline {
+  return [styled("strong", `[${name}]`), " "];
+}
+
+function conflictLead(id: string, { state, labels }: Scene): Inline {
+  return styled("faint", `${labels.conflict.name(conflictNumber(state.conflicts, id))} · `);
+}
+
+function clip(text: string): string {
+  const chars = [...inert(text).replace(/\s+/g, " ").trim()];
+  return chars.length > LONGEST_TEXT
+    ? `${chars
+        .slice(0, LONGEST_TEXT - 1)
+        .join("")
+        .trimEnd()}…`
+    : chars.join("");
+}
