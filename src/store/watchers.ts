@@ -68,8 +68,10 @@ export class Watchers {
         const state = (await this.#states(queries, [id])).get(id);
         return { state, rows: state?.isLive && state.lastSeq === seq ? [] : await readRows(queries, id, seq) };
       });
-      if (news.rows.length === 0 && news.state?.isLive) await woken;
-      return news;
+      if (news.rows.length > 0 || !news.state?.isLive) return news;
+      await woken;
+      if (signal.aborted || this.#isClosed) return news;
+      return { ...news, rows: await this.#database.run((queries) => readRows(queries, id, seq)) };
     } finally {
       signal.removeEventListener("abort", waiter.wake);
       this.#remove(waiter);
