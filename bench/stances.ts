@@ -56,8 +56,8 @@ if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) {
     process.exit(2);
   }
   const answers = loadAnswers(folder);
-  const exact = ({ accepted, candidate }: Answer) =>
-    accepted.some((one) => one.toLowerCase() === candidate.toLowerCase());
+  const lower = (text: string) => text.toLowerCase().replace(/\.+$/, "");
+  const exact = ({ accepted, candidate }: Answer) => accepted.some((one) => lower(one) === lower(candidate));
   console.table([
     ...countMerges("exact match", answers, exact),
     ...countMerges("code", answers, mergedByCode),

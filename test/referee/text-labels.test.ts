@@ -14,6 +14,8 @@ const BAT = "A bat and a ball cost $1.10. The bat costs $1 more than the ball. H
 const CAPITAL = "What is the capital of France?";
 
 const SAME: Pair[] = [
+  ["1968", "8 November 1968", "When did the song come out?"],
+  ["Bill Russell (11 rings)", "Bill Russell", "Who has the most rings?"],
   ["Bootstrap", " bootstrap. "],
   ["**Paris**", "ＰＡＲＩＳ"],
   ["서울".normalize("NFD"), "서울"],
@@ -132,6 +134,9 @@ const VETOED: Pair[] = [
 ];
 
 const FOR_THE_CLERK: Pair[] = [
+  ["1968", "8 November 1968", "When exactly did it come out?"],
+  ["John Adams", "John Quincy Adams", "Who won?"],
+  ["Paris", "Paris (Texas)"],
   ["bootstrap", "don't raise money"],
   ["Python", "Python, not Java"],
   ["unsafe for children", "not safe for children"],
@@ -238,6 +243,10 @@ describe("groupLabels", () => {
     ).toHaveLength(2);
   });
 
+  it("does not let a year chain two dates", () => {
+    expect(groupLabels(["1968", "May 1968", "June 1968"], "When did it open?")).toHaveLength(3);
+  });
+
   it("follows the clerk, except against the veto or to a label that nobody gave", () => {
     const pairs: [string, string][] = [
       ["self-fund", "bootstrap"],
@@ -252,7 +261,7 @@ describe("groupLabels", () => {
     ]);
   });
 
-  const known = [...SAME, ...VETOED, ...FOR_THE_CLERK].flatMap(([a, b]) => [a, b]);
+  const known = [...SAME, ...VETOED, ...FOR_THE_CLERK].flatMap((pair) => [pair[0], pair[1]]);
   const label = fc.oneof(
     fc.constantFrom("5", "five", "5%", "$5", "5 kg", "5 cents", "0.05"),
     fc.constantFrom(...known),

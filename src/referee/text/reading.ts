@@ -43,7 +43,9 @@ const PLACING = wordSet("in on at of as located situated called named known cons
 const DIRECTED = wordSet("to from by for with");
 const ROUGHLY = wordSet("about around approximately approx roughly exactly 약 대략 정도 가량 쯤");
 const COUNTERS = wordSet("개 명 마리 살 세 권 번 회 대 가지");
-const TITLES = wordSet("dr mr mrs ms sir dame prof professor president senator general actor actress singer author");
+const TITLES = wordSet(
+  "dr mr mrs ms sir dame prof professor president senator general king queen actor actress singer author",
+);
 /** Words that change what they stand next to, even if the question has them too: South Sudan, after 1990. */
 const MODIFIERS = wordSet(`
   north south east west northern southern eastern western central new old great upper lower non anti
@@ -59,6 +61,8 @@ function spellOut(label: string): string {
     .replace(/\bcan(?:'t|not)\b/gi, "can not")
     .replace(/\bwon't\b/gi, "will not")
     .replace(/n't\b/gi, " not")
+    .replace(/\b(?:is|are) (?:set|scheduled|due|going) to\b/g, "will")
+    .replace(/\ba total of\b/gi, "")
     .replace(/(?<!&)&(?!&)/g, " and ")
     .replace(/\b(?:v|version )(?=\d)/gi, "version ");
 }
@@ -113,6 +117,12 @@ function withoutAcronym(text: string): string {
     : text;
 }
 
+/** Asked who, "Bill Russell (11 rings)" and "Bill Russell, with 11 titles" name one person and add a tally. */
+function withoutTally(text: string, question: Question): string {
+  const tally = /(?: \((?:aged? )?\d{1,3}(?: [a-z]+)?\)|,? with \d{1,3}(?: [a-z]+){0,2}|, at age \d{1,3})\.?$/i;
+  return question.asksPerson ? text.replace(tally, "") : text;
+}
+
 function isFiller(terms: Token[], index: number, question: Question): boolean {
   const [token, previous, next] = [terms[index], terms[index - 1], terms[index + 1]];
   // IT and AS are names, and so is the Will of Will Smith.
@@ -122,7 +132,7 @@ function isFiller(terms: Token[], index: number, question: Question): boolean {
   if (DIRECTED.has(token.text)) return !!next && (!isFigure(next) || (next.kind === "number" && !!next.ordinal));
   if (TITLES.has(token.text)) return question.asksPerson && terms.length - index > 2;
   const forms = withoutEnding(token.text);
-  if (forms.some((form) => ROUGHLY.has(form))) return isFigure(next) || isFigure(previous);
+  if (forms.some((form) => ROUGHLY.has(form))) return [previous, next, terms[index + 2]].some(isFigure);
   const counter = [...COUNTERS].some(
     (word) => token.text.startsWith(word) && (token.text === word || isEnding(token.text.slice(word.length))),
   );
@@ -159,7 +169,7 @@ export function readLabel(label: string, question: Question): Reading {
   // Case is all that tells megabits from megabytes.
   const plain = plainText(label.replace(/(?<=\d ?[KMGT])b\b/g, "bit"));
   const reserved = isAbstention(label) ? CANNOT_TELL : isFalsePremise(label) ? FALSE_PREMISE : undefined;
-  const text = reserved || plain.length > LONGEST_LABEL ? "" : withoutAcronym(spellOut(label));
+  const text = reserved || plain.length > LONGEST_LABEL ? "" : withoutTally(withoutAcronym(spellOut(label)), question);
   const tokens = tokenize(text);
   const terms = termsOf(tokens);
   const filler = (index: number) => isFiller(terms, index, question);

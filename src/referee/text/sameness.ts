@@ -3,7 +3,7 @@ import { sameValue } from "./numerals.ts";
 import { isNegation } from "./qualifiers.ts";
 import type { Question } from "./question.ts";
 import type { Core, Reading } from "./reading.ts";
-import type { Quantity, Token } from "./tokens.ts";
+import { type Quantity, type Token, yearOf } from "./tokens.ts";
 import { sameKind } from "./units.ts";
 
 /** 3.10 and 3.1 are one amount but two versions. */
@@ -32,6 +32,9 @@ function sameFigure(a: Token, b: Token | undefined, question: Question): boolean
   if (a.kind === "date" && b?.kind === "date") {
     return a.year === b.year && a.month === b.month && a.day === b.day && !a.ambiguous === !b.ambiguous;
   }
+  if (a.kind === "number" && b?.kind === "date") return sameFigure(b, a, question);
+  if (a.kind === "date" && b?.kind === "number")
+    return question.asksYear && !b.decade && !!a.year && a.year === yearOf(b);
   return a.kind === b?.kind && a.text === b.text;
 }
 

@@ -26,6 +26,7 @@ export type DateToken = Span & CalendarDate & { kind: "date" };
 export type Token = Quantity | DateToken | (Span & { kind: "word" | "code" | "mark" });
 
 const WORD = /[가-힣]+|(?:(?![가-힣])[\p{L}\p{M}])+(?:'[a-z]{1,2}\b)?/uy;
+const LONE_MARK = /[,;:!?"'()[\]]|[.-](?![\w.$€£₩¥])/y;
 const CODE = /\d{1,9}(?:\.\d{1,9}){2,9}|\d{1,2}(?::\d\d){1,2}(?!\d)|\d{16,}/y;
 const SIGN = /(?<![\p{L}\d%)\]+-])(?:-|\+(?=\d)|minus |negative |마이너스 ?|영하 ?)/iuy;
 const CURRENCY = /(?:us ?)?\$ ?|[€£₩¥] ?|(?:usd|eur|gbp|krw|jpy) ?/iy;
@@ -99,6 +100,7 @@ function completeRange(low: Quantity, high: Quantity, joint: string): void {
 }
 
 function readToken(text: string, at: number, afterNumber: boolean): Token {
+  if (matchAt(LONE_MARK, text, at)) return { ...span(text, at, at + 1), kind: "mark" };
   const date = readDate(text, at);
   if (date) return { ...date, ...span(text, at, date.end), kind: "date" };
   const code = matchAt(CODE, text, at);
