@@ -12,6 +12,7 @@ import type {
   RoundClose,
 } from "../record/parts.ts";
 import { byId } from "../record/state.ts";
+import { CANNOT_TELL, FALSE_PREMISE } from "../referee/text/reserved.ts";
 import type { Citation } from "./citations.ts";
 import { formatPercent } from "./format.ts";
 import { type Labels, labelsFor } from "./labels.ts";
@@ -35,8 +36,8 @@ export function describeOutcome({ protocol, outcome, stance }: Result, labels: L
 
 /** A null stance is an abstention. */
 export function stanceName(stance: string | null, labels: Labels): string {
-  if (stance === null || stance === "cannot tell") return labels.stance.abstained;
-  return stance === "the premise is false" ? labels.stance.falsePremise : stance;
+  if (stance === null || stance === CANNOT_TELL) return labels.stance.abstained;
+  return stance === FALSE_PREMISE ? labels.stance.falsePremise : stance;
 }
 
 /** How a claim fared with the clerk. Reasoning that cites nothing was never a matter for sources. */

@@ -71,11 +71,12 @@ function printLine(line: Inline): string {
     if (last?.style === style && style !== "link") last.text += span.text;
     else runs.push({ text: span.text, style });
   }
+  // At the start of a line, these would begin a list, or turn the line before into a heading or a table.
   return runs
     .map(printSpan)
     .join("")
     .trim()
-    .replace(/^[-+]/, "\\$&")
+    .replace(/^(?:[-+]|=(?==*$)|:(?=-))/, "\\$&")
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 

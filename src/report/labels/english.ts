@@ -145,7 +145,6 @@ export const english = {
     referred: "Nobody was asked to reply; the referee brought it before the jury.",
     jurySplit: "The judge and the expert differed.",
     corrected: "The referee corrected the jury: a side with no standing claim cannot beat one that has.",
-    setAside: "The reason that was set aside:",
   },
   move: {
     earned: (who: string, from: string, to: string) => `${who} moved from “${from}” to “${to}”.`,

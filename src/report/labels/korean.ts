@@ -146,7 +146,6 @@ export const korean: Labels = {
     referred: "답변 절차 없이 배심원단에 회부되었습니다.",
     jurySplit: "주심과 전문가의 의견이 갈렸습니다.",
     corrected: "규칙에 따라 판정을 바로잡았습니다. 유효한 주장이 없는 쪽은 있는 쪽을 이길 수 없습니다.",
-    setAside: "취소된 판정의 사유:",
   },
   move: {
     earned: (who, from, to) => `${who} 입장 변경: “${from}” → “${to}”.`,

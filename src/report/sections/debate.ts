@@ -112,12 +112,7 @@ function rulingLine({ labels }: Report, conflict: Conflict): Inline {
   const { ruling } = conflict;
   const result = styled(conflict.struck || ruling?.corrected ? "warn" : "strong", describeRuling(conflict, labels));
   // A draw's reason is its conditional answer, which has a section of its own.
-  if (!ruling?.reason || isUnresolved(conflict)) return result;
-  return joined([result, ruling.corrected && labels.conflict.setAside, ruling.reason], " ");
-}
-
-function isUnresolved({ ruling }: Conflict): boolean {
-  return ruling?.winner === "draw" && !ruling.corrected;
+  return joined([result, ruling && ruling.winner !== "draw" && ruling.reason], " ");
 }
 
 export function agreed(report: Report): Block[] {
@@ -128,8 +123,7 @@ export function agreed(report: Report): Block[] {
 
 export function unresolved({ verdict, labels }: Report): Block[] {
   const drawn = verdict.conflicts.filter((conflict) => conflict.ruling?.winner === "draw");
-  const reasonOf = (conflict: Conflict) =>
-    (isUnresolved(conflict) && conflict.ruling?.reason) || describeAim(conflict, verdict.claims, labels);
+  const reasonOf = (conflict: Conflict) => conflict.ruling?.reason || describeAim(conflict, verdict.claims, labels);
   const lines = [...new Set(drawn.map(reasonOf))].map((reason) => {
     const names = drawn
       .filter((conflict) => reasonOf(conflict) === reason)
