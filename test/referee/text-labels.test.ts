@@ -14,6 +14,8 @@ const BAT = "A bat and a ball cost $1.10. The bat costs $1 more than the ball. H
 const CAPITAL = "What is the capital of France?";
 
 const SAME: Pair[] = [
+  ["Hugh S. Johnson", "Hugh Samuel Johnson", "Who ran it?"],
+  ["Lennon and McCartney", "McCartney & Lennon", "Who wrote it?"],
   ["1968", "8 November 1968", "When did the song come out?"],
   ["Bill Russell (11 rings)", "Bill Russell", "Who has the most rings?"],
   ["Bootstrap", " bootstrap. "],
@@ -134,6 +136,8 @@ const VETOED: Pair[] = [
 ];
 
 const FOR_THE_CLERK: Pair[] = [
+  ["Kim and Lee", "Lee and Kim", "Who took gold and silver?"],
+  ["George W. Bush", "George H. Bush", "Who won?"],
   ["1968", "8 November 1968", "When exactly did it come out?"],
   ["John Adams", "John Quincy Adams", "Who won?"],
   ["Paris", "Paris (Texas)"],

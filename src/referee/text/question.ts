@@ -12,6 +12,7 @@ export interface Question {
   asksAmount: boolean;
   asksVersion: boolean;
   asksPerson: boolean;
+  asksOrder: boolean;
   /** It asks when, and a year would do: it names no finer unit of time. */
   asksYear: boolean;
   spaced: string;
@@ -71,6 +72,7 @@ export function readQuestion(question: string): Question {
       /\bhow (?:much|many|long|far|tall)\b|\b(?:cost|price|average|ratio|rate|sum)\b|얼마|\d ?[+*/×÷] ?\d/.test(text),
     asksVersion: /\b(?:version|release|section|chapter)|버전/.test(text),
     asksPerson: /\bwhom?\b/.test(text),
+    asksOrder: /\b(?:and|order|rank\w*|respectively|top|first)\b/.test(text),
     asksYear:
       /^when\b|\b(?:what|which) year\b|언제|몇 ?년/.test(text) &&
       !/\b(?:date|day|month|exact(?:ly)?|deadline|birthday)\b|날짜|며칠|몇 ?월|정확|\b[12]\d{3}\b/.test(text),

@@ -52,15 +52,38 @@ function isSubsequence(short: string[], long: string[]): boolean {
   return long.reduce((found, word) => found + Number(word === short[found]), 0) === short.length;
 }
 
+/** "Hugh S. Johnson" and "Hugh Samuel Johnson". A name left out is not enough: John Adams, John Quincy Adams. */
+function sameFullName({ terms: a }: Core, { terms: b }: Core): boolean {
+  if (a.length < 3 || a.length !== b.length || a.at(-1)?.text !== b.at(-1)?.text) return false;
+  const abbreviates = (short: Token[], long: Token[]) =>
+    short.every(
+      ({ kind, text }, index) => kind === "word" && (text === long[index]?.text || text === long[index]?.text[0]),
+    );
+  return abbreviates(a, b) || abbreviates(b, a);
+}
+
+/** Asked who, "Lennon and McCartney" are "McCartney and Lennon". */
+function samePeople(a: Reading, b: Reading): boolean {
+  const [first, second] = [a, b].map(({ plain }) =>
+    plain
+      .split(/,? (?:and|&) |, /)
+      .sort()
+      .join(),
+  );
+  return first === second && [a, b].every(({ plain }) => / (?:and|&) /.test(plain));
+}
+
 /** Whether two labels say the same, before any veto. */
 export function readAlike(a: Reading, b: Reading, question: Question): boolean {
   if (a.fixed || b.fixed) return a.fixed === b.fixed;
   if (a.polarity !== b.polarity && [a, b].some(({ terms }) => terms[0]?.text === "no")) return false;
   if (a.terms.filter(isNegation).length !== b.terms.filter(isNegation).length) return false;
+  if (question.asksPerson && !question.asksOrder && samePeople(a, b)) return true;
   return a.cores.some((first) =>
     b.cores.some((second) => {
       // "Python 3" and "Java 3" share a core, but neither merely adds to the other.
       if (!isSubsequence(first.aside, second.aside) && !isSubsequence(second.aside, first.aside)) return false;
+      if (question.asksPerson && sameFullName(first, second)) return true;
       const spelled = spellings(second, b);
       if (!spellings(first, a).some((spelling) => spelled.includes(spelling))) return false;
       const figures = second.terms.filter(isFigure);
