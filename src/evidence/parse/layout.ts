@@ -19,16 +19,18 @@ interface Line {
 
 /** Rebuilds paragraphs, headings and table rows from where a PDF's text stands. */
 export function layOut(pages: Piece[][]): string {
-  const linesByPage = pages.map(linesOf);
+  const linesByPage = withoutMargins(pages.map(linesOf));
   const lines = linesByPage.flat();
   const bodySize = commonest(lines.map((line) => [Math.round(line.size), line.text.length]));
   const blocks: Line[] = [];
+  let above: Line | undefined;
   for (const page of linesByPage) {
     const leading = commonest(page.map((line, i) => [Math.round((page[i - 1]?.y ?? 0) - line.y), 1]));
-    for (const [i, line] of page.entries()) {
-      const [block, above] = [blocks.at(-1), page[i - 1]];
+    for (const line of page) {
+      const block = blocks.at(-1);
       if (block && above && continues(above, line, leading)) block.text = joined(block.text, line.text);
       else blocks.push({ ...line });
+      above = line;
     }
   }
   return paragraphs(
@@ -36,6 +38,22 @@ export function layOut(pages: Piece[][]): string {
       size > bodySize * 1.15 && text.length < 150 ? heading(size > bodySize * 1.5 ? 1 : 2, text) : text,
     ),
   );
+}
+
+/** Drops page numbers and the repeats of a running head or foot, which would cut sentences in two. */
+function withoutMargins(pages: Line[][]): Line[][] {
+  const repeats = new Map<string | number, Line[]>();
+  for (const [index, page] of pages.entries()) {
+    for (const line of new Set([...page.slice(0, 1), ...page.slice(-1)])) {
+      // A page number keeps a fixed distance from the page's index.
+      const key = /^\d+$/.test(line.text) ? Number(line.text) - index : line.text;
+      repeats.set(key, [...(repeats.get(key) ?? []), line]);
+    }
+  }
+  const margins = new Set(
+    [...repeats].flatMap(([key, lines]) => (lines.length < 3 ? [] : lines.slice(typeof key === "number" ? 0 : 1))),
+  );
+  return pages.map((page) => page.filter((line) => !margins.has(line)));
 }
 
 function linesOf(pieces: Piece[]): Line[] {
@@ -67,8 +85,8 @@ function linesOf(pieces: Piece[]): Line[] {
 function continues(above: Line, line: Line, leading: number): boolean {
   if (above.row || line.row || Math.abs(above.size - line.size) > 1 || /^[•▪◦●]/.test(line.text)) return false;
   const drop = above.y - line.y;
-  // The top of the next column carries on an unfinished sentence.
-  if (drop < 0) return !/[.!?:]$/.test(above.text);
+  // The top of the next column or page carries on an unfinished sentence.
+  if (drop <= 0) return !/[.!?:]$/.test(above.text);
   return drop <= Math.min(Math.max(leading * 1.2, line.size * 1.3), line.size * 2.5);
 }
 

@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { getDocumentProxy } from "unpdf";
 import { messageOf } from "../../record/errors.ts";
 import { dayOf } from "./date.ts";
@@ -6,8 +7,10 @@ import { layOut, type Piece } from "./layout.ts";
 import { titleOf } from "./text.ts";
 
 export function parsePdf(bytes: Uint8Array): Promise<ParsedText> {
+  // Without these character maps, Korean, Chinese and Japanese in a font that is not embedded silently vanish.
+  const cMapUrl = `${fileURLToPath(new URL("cmaps", import.meta.resolve("pdfjs-dist/package.json")))}/`;
   return withBoundedBuffers(async () => {
-    const pdf = await getDocumentProxy(bytes, { verbosity: 0 }).catch((error: Error) => {
+    const pdf = await getDocumentProxy(bytes, { verbosity: 0, cMapUrl }).catch((error: Error) => {
       throw new Error(
         error.name === "PasswordException"
           ? "it is protected by a password"
@@ -25,7 +28,8 @@ export function parsePdf(bytes: Uint8Array): Promise<ParsedText> {
       const text = layOut(pages);
       if (!text) throw new Error("it holds no text; a scanned PDF needs OCR first");
       const info: { Title?: unknown; CreationDate?: unknown } = (await pdf.getMetadata()).info;
-      return { title: titleOf(info.Title), date: dayOf(info.CreationDate), canonical: null, text };
+      const title = /^untitled$/i.test(String(info.Title)) ? null : titleOf(info.Title);
+      return { title, date: dayOf(info.CreationDate), canonical: null, text };
     } finally {
       await pdf.loadingTask.destroy();
     }

@@ -9,7 +9,9 @@ const SCRIPT = new URL("../../../dist/evidence/parse/worker.js", import.meta.url
 const idle = new Set<Worker>();
 let queue: PQueue | undefined;
 
-export function parseInWorker(job: Job, timeoutMs: number, signal?: AbortSignal): Promise<ParsedText> {
+export function parseInWorker(job: Job, timeoutMs: number, outer?: AbortSignal): Promise<ParsedText> {
+  // A signal of its own: Node warns when a folder's worth of jobs listen to one.
+  const signal = outer && AbortSignal.any([outer]);
   // At least two, so that one stuck page does not hold up the rest.
   queue ??= new PQueue({ concurrency: Math.max(2, Math.min(4, availableParallelism() - 1)) });
   return queue.add(() => run(job, timeoutMs, signal), { signal });

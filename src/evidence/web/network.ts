@@ -83,14 +83,12 @@ export async function readBody(response: Response, limit: number, excess: "refus
 export async function within<T>(ms: number, outer: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   outer.throwIfAborted();
   const controller = new AbortController();
-  const forward = () => controller.abort(outer.reason);
+  const signal = AbortSignal.any([outer, controller.signal]);
   const timer = setTimeout(() => controller.abort(new TooSlow(`it did not answer within ${ms / 1000} s`)), ms);
-  outer.addEventListener("abort", forward);
   try {
-    return await untilAborted(work(controller.signal), controller.signal);
+    return await untilAborted(work(signal), signal);
   } finally {
     clearTimeout(timer);
-    outer.removeEventListener("abort", forward);
     controller.abort();
   }
 }

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import robotsParser from "robots-parser";
 import type { Response } from "undici";
 import { type Format, LIMITS, MB } from "../parse/job.ts";
 import { parseBytes } from "../parse/parse.ts";
@@ -11,8 +11,7 @@ import { locationOf, reliabilityOf } from "./publisher.ts";
 import { tidy, webUrl } from "./url.ts";
 
 // The package's own types describe an ES module, which it is not.
-const parseRobots: (url: string, text: string) => { isAllowed(url: string, robot: string): boolean | undefined } =
-  createRequire(import.meta.url)("robots-parser");
+const parseRobots = robotsParser as unknown as typeof robotsParser.default;
 
 const RESULT = { bytes: 10 * MB, downloadMs: 6000, parseMs: 8000, characters: 500_000 };
 const GIVEN = { bytes: 50 * MB, downloadMs: 60_000, parseMs: LIMITS.timeoutMs, characters: Infinity };

@@ -46,11 +46,9 @@ export class Searcher {
   async search({ outward, topics, lang }: Omit<Query, "text" | "limit">, outer: AbortSignal): Promise<Findings> {
     outer.throwIfAborted();
     const controller = new AbortController();
-    const { signal } = controller;
-    const forward = () => controller.abort(outer.reason);
+    const signal = AbortSignal.any([outer, controller.signal]);
     // Every page in flight listens to it.
     setMaxListeners(0, signal);
-    outer.addEventListener("abort", forward);
     this.#running.add(controller);
     const all = await Promise.all(
       this.#clients.map((client) =>
@@ -61,7 +59,6 @@ export class Searcher {
       ),
     );
     this.#running.delete(controller);
-    outer.removeEventListener("abort", forward);
     signal.throwIfAborted();
     return { pages: distinct(all.flatMap(({ pages }) => pages)), failures: all.flatMap(({ failures }) => failures) };
   }
