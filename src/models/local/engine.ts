@@ -7,9 +7,11 @@ import { promptEncoder } from "./prompt.ts";
 import type { Machine } from "./ranking.ts";
 import { Scheduler } from "./scheduler.ts";
 import { createScratch } from "./scratch.ts";
+import { watchFreeCores } from "./threads.ts";
 
-/** A CPU's batch is small because an abort waits for it. */
-const SIZES = { cpu: { contextSize: 4096, batchSize: 128 }, gpu: { contextSize: 8192, batchSize: 512 } };
+/** The batch is small because an abort waits for it. Flash attention makes a CPU's replies slower. */
+const ON_CPU = { contextSize: 4096, batchSize: 128, flashAttention: false };
+const ON_GPU = { contextSize: 8192, batchSize: 512 };
 /** llama.cpp's CPU kernels multiply four rows at a time. */
 const MAX_SEQUENCES = 4;
 const MEMORY_SHARE = 0.6;
@@ -25,15 +27,18 @@ export async function startEngine(
   const model = await llama.loadModel({ modelPath: file.path, loadSignal: signal });
   const encode = promptEncoder(library, model);
   const slow = model.gpuLayers === 0;
-  const { batchSize, contextSize: wanted } = slow ? SIZES.cpu : SIZES.gpu;
-  const contextSize = Math.min(wanted, model.trainContextSize);
-  const options = { contextSize, batchSize, swaFullCache: true };
+  const tuning = slow ? ON_CPU : ON_GPU;
+  const contextSize = Math.min(tuning.contextSize, model.trainContextSize);
+  const options = { ...tuning, contextSize, swaFullCache: true };
   const count = await sequencesThatFit(model, options, machine);
   const context = await model.createContext({ ...options, sequences: count, threads, createSignal: signal });
   const sequences = Array.from({ length: count }, () => context.getSequence());
   const scratch = await createScratch(settings.home);
   const scheduler = new Scheduler(sequences, new PrefixCache(sequences, scratch.path));
   const closing = new AbortController();
+  const stopWatching = watchFreeCores(threads, (cores) => {
+    llama.maxThreads = cores;
+  });
 
   async function answer(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     const prompt = encode(request);
@@ -89,6 +94,7 @@ export async function startEngine(
     async close() {
       closing.abort(new ModelError(`${id} is closed. Open it again.`));
       await scheduler.idle();
+      stopWatching();
       scratch.remove();
       await llama.dispose();
     },

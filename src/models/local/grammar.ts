@@ -19,7 +19,8 @@ interface Schema {
 const MAX_COUNTED = 1000;
 
 const SHARED_RULES = [
-  String.raw`char ::= [^"\\\x00-\x1F] | "\\" ["\\nt]`,
+  // Only characters that are one unit long in JavaScript too, so that both sides agree on a string's length.
+  String.raw`char ::= [ !#-\x5B\x5D-\uD7FF\uE000-\uFFFF] | "\\" ["\\nt]`,
   `natural ::= "0" | [1-9] [0-9]{0,14}`,
   `fraction ::= "." [0-9]{1,6}`,
 ];

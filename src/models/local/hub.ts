@@ -38,8 +38,8 @@ export class HubRepository {
     this.#headers = token ? { authorization: `Bearer ${token}` } : {};
     // Empty strings keep undici from falling back on the process's own environment.
     this.#dispatcher = new EnvHttpProxyAgent({
-      httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
-      httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
+      httpProxy: proxyUrl(env.http_proxy || env.HTTP_PROXY),
+      httpsProxy: proxyUrl(env.https_proxy || env.HTTPS_PROXY),
       noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
     });
   }
@@ -107,4 +107,8 @@ export class HubRepository {
     const passing = response.status === 429 || response.status >= 500;
     throw new (passing ? Error : Refusal)(`the hub answered ${response.status}`);
   }
+}
+
+function proxyUrl(address = ""): string {
+  return address === "" || address.includes("://") ? address : `http://${address}`;
 }
