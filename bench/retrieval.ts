@@ -17,7 +17,7 @@ const evidence = await openEvidence({
   sources: ["corpus"],
   attachments: [],
   services: [],
-  web: { env: {} },
+  web: { env: {}, baseUrls: {}, privateOrigins: [], reliability: {} },
   home,
   cwd: folder,
   notify: console.error,

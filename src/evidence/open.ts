@@ -1,7 +1,8 @@
+import { LRUCache } from "lru-cache";
 import type { Origin } from "../record/evidence.ts";
 import { readTextDocument, readUrlDocument } from "./documents/read.ts";
 import type { Evidence } from "./evidence.ts";
-import { OWN_SEARCH, ownSearch, type SearchFunction } from "./own-search.ts";
+import type { SearchFunction } from "./own-search.ts";
 import { queryTerms, scorePassages } from "./rank/score.ts";
 import { selectExcerpts } from "./rank/select.ts";
 import { memoryShelf, type Shelf } from "./rank/shelf.ts";
@@ -9,9 +10,11 @@ import { isUrl } from "./text/kinds.ts";
 import { cleanText, describe, passagesOf } from "./text/passages.ts";
 import { prosePassages } from "./text/prose.ts";
 import { sketchOf } from "./text/sketch.ts";
-import type { Page, WebSettings } from "./web/web.ts";
+import type { Page, Web, WebSettings } from "./web/web.ts";
 
 export type { SearchFunction };
+
+const REMEMBERED_CHARACTERS = 8_000_000;
 
 interface EvidenceOptions {
   /** Files, folders and URLs that the user trusts. */
@@ -29,40 +32,39 @@ interface EvidenceOptions {
 
 /** Reads the user's documents and readies the search services. Any number of runs may share the result. */
 export async function openEvidence(options: EvidenceOptions): Promise<Evidence> {
+  // These hold nothing open until their first search, so a failure below leaves nothing to close.
+  const webs = await openWebs(options);
+  const held = await readHeldDocuments(options);
   const paths = options.sources.filter((source) => !isUrl(source));
-  const web =
-    options.services.length > 0 ? (await import("./web/web.ts")).openWeb(options.services, options.web) : null;
-  try {
-    const held = await readHeldDocuments(options);
-    const index = paths.length > 0 ? await (await import("./documents/index.ts")).openIndex(paths, options) : null;
-    const shelves = [...(index ? [index] : []), memoryShelf(held)];
-    const shelfOf = pageShelves();
-    return {
-      services: [...(web?.services ?? []), ...(options.search ? [OWN_SEARCH] : [])],
-      documents: held.length + (index?.documents ?? 0),
-      async search(query, signal) {
-        signal.throwIfAborted();
-        const found = await Promise.all([
-          web?.search(query, signal),
-          options.search && query.outward.trim() ? ownSearch(options.search, query.outward, signal) : undefined,
-        ]);
-        const pages = distinct(found.flatMap((result) => result?.pages ?? []));
-        const terms = queryTerms(query.text);
-        const matches = [...shelves, ...pages.map(shelfOf)].map((shelf) => shelf.match(terms));
-        return {
-          excerpts: selectExcerpts(scorePassages(terms, matches), query.limit),
-          failures: found.flatMap((result) => result?.failures ?? []),
-        };
-      },
-      async close() {
-        index?.close();
-        await web?.close();
-      },
-    };
-  } catch (error) {
-    await web?.close();
-    throw error;
-  }
+  const index = paths.length > 0 ? await (await import("./documents/index.ts")).openIndex(paths, options) : null;
+  const shelves = [...(index ? [index] : []), memoryShelf(held)];
+  const shelfOf = pageShelves();
+  return {
+    services: webs.flatMap((web) => web.services),
+    documents: held.length + (index?.documents ?? 0),
+    async search(query, signal) {
+      signal.throwIfAborted();
+      const found = await Promise.all(webs.map((web) => web.search(query, signal)));
+      const pages = withoutNeedlessSnippets(found.flatMap((findings) => findings.pages));
+      const terms = queryTerms(query.text);
+      const matches = [...shelves, ...pages.map(shelfOf)].map((shelf) => shelf.match(terms));
+      return {
+        excerpts: selectExcerpts(scorePassages(terms, matches), query.limit),
+        failures: found.flatMap((findings) => findings.failures),
+      };
+    },
+    async close() {
+      index?.close();
+      await Promise.all(webs.map((web) => web.close()));
+    },
+  };
+}
+
+async function openWebs({ services, search, web }: EvidenceOptions): Promise<Web[]> {
+  const webs: Web[] = [];
+  if (services.length > 0) webs.push((await import("./web/web.ts")).openWeb(services, web));
+  if (search) webs.push((await import("./own-search.ts")).openOwnSearch(search, web));
+  return webs;
 }
 
 /** The trusted documents that are not files: uploads, and pages, which are read afresh each time. */
@@ -77,25 +79,26 @@ async function readHeldDocuments({ sources, attachments, web, signal }: Evidence
   });
 }
 
-/** Drops a snippet of a page that was also read. */
-function distinct(pages: Page[]): Page[] {
+function withoutNeedlessSnippets(pages: Page[]): Page[] {
   const read = new Set(pages.filter((page) => !page.snippet).map((page) => page.location));
   return pages.filter((page) => !page.snippet || !read.has(page.location));
 }
 
-/** A page that several searches find is cut and counted once, for as long as the reader keeps it. */
+/** A page that several searches find is cut and counted once. */
 function pageShelves(): (page: Page) => Shelf {
-  const shelves = new WeakMap<Page, Shelf>();
+  const known = new LRUCache<string, { text: string; shelf: Shelf }>({
+    maxSize: REMEMBERED_CHARACTERS,
+    sizeCalculation: ({ text }) => text.length + 1000,
+  });
   return (page) => {
-    let shelf = shelves.get(page);
-    if (!shelf) {
-      const { location, title, date, retrievedAt, snippet } = page;
-      const text = cleanText(page.text);
-      const reliability = snippet ? "low" : page.reliability;
-      const origin: Origin = { location, title, date, retrievedAt, reliability, kind: "web", sketch: sketchOf(text) };
-      shelf = memoryShelf([{ origin, snippet, passages: prosePassages(text) }]);
-      shelves.set(page, shelf);
-    }
+    const key = JSON.stringify({ ...page, text: undefined });
+    const earlier = known.get(key);
+    if (earlier?.text === page.text) return earlier.shelf;
+    const { location, title, date, retrievedAt, reliability, snippet } = page;
+    const text = cleanText(page.text);
+    const origin: Origin = { location, title, date, retrievedAt, reliability, kind: "web", sketch: sketchOf(text) };
+    const shelf = memoryShelf([{ origin, snippet, passages: prosePassages(text) }]);
+    known.set(key, { text: page.text, shelf });
     return shelf;
   };
 }

@@ -1,7 +1,10 @@
 import { z } from "zod";
 import { messageOf } from "../record/errors.ts";
 import { dayOf } from "./parse/date.ts";
-import type { Page } from "./web/web.ts";
+import { Memo } from "./web/memo.ts";
+import { reliabilityOf } from "./web/publisher.ts";
+import { tidy, webUrl } from "./web/url.ts";
+import type { Page, Web, WebSettings } from "./web/web.ts";
 
 /** A library user's own search. It is given only what may leave the machine. */
 export type SearchFunction = (
@@ -9,51 +12,56 @@ export type SearchFunction = (
   signal: AbortSignal,
 ) => Promise<{ url: string; title?: string; text: string; date?: string }[]>;
 
-export const OWN_SEARCH = "Your search function";
-
-const TIME_LIMIT_S = 60;
+const NAME = "Your search function";
+const TIME_LIMIT_MS = 60_000;
 const MOST_RESULTS = 100;
-const LONGEST_RESULT = 1_000_000;
+const LONGEST_RESULT = 500_000;
+const REMEMBERED_CHARACTERS = 16_000_000;
 
 const Results = z.array(
   z.object({ url: z.string().min(1), title: z.string().nullish(), text: z.string(), date: z.string().nullish() }),
 );
 
-/** Calls the user's function. Whatever goes wrong in it becomes a failure line; only an abort rejects. */
-export async function ownSearch(
-  search: SearchFunction,
-  query: string,
-  signal: AbortSignal,
-): Promise<{ pages: Page[]; failures: string[] }> {
-  const call = new AbortController();
-  const stopped = new Promise<never>((_, reject) =>
-    call.signal.addEventListener("abort", () => reject(call.signal.reason)),
-  );
-  const abort = () => call.abort(signal.reason);
-  const timer = setTimeout(() => call.abort(new Error(`no answer within ${TIME_LIMIT_S} s`)), TIME_LIMIT_S * 1000);
-  signal.addEventListener("abort", abort);
-  try {
-    const results = Results.safeParse(await Promise.race([search(query, call.signal), stopped]));
-    if (!results.success) throw new Error("it returned something else");
-    const retrievedAt = new Date().toISOString();
-    const pages = results.data.slice(0, MOST_RESULTS).map(
-      ({ url, title, text, date }): Page => ({
-        location: url,
-        title: title || url,
-        date: dayOf(date),
-        retrievedAt,
-        reliability: "medium",
-        text: text.slice(0, LONGEST_RESULT),
-        snippet: false,
-      }),
-    );
-    return { pages, failures: [] };
-  } catch (error) {
-    signal.throwIfAborted();
-    const cause = messageOf(error).replace(/\s+/g, " ");
-    return { pages: [], failures: [`${OWN_SEARCH} failed (${cause}). It must resolve to a list of { url, text }.`] };
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", abort);
+/** Makes the user's function one more search service: equal queries cost one call, and an error is a failure line. */
+export function openOwnSearch(search: SearchFunction, settings: WebSettings): Web {
+  const memo = new Memo<Page[]>({
+    capacity: REMEMBERED_CHARACTERS,
+    sizeOf: (pages) => pages.reduce((size, page) => size + page.text.length, 0),
+  });
+
+  async function call(query: string, signal: AbortSignal): Promise<Page[]> {
+    const { within } = await import("./web/network.ts");
+    const results = Results.safeParse(await within(TIME_LIMIT_MS, signal, async (deadline) => search(query, deadline)));
+    if (!results.success) throw new Error("its result has another shape");
+    return results.data.slice(0, MOST_RESULTS).map((result) => pageOf(result, settings));
   }
+
+  return {
+    services: [NAME],
+    async search({ outward }, signal) {
+      if (!outward.trim()) return { pages: [], failures: [] };
+      try {
+        return { pages: await memo.get(outward, signal, (shared) => call(outward, shared)), failures: [] };
+      } catch (error) {
+        signal.throwIfAborted();
+        const cause = messageOf(error).replace(/\s+/g, " ");
+        return { pages: [], failures: [`${NAME} failed (${cause}). It must resolve to a list of { url, text }.`] };
+      }
+    },
+    async close() {},
+  };
+}
+
+function pageOf(result: z.infer<typeof Results>[number], settings: WebSettings): Page {
+  const url = webUrl(result.url);
+  const location = url ? tidy(url) : result.url;
+  return {
+    location,
+    title: result.title || location,
+    date: dayOf(result.date),
+    retrievedAt: new Date().toISOString(),
+    reliability: url ? reliabilityOf(url, settings.reliability) : "medium",
+    text: result.text.slice(0, LONGEST_RESULT),
+    snippet: false,
+  };
 }

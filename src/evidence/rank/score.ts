@@ -2,27 +2,39 @@ import type { Passage } from "../text/span.ts";
 import { termsOf } from "../text/terms.ts";
 import { type Chunk, type Matches, rarity } from "./shelf.ts";
 
-export const WEIGHTS = {
+/** Chosen on the tuning half of bench/retrieval.ts. */
+const WEIGHTS = {
+  /** BM25's k1 and b. */
   saturation: 0.9,
-  length: 0.4,
-  title: 2,
-  heading: 1,
-  neighbour: 0.15,
+  length: 0.3,
+  /** What a term counts for in these places, where one mention in the passage counts 1. */
+  title: 4,
+  heading: 0.6,
+  neighbour: 0.08,
+  kin: 0.55,
+  /** The share of a term's weight that comes from its rarity among the candidates. */
   local: 0.3,
+  /** In a handful of documents on one subject, no word of that subject is rare, yet each still counts. */
+  least: 0.5,
+  /** Bonuses, as shares of the weights of the terms concerned. */
   phrase: 0.2,
-  source: 0.5,
-  named: 0.5,
-  kin: 0.4,
-  opening: 0.03,
+  wholeTitle: 0.5,
+  /** Bonuses, as shares of the mean weight of a term. */
+  introduction: 0.5,
+  figure: 0.5,
 };
 
 const LONGEST_QUERY = 4000;
 const MOST_TERMS = 96;
-/** Terms that begin with the same letters, this many, are probably forms of one word. */
 const KIN_LETTERS = 4;
 /** How a question is put, which says nothing of its subject. */
 const FRAMING =
   /\b(?:true or false|yes or no|is it (?:true|correct|the case)|fact[ -]check)\b|참(?:인가요?|일까요?|입니까| 또는| 혹은)?[,/ ]*거짓\S*|사실(?:인가요?|입니까|일까요?)/gi;
+
+/** They count as headings, and must not count again as text. */
+const LEADING_HEADINGS = /^(?:#{1,6} .*\n+)+/;
+/** Years, and other numbers. */
+const FIGURES = [/^(?:1\d|20)\d\d$/, /^(?!(?:1\d|20)\d\d$)\d/];
 
 export interface Scored {
   chunk: Chunk;
@@ -41,6 +53,8 @@ interface Reading {
   counts: number[];
   /** Where a term stands close after the one before it in the query. */
   paired: boolean[];
+  /** For each of FIGURES, whether the text has one. */
+  figures: boolean[];
 }
 
 /**
@@ -54,8 +68,8 @@ export function scorePassages(terms: string[], matches: Matches[]): Scored[] {
     chunk.passages.map((passage, index) => ({
       chunk,
       passage,
-      opens: chunk.position === 0 && index === 0,
-      body: read(passage.text),
+      introduces: (chunk.position === 0 && index === 0) || defines(passage.text, chunk.origin.title),
+      body: read(passage.text.replace(LEADING_HEADINGS, "")),
       title: read(chunk.origin.title),
       heading: read(passage.heading),
     })),
@@ -69,12 +83,14 @@ export function scorePassages(terms: string[], matches: Matches[]): Scored[] {
     );
     // Among passages on the query's subject, the words that name the subject tell little.
     const holders = sum(candidates, ({ body, title }) => Number(has(body, term) || has(title, term)));
-    return (1 - WEIGHTS.local) * overall + WEIGHTS.local * rarity(holders, candidates.length);
+    return WEIGHTS.least + (1 - WEIGHTS.local) * overall + WEIGHTS.local * rarity(holders, candidates.length);
   });
   const weigh = (share: (term: number) => number) => sum(weights, (weight, term) => weight * share(term));
+  const typicalWeight = weigh(() => 1) / terms.length;
+  const asked = figuresIn(terms);
   const meanLength = sum(candidates, ({ body }) => body.length) / candidates.length || 1;
 
-  const scored = candidates.map(({ chunk, passage, opens, body, title, heading }, index) => {
+  const scored = candidates.map(({ chunk, passage, introduces, body, title, heading }, index) => {
     const neighbours = [candidates[index - 1], candidates[index + 1]].filter(
       (other) => other?.chunk.origin.location === chunk.origin.location && other.passage.heading === passage.heading,
     );
@@ -90,34 +106,34 @@ export function scorePassages(terms: string[], matches: Matches[]): Scored[] {
     const shareOfTitle = sum(title.counts, Math.floor) / (title.length || 1);
     const named = shareOfTitle * weigh((term) => Number(has(title, term)));
     const relevant = terms.some((_, term) => has(body, term) || has(title, term) || has(heading, term));
-    const score = (words + WEIGHTS.phrase * phrases + WEIGHTS.named * named) * (opens ? 1 + WEIGHTS.opening : 1);
+    // What refutes a year or an amount states another one.
+    const sameKindOfFigure = asked.some((wanted, kind) => wanted && body.figures[kind]);
+    const hints = WEIGHTS.introduction * Number(introduces) + WEIGHTS.figure * Number(sameKindOfFigure);
+    const score = words + WEIGHTS.phrase * phrases + WEIGHTS.wholeTitle * named + hints * typicalWeight;
     return { chunk, passage, score: relevant ? score : 0 };
   });
-
-  // A source with one strong passage is likely to hold the rest of the answer, perhaps in other words.
-  const best = new Map<string, number>();
-  for (const { chunk, score } of scored) {
-    best.set(chunk.origin.location, Math.max(score, best.get(chunk.origin.location) ?? 0));
-  }
-  for (const entry of scored) {
-    if (entry.score > 0) entry.score += WEIGHTS.source * (best.get(entry.chunk.origin.location) ?? 0);
-  }
   return scored.sort((a, b) => b.score - a.score);
 }
 
 function reader(terms: string[]): (text: string) => Reading {
   const places = new Map(terms.map((term, place) => [term, place]));
-  const kin = new Map(terms.filter((term) => /^[a-z]{4}/.test(term)).map((term) => [term.slice(0, KIN_LETTERS), term]));
+  const kin = new Map(terms.map((term, place) => [familyOf(term), place]));
+  kin.delete(null);
   const readings = new Map<string, Reading>();
   return (text) => {
     const known = readings.get(text);
     if (known) return known;
     const found = termsOf(text);
-    const reading = { length: found.length, counts: terms.map(() => 0), paired: terms.map(() => false) };
+    const reading = {
+      length: found.length,
+      counts: terms.map(() => 0),
+      paired: terms.map(() => false),
+      figures: figuresIn(found),
+    };
     for (const [index, term] of found.entries()) {
       const place = places.get(term);
       if (place === undefined) {
-        const relative = places.get(kin.get(term.slice(0, KIN_LETTERS)) ?? "");
+        const relative = kin.get(familyOf(term));
         if (relative !== undefined) reading.counts[relative] ||= WEIGHTS.kin;
         continue;
       }
@@ -128,6 +144,26 @@ function reader(terms: string[]): (text: string) => Reading {
     readings.set(text, reading);
     return reading;
   };
+}
+
+function figuresIn(terms: string[]): boolean[] {
+  const numbers = terms.filter((term) => /^\d/.test(term));
+  return FIGURES.map((figure) => numbers.some((number) => figure.test(number)));
+}
+
+/** Whether a passage says what its source's subject is, as in "The Nile is a river". */
+function defines(text: string, title: string): boolean {
+  const verb = text.search(/ (?:is|are|was|were) (?:an?|the) /);
+  if (verb < 0) return false;
+  const subject = termsOf(text.slice(0, verb).replace(LEADING_HEADINGS, "")).slice(0, 6);
+  const name = termsOf(title.replace(/\(.*/, ""));
+  return name.length > 0 && name.every((term) => subject.includes(term));
+}
+
+/** Words that begin alike are probably forms of one word, and years that do are of one decade. */
+function familyOf(term: string): string | null {
+  if (/^\d/.test(term)) return FIGURES[0]?.test(term) ? term.slice(0, 3) : null;
+  return term.length >= KIN_LETTERS ? term.slice(0, KIN_LETTERS) : null;
 }
 
 function has(reading: Reading, term: number): boolean {

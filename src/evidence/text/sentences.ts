@@ -26,7 +26,8 @@ export function sentencesOf(text: string, paragraph: Span): Span[] {
     sentences.push({ start: paragraph.start + start, end: paragraph.start + end });
     start = end;
   }
-  return [...sentences, { start: paragraph.start + start, end: paragraph.end }];
+  if (start < prose.length) sentences.push({ start: paragraph.start + start, end: paragraph.end });
+  return sentences;
 }
 
 /** Whether a point between these two pieces of text is inside a sentence. */

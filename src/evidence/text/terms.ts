@@ -10,6 +10,19 @@ const STOP_WORDS = new Set(
   은 는 가 을 를 의 에 와 과 로 으로 에서`.split(/\s+/),
 );
 
+/** Common forms that a stemmer cannot trace, each after its plain form. */
+const IRREGULAR = new Map(
+  `become became,begin began begun,break broke broken,bring brought,build built,buy bought,choose chose chosen,come came,
+  die died dies dying death dead,draw drew drawn,drive drove driven,eat ate eaten,fall fell fallen,fight fought,
+  fly flew flown,get got,give gave given,go went gone,grow grew grown,hold held,keep kept,know knew known,lead led,
+  lose lost,make made,meet met,pay paid,run ran,rise rose risen,say said,see saw seen,sell sold,send sent,shoot shot,
+  sing sang sung,speak spoke spoken,spend spent,take took taken,teach taught,tell told,think thought,win won,
+  write wrote written,birth born,child children,man men,woman women,person people,foot feet`
+    .split(/,\s*/)
+    .map((group) => group.split(" "))
+    .flatMap(([plain = "", ...forms]) => forms.map((form) => [form, plain])),
+);
+
 /** Scripts that join words, or words and particles, with no space. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u30fc\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
 const LETTER = String.raw`[^\P{L}\p{sc=Hangul}${UNSPACED}]`;
@@ -61,12 +74,11 @@ function isStopWord(word: string): boolean {
 }
 
 function stemOf(word: string): string {
-  return stemmer(
-    word
-      .toLowerCase()
-      .normalize("NFD")
-      .replace(/[\u0300-\u036f]/g, ""),
-  );
+  const plain = word
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "");
+  return stemmer(IRREGULAR.get(plain) ?? plain);
 }
 
 function koreanTerms(word: string): string[] {
