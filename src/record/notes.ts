@@ -58,6 +58,7 @@ const reasons = {
   "lone-seat": ["Fewer than two seats were left.", "남은 토론자가 둘 미만입니다."],
   "partly-read": ["Part of the material was not read.", "검토 자료의 일부를 읽지 못했습니다."],
   "jury-absent": ["The jury was not heard in full.", "배심원단의 의견을 모두 듣지는 못했습니다."],
+  "cut-short": ["A limit cut the run short.", "한도에 닿아 토론을 끝까지 하지 못했습니다."],
   "all-seats": ["All {0} seats ended on this answer.", "토론자 {0}명 모두 이 답으로 끝났습니다."],
   "some-seats": ["{0} of {1} seats ended on this answer.", "토론자 {1}명 중 {0}명이 이 답으로 끝났습니다."],
   "split-blind": ["The blind vote was not unanimous.", "블라인드 투표가 만장일치가 아니었습니다."],

@@ -108,6 +108,11 @@ export function initialState({ event, at }: Pick<Entry, "event" | "at">): State 
   };
 }
 
+/** A copy that later events can change without touching the original. What never changes is shared. */
+export function copyState({ setup, sources, passages, ...rest }: State): State {
+  return { ...structuredClone(rest), setup, sources: [...sources], passages: [...passages] };
+}
+
 export function byId<Item extends { id: string }>(items: Item[], id: string): Item {
   const found = items.find((item) => item.id === id);
   if (!found) throw new Error(`The record has no ${id}.`);

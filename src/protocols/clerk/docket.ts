@@ -1,0 +1,104 @@
+import type { EventOf } from "../../record/events.ts";
+import type { Bearing, Claim } from "../../record/parts.ts";
+import { DRAFT, type State } from "../../record/state.ts";
+import { textOf } from "../../record/verdict.ts";
+import { capMark, type Marking, markByCode } from "../../referee/marks.ts";
+import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
+import { describePassage } from "../roles/briefing.ts";
+import type { Docket, Findings } from "./examine.ts";
+import type { SupportItem } from "./support.ts";
+
+type Checked = EventOf<"checked">;
+
+const pairOf = (claim: Claim) => JSON.stringify([claim.text, claim.passages.toSorted()]);
+
+/** What is known without asking: code's own mark, or the clerk's earlier one for the same claim and passages. */
+function knownMark(state: State, claim: Claim): (Marking & { by: "code" | "clerk" }) | null {
+  const own = markByCode(state, claim);
+  if (own) return { ...own, by: "code" };
+  const twin = state.claims.find((other) => other.markedBy === "clerk" && pairOf(other) === pairOf(claim));
+  return twin ? { mark: twin.mark, basis: twin.basis, by: "clerk" } : null;
+}
+
+function bearingFor(state: State, claim: Claim, stance: string): Bearing | undefined {
+  return claim.bearings.find((entry) => sameStance(state, entry.stance, stance))?.bearing;
+}
+
+function knownBearing(state: State, claim: Claim, stance: string): Bearing | undefined {
+  const twins = state.claims.filter(({ text }) => text === claim.text);
+  return twins.map((twin) => bearingFor(state, twin, stance)).find(Boolean);
+}
+
+/** Everything in the state that has not been checked yet: what to ask, and how to record the answer. */
+export function openDocket(state: State) {
+  const unmarked = state.claims
+    .filter((claim) => claim.markedBy === null)
+    .map((claim) => ({ claim, known: knownMark(state, claim) }));
+  const items = new Map<string, SupportItem>();
+  for (const { claim, known } of unmarked)
+    if (!known)
+      items.set(pairOf(claim), {
+        claim: claim.text,
+        passages: claim.passages.toSorted().map((id) => describePassage(state, id)),
+      });
+
+  // Only a claim that may yet stand can bear on anything; the judge's are read too, in case they undercut the answer.
+  const matters = (claim: Claim) => {
+    const mark =
+      unmarked.find((entry) => entry.claim === claim)?.known?.mark ?? (claim.markedBy ? claim.mark : "supported");
+    return !state.parse?.selfContained && !claim.withdrawn && (mark === "supported" || claim.speaker === "judge");
+  };
+  const cells = state.claims
+    .filter(matters)
+    .flatMap((claim) =>
+      [...allStances(state), ...(claim.speaker === "advocate" ? [DRAFT] : [])]
+        .filter((stance) => !bearingFor(state, claim, stance))
+        .map((stance) => ({ claim, stance, known: knownBearing(state, claim, stance) })),
+    );
+  const open = cells.filter(({ known }) => !known);
+  const stances = [...new Set(open.map(({ stance }) => stance))];
+  const pairs = doubtfulLabels(state);
+
+  const docket: Docket = {
+    question: state.setup.question,
+    support: [...items.values()],
+    stances: stances.map((stance) =>
+      stance === DRAFT ? textOf(state, state.answers.at(-1)?.sentences ?? []) : stance,
+    ),
+    claims: [...new Set(open.map(({ claim }) => claim.text))],
+    pairs,
+  };
+
+  function mark(claim: Claim, findings: Findings | null, assumed: "supported" | "unchecked") {
+    const item = items.get(pairOf(claim));
+    const found = item && findings?.support.get(item);
+    if (!found)
+      return { mark: assumed, basis: assumed === "supported" ? claim.passages.toSorted() : [], by: "code" as const };
+    const basis = claim.passages.toSorted().filter((_, position) => found.basis.includes(position));
+    return { ...capMark(state, claim, { mark: found.mark, basis }), by: "clerk" as const };
+  }
+
+  /** With no findings, what the clerk would have said is filled in from `otherwise`. */
+  function record(
+    findings: Findings | null,
+    otherwise: { mark: "supported" | "unchecked"; bearing(claim: Claim, stance: string): Bearing },
+  ): Checked {
+    return {
+      type: "checked",
+      marks: unmarked.map(({ claim, known }) => ({
+        claim: claim.id,
+        passages: claim.passages,
+        ...(known ?? mark(claim, findings, otherwise.mark)),
+      })),
+      bearings: cells.map(({ claim, stance, known }) => ({
+        claim: claim.id,
+        stance,
+        bearing:
+          known ?? findings?.bearings.get(claim.text)?.[stances.indexOf(stance)] ?? otherwise.bearing(claim, stance),
+      })),
+      labels: pairs.map(([a, b], index) => ({ a, b, same: findings?.same[index] ?? false })),
+    };
+  }
+
+  return { docket, record, isEmpty: unmarked.length + cells.length + pairs.length === 0 };
+}

@@ -1,0 +1,117 @@
+import { note } from "../../record/notes.ts";
+import type { Parse, Setup } from "../../record/parts.ts";
+import { byId, type State } from "../../record/state.ts";
+import { canSearch } from "../../referee/retrials.ts";
+import { understudies } from "../../referee/seating.ts";
+import { voters } from "../../referee/stances.ts";
+import { isAbstention, sameLabel } from "../../referee/text/labels.ts";
+import { plainText } from "../../referee/text/quotes.ts";
+import { assign, type Debate, isFrugal, warn } from "../debate.ts";
+import { draftTask } from "../roles/debater.ts";
+import { parseTask } from "../roles/parser.ts";
+import { fitted, lookUp } from "./passages.ts";
+import { endingStance, failRun, recordClaim, reveal, takeTurns, withoutTypedCitations } from "./turns.ts";
+
+/** Options steer every draft, so only those that the question itself offers are kept. */
+function closedOptions(question: string, proposed: string[]): string[] {
+  if (/^\W*true or false\b/i.test(question)) return ["true", "false"];
+  const options = [...new Set(proposed)].filter((option) => !isAbstention(option));
+  const isYesOrNo = (option: string) => ["yes", "no"].some((word) => sameLabel(option, word, question));
+  const asksOpenly = /^\W*(who|what|when|where|which|why|how)\b/i.test(question);
+  const offered = options.every((option) => plainText(question).includes(plainText(option)));
+  return options.length >= 2 && (offered || (options.every(isYesOrNo) && !asksOpenly)) ? options : [];
+}
+
+function questionLanguage({ lang, question }: Setup, guess: string): string {
+  if (lang) return lang;
+  if (/\p{Script=Hangul}/u.test(question)) return "ko";
+  return /^(?!ko)[a-z]{2,3}(-[a-z]{2,4})?$/i.test(guess) ? guess.toLowerCase() : "en";
+}
+
+/** Phase 0. Returns the queries for the fact base. */
+export async function parseQuestion(debate: Debate): Promise<string[]> {
+  const { setup } = debate.state;
+  const { value } = await assign(debate, "parser", "parse", understudies(debate.state, null), () => parseTask(setup));
+  if (!value) failRun("No model could read the question", debate.state);
+
+  const thisYear = Number(setup.today.slice(0, 4));
+  const namesYear = value.year >= 1000 && value.year < thisYear && setup.question.includes(String(value.year));
+  const parse: Parse = {
+    type: value.type,
+    stakes: setup.stakes ?? value.stakes,
+    keywords: value.keywords,
+    axis: value.axis,
+    lang: questionLanguage(setup, value.language),
+    options: closedOptions(setup.question, value.options),
+    asOf: !value.changesWithTime ? null : namesYear ? `${value.year}-07-01` : setup.today,
+    selfContained: value.selfContained && setup.sources.length + setup.material.length === 0,
+    aboutMaterial: value.aboutMaterial ?? false,
+  };
+  debate.emit({ type: "parsed", parse });
+  const keywords = parse.keywords.join(" ") || setup.question;
+  const latest = parse.asOf ? [`${keywords} ${parse.asOf.slice(0, 4)}`] : [];
+  return [value.searchFor || setup.question, value.searchAgainst || keywords, ...latest];
+}
+
+/** Deals passages out to the seats, keeping each source that the fact base lacks in one hand. */
+function deal(state: State, passages: string[]): Map<string, string[]> {
+  const sourceIdOf = (id: string) => byId(state.passages, id).source;
+  const shared = state.facts.map((fact) => sourceIdOf(fact.passage));
+  const hands = new Map(voters(state).map((seat): [string, string[]] => [seat.id, []]));
+  for (const id of passages) {
+    const all = [...hands.values()].sort((a, b) => a.length - b.length);
+    const holder = all.find(
+      (hand) => !shared.includes(sourceIdOf(id)) && hand.map(sourceIdOf).includes(sourceIdOf(id)),
+    );
+    (holder ?? all[0])?.push(id);
+  }
+  return hands;
+}
+
+/** Phase 1. Returns each seat's own passages. */
+export async function buildFactBase(debate: Debate, queries: string[]): Promise<Map<string, string[]>> {
+  const { state } = debate;
+  const [factCount, ownCount] = isFrugal(debate) ? [4, 1] : [6, 2];
+  const limit = Math.ceil((factCount + ownCount * voters(state).length) / queries.length);
+  // The first search ranks by the question itself, in case the parser's queries miss the point.
+  const lookups = queries.map((outward, index) => ({
+    by: null,
+    outward,
+    limit,
+    query: index === 0 ? `${state.setup.question} ${outward}` : outward,
+  }));
+  const found = await lookUp(debate, "facts", lookups);
+  const ranked = [
+    ...new Set(Array.from({ length: limit }, (_, rank) => found.flatMap((ids) => ids[rank] ?? [])).flat()),
+  ];
+  debate.emit({
+    type: "grounded",
+    facts: ranked.slice(0, factCount).map((passage, index) => ({ id: `F${index + 1}`, passage })),
+  });
+
+  if (canSearch(state) && String(state.setup.search) === "wikipedia") warn(debate, note("wikipedia-only"));
+  if (!canSearch(state) && !state.parse?.selfContained && !state.parse?.aboutMaterial) warn(debate, note("no-search"));
+  return deal(state, ranked.slice(factCount));
+}
+
+/** Phase 2. */
+export async function draftBlind(debate: Debate, hands: Map<string, string[]>): Promise<void> {
+  const { state } = debate;
+  const turns = voters(state).map((seat) => ({ seat, own: hands.get(seat.id) ?? [] }));
+  const spoken = await takeTurns(debate, "draft", turns, ({ seat, own }) =>
+    fitted(debate, seat.model, own, (shown) => draftTask(state, seat, own, shown)),
+  );
+  const drafts = spoken.map(({ seat, said }) => {
+    const stance = endingStance(state, seat, said);
+    return {
+      seat: seat.id,
+      stance,
+      position: withoutTypedCitations(state, said.position),
+      claims: said.claims.map((claim) => recordClaim(debate, seat.id, stance, claim)),
+      counter: withoutTypedCitations(state, said.counter),
+      selfConfidence: said.confidence < 0 ? null : said.confidence,
+      queries: said.search ? [said.search] : [],
+    };
+  });
+  reveal(debate, drafts);
+}

@@ -1,0 +1,152 @@
+import type { Attack, Claim } from "../../record/parts.ts";
+import { byId, type SeatState, type State, sourceOf } from "../../record/state.ts";
+import { roundConflicts } from "../../referee/rounds.ts";
+import { fillVacancy, pairings } from "../../referee/seating.ts";
+import { declaredStance, liveVoters } from "../../referee/stances.ts";
+import { claimsOf, liveConflicts } from "../../referee/standing.ts";
+import { CANNOT_TELL } from "../../referee/text/labels.ts";
+import { type Debate, isFrugal } from "../debate.ts";
+import { board } from "../roles/briefing.ts";
+import { attackTask, defenceTask, lastVoteTask } from "../roles/debater.ts";
+import type { SpokenClaim } from "../roles/fields.ts";
+import { fitted, lookUp } from "./passages.ts";
+import { endingStance, recordClaim, recordVote, takeTurns } from "./turns.ts";
+
+/** Before each turn: a fresh search for the claims under dispute, and for the speaker's own queries. */
+async function research<Turn extends { seat: SeatState; disputed: Claim[] }>(
+  debate: Debate,
+  key: string,
+  turns: Turn[],
+) {
+  const [claimCount, limit] = isFrugal(debate) ? [1, 1] : [2, 2];
+  const lookups = turns.flatMap(({ seat, disputed }) =>
+    [...disputed.slice(-claimCount).map(({ text }) => text), ...seat.queries].map((query) => ({
+      by: seat.id,
+      query,
+      limit,
+    })),
+  );
+  const found = await lookUp(debate, key, lookups);
+  return turns.map((turn) => ({
+    ...turn,
+    fresh: [...new Set(found.filter((_, index) => lookups[index]?.by === turn.seat.id).flat())],
+  }));
+}
+
+/** A factual attack must rest on what this round's searches found, or on the material under review. */
+function isStruck(state: State, claim: Claim): boolean {
+  const fresh = state.searches.filter((search) => search.round === state.round).flatMap((search) => search.passages);
+  return (
+    claim.kind === "fact" && !claim.cited.some((id) => fresh.includes(id) || sourceOf(state, id).kind === "material")
+  );
+}
+
+function recordAttacks(
+  debate: Debate,
+  seat: SeatState,
+  side: string | null,
+  target: { rival: SeatState; stance: string },
+  points: (SpokenClaim & { target: string })[],
+) {
+  const { state } = debate;
+  const attacks: Attack[] = [];
+  for (const point of points) {
+    const earlier = [...liveConflicts(state), ...attacks].filter(
+      ({ attacker, defender }) => attacker === seat.id && defender === target.rival.id,
+    );
+    if (earlier.some(({ claim }) => byId(state.claims, claim).text === point.text)) continue;
+    const claim = recordClaim(debate, seat.id, side, point);
+    const aim = point.target === "premise" || point.target === "stance" ? point.target : "claim";
+    attacks.push({
+      id: `X${state.conflicts.length + attacks.length + 1}`,
+      round: state.round,
+      attacker: seat.id,
+      defender: target.rival.id,
+      aim,
+      target: aim === "claim" ? point.target : null,
+      stance: target.stance,
+      claim,
+      struck: isStruck(state, byId(state.claims, claim)),
+    });
+  }
+  debate.emit({ type: "attacked", seat: seat.id, attacks });
+  return attacks.map(({ claim }) => claim);
+}
+
+/** Opens the next round. The prosecutor and the witnesses speak at once. */
+export async function attack(debate: Debate): Promise<void> {
+  const { state } = debate;
+  debate.emit({ type: "round-opened", round: state.round + 1 });
+  const recast = liveVoters(state).length > 1 && fillVacancy(state);
+  if (recast) debate.emit(recast);
+
+  const { claims, passages } = board(state);
+  const pairs = pairings(state).map(({ attacker, defender }) => ({
+    seat: attacker,
+    rival: defender,
+    stance: declaredStance(state, defender) ?? CANNOT_TELL,
+    disputed: claims.filter((claim) => claim.speaker === defender.id),
+  }));
+  const key = `round${state.round}/attack`;
+  const spoken = await takeTurns(debate, key, await research(debate, key, pairs), ({ seat, rival, fresh }) =>
+    fitted(debate, seat.model, [...fresh, ...passages], (shown) => attackTask(state, seat, rival, fresh, shown)),
+  );
+  for (const turn of spoken) {
+    const side = turn.seat.votes ? endingStance(state, turn.seat, turn.said) : null;
+    recordVote(debate, turn.seat, turn.said, {
+      claims: recordAttacks(debate, turn.seat, side, turn, turn.said.points),
+    });
+  }
+}
+
+export function isContested(state: State): boolean {
+  return roundConflicts(state).length > 0;
+}
+
+export async function defend(debate: Debate): Promise<void> {
+  const { state } = debate;
+  const defenders = liveVoters(state)
+    .map((seat) => ({ seat, points: roundConflicts(state).filter((conflict) => conflict.defender === seat.id) }))
+    .filter(({ points }) => points.length > 0)
+    .map((turn) => ({
+      ...turn,
+      disputed: claimsOf(
+        state,
+        turn.points.map(({ claim }) => claim),
+      ),
+    }));
+  const key = `round${state.round}/defence`;
+  const spoken = await takeTurns(debate, key, await research(debate, key, defenders), ({ seat, points, fresh }) =>
+    fitted(debate, seat.model, [...fresh, ...board(state).passages], (shown) =>
+      defenceTask(state, seat, points, fresh, shown),
+    ),
+  );
+  for (const { seat, points, said } of spoken) {
+    const side = endingStance(state, seat, said);
+    for (const { id } of points) {
+      const reply = said.replies[id];
+      if (!reply) continue;
+      const claim = reply.answer !== "concede" && reply.text ? recordClaim(debate, seat.id, side, reply) : null;
+      debate.emit({ type: "defended", conflict: id, reply: { answer: reply.answer, claim } });
+    }
+    recordVote(debate, seat, said, {
+      claims: points.flatMap(({ reply }) => reply?.claim ?? []),
+      conceded: points.filter(({ reply }) => reply?.answer === "concede").map(({ claim }) => claim),
+      position: said.position,
+    });
+  }
+}
+
+/** Those who have not heard the defence vote once more. */
+export async function voteOnceMore(debate: Debate): Promise<void> {
+  const { state } = debate;
+  const answered = roundConflicts(state).filter(({ reply }) => reply !== null);
+  const unheard = liveVoters(state).filter((seat) => answered.some(({ defender }) => defender !== seat.id));
+  const spoken = await takeTurns(
+    debate,
+    `round${state.round}/vote`,
+    unheard.map((seat) => ({ seat })),
+    ({ seat }) => fitted(debate, seat.model, board(state).passages, (shown) => lastVoteTask(state, seat, shown)),
+  );
+  for (const { seat, said } of spoken) recordVote(debate, seat, said);
+}

@@ -1,0 +1,178 @@
+import { z } from "zod";
+import { type Conflict, Winner } from "../../record/parts.ts";
+import { byId, isStanding, type State } from "../../record/state.ts";
+import { contenders, sidesOf } from "../../referee/rulings.ts";
+import { liveVoters, sameStance } from "../../referee/stances.ts";
+import { argued, distinct, isRelevant, liveConflicts } from "../../referee/standing.ts";
+import type { Task } from "../debate.ts";
+import {
+  claimRule,
+  data,
+  describeClaim,
+  describeConflict,
+  lines,
+  morePassages,
+  opening,
+  PRIME_DIRECTIVE,
+} from "./briefing.ts";
+import { choice, claimFields, flag, keyed, label, list, optionalText, text, when } from "./fields.ts";
+
+export const IT_DEPENDS = "it depends";
+
+function juror<T>(name: string, prompt: string, shape: z.ZodType<T>, maxOutputTokens: number): Task<T> {
+  return { name, system: PRIME_DIRECTIVE, prompt, shape, temperature: 0.2, maxOutputTokens, forVerdict: true };
+}
+
+function weighedClaims(state: State) {
+  const counts = argued(state).filter((claim) =>
+    state.parse?.selfContained ? !claim.withdrawn : isRelevant(state, claim),
+  );
+  return distinct(counts);
+}
+
+/** The passages that the jury needs beyond the common ones. */
+export function juryPassages(state: State): string[] {
+  const disputed = state.claims.filter(({ id }) =>
+    liveConflicts(state).some(({ claim, target, reply }) => [claim, target, reply?.claim].includes(id)),
+  );
+  return [...weighedClaims(state), ...disputed.filter(isStanding)].flatMap((claim) => claim.basis);
+}
+
+function tabulate(state: State, conflict: Conflict): string {
+  const { attack, defence } = sidesOf(state, conflict);
+  const armed = [attack.length > 0 && "attack", defence.length > 0 && "defence"].filter(Boolean).join(" and ");
+  return lines(
+    describeConflict(state, conflict, true),
+    conflict.target &&
+      `  The claim attacked, made for "${conflict.stance}": ${describeClaim(byId(state.claims, conflict.target), true)}`,
+    conflict.ruling
+      ? `  Ruling: ${conflict.ruling.winner}. ${conflict.ruling.reason}`
+      : !state.parse?.selfContained && `  Checked evidence that bears on the question: ${armed || "neither side"}.`,
+  );
+}
+
+/** The record as the jury sees it: the cases, never the head count. */
+function dossier(state: State, shown: string[]): string {
+  const stances = contenders(state).map((stance) => {
+    const position = liveVoters(state).find((seat) => sameStance(state, seat.stance, stance))?.position;
+    return `"${stance}"${position ? `: ${position}` : ""}`;
+  });
+  return lines(
+    opening(state, shown),
+    data("stances", stances),
+    data(
+      state.parse?.selfContained ? "arguments" : "checked claims",
+      weighedClaims(state).map((claim) => describeClaim(claim)),
+    ),
+    data(
+      "conflicts",
+      liveConflicts(state).map((conflict) => tabulate(state, conflict)),
+    ),
+    morePassages(state, juryPassages(state), shown),
+  );
+}
+
+function rulings(state: State) {
+  const keys = liveConflicts(state).map(({ id }) => id);
+  const ruling = z.object({ reason: optionalText(240), winner: choice(Winner.options) });
+  return {
+    keys,
+    field: () => ({ rulings: keyed(keys, () => ruling) }),
+    rule: `"rulings": under each conflict's id, a one-sentence "reason" and the "winner": "attack" (what it attacked cannot stand), "defence", "both" (each is partly right) or "draw". For a draw, the reason reads "If X, then A; if Y, then B".`,
+    room: 150 * keys.length,
+  };
+}
+
+function answer(state: State, stances: string[], shown: string[]) {
+  const isDecision = state.parse?.type === "decision";
+  return {
+    fields: {
+      ...when(stances.length > 1, () => ({ stance: label(stances) })),
+      sentences: list(z.object(claimFields(shown)), 1, 5),
+      wrongIf: optionalText(240),
+    },
+    rule: lines(
+      stances.length > 1 && `"stance": one of ${stances.map((stance) => JSON.stringify(stance)).join(", ")}.`,
+      `"sentences": the answer for the user in 2 to 5 sentences, each with ${claimRule(shown)}. The first answers the question directly.`,
+      stances.length === 1 && stances[0] !== IT_DEPENDS && `The answer is "${stances[0]}".`,
+      stances.includes(IT_DEPENDS) &&
+        `${stances.length > 1 ? `With "${IT_DEPENDS}"` : "No single stance stands, so"} say plainly what is unsettled, as "if X, then A; if Y, then B". Never present a split as agreement.`,
+      isDecision &&
+        "Lead with the recommendation or the rule for choosing, and name the missing fact that would settle it.",
+      "Build on what was agreed, conceded or won. Do not mention the debate, the debaters or any confidence.",
+      `"wrongIf": one sentence on what would have to be true for this answer to be wrong.`,
+    ),
+  };
+}
+
+export function judgeTask(state: State, stances: string[], shown: string[]) {
+  const ruled = rulings(state);
+  const answered = answer(state, stances, shown);
+  const contested = ruled.keys.length > 0;
+  const prompt = lines(
+    dossier(state, shown),
+    "You are the judge. Evidence decides. Give:",
+    contested && ruled.rule,
+    answered.rule,
+  );
+  return juror("judge", prompt, z.object({ ...when(contested, ruled.field), ...answered.fields }), 900 + ruled.room);
+}
+
+export function expertTask(state: State, shown: string[]) {
+  const ruled = rulings(state);
+  const prompt = lines(
+    dossier(state, shown),
+    "You are an expert in this field, sitting on the jury. Give:",
+    ruled.rule,
+  );
+  return juror("expert", prompt, z.object(ruled.field()), 100 + ruled.room);
+}
+
+function describeDraft(state: State): string | false {
+  const sentences = (state.answers.at(-1)?.sentences ?? []).map((id) => byId(state.claims, id));
+  return data(
+    "draft answer",
+    sentences.map((claim) => describeClaim(claim)),
+  );
+}
+
+function objectionTo(state: State, claimId: string, shown: string[]): string {
+  const claim = byId(state.claims, claimId);
+  const unseen = claim.passages.filter((id) => !juryPassages(state).includes(id));
+  return lines(describeDraft(state), data("objection", [describeClaim(claim)]), morePassages(state, unseen, shown));
+}
+
+/** Writes the answer again: to fit the rulings that hold, or to meet a sustained objection. */
+export function redraftTask(state: State, stances: string[], shown: string[]) {
+  const answered = answer(state, stances, shown);
+  const objection = state.objection?.claim;
+  const prompt = lines(
+    dossier(state, shown),
+    objection && objectionTo(state, objection, shown),
+    `You are the judge. ${objection ? "The objection was sustained, so revise the draft to meet it" : "The rulings are final"}. Give:`,
+    answered.rule,
+  );
+  return juror("redraft", prompt, z.object(answered.fields), 900);
+}
+
+/** On a self-contained question no passage can test an objection, so the judge does. */
+export function reviewTask(state: State, objection: string, shown: string[]) {
+  const prompt = lines(
+    dossier(state, shown),
+    objectionTo(state, objection, shown),
+    "You are the judge. Work through the objection yourself. Give:",
+    `"reason": one sentence on whether it finds a real error in the draft.`,
+    `"accepted": true only if it does.`,
+  );
+  return juror("review", prompt, z.object({ reason: text(240), accepted: flag }), 300);
+}
+
+export function advocateTask(state: State, found: string[], shown: string[]) {
+  const prompt = lines(
+    opening(state, shown),
+    describeDraft(state),
+    morePassages(state, found, shown),
+    `You are the devil's advocate, and must object to the draft. Make the strongest honest objection${shown.length > 0 ? "" : ", naming the error"}. Give ${claimRule(shown)}.`,
+  );
+  return { ...juror("objection", prompt, z.object(claimFields(shown)), 300), temperature: 0.7 };
+}

@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { Critique } from "../../record/parts.ts";
+import type { SeatState, State } from "../../record/state.ts";
+import { currentTally, liveVoters, stanceName } from "../../referee/stances.ts";
+import { CANNOT_TELL } from "../../referee/text/labels.ts";
+import type { Task } from "../debate.ts";
+import { stanceFields } from "./ballot.ts";
+import { DATA_RULE, data, lines, opening, personaOf } from "./briefing.ts";
+import { choice, keyed, optionalText, text } from "./fields.ts";
+
+const SYSTEM = `You sit on a panel that is scored on being right, not on agreeing. ${DATA_RULE} Be brief, and reply with one JSON object.`;
+
+function task<T>(name: string, prompt: string, shape: z.ZodType<T>, temperature: number): Task<T> {
+  return { name, system: SYSTEM, prompt, shape, temperature, maxOutputTokens: 800 };
+}
+
+function proposal(state: State) {
+  const stance = stanceFields(state);
+  return {
+    shape: z.object({ reasoning: text(900), position: text(240), ...stance.fields }),
+    rule: lines(
+      `"reasoning": your working, in a few short steps.`,
+      `"position": your answer, in one sentence.`,
+      stance.rule,
+    ),
+  };
+}
+
+/** Only a critique that finds fault is news, so the judge can start before a clean one is in. */
+function proposals(state: State): string | false {
+  return data(
+    "proposals",
+    liveVoters(state).map((seat) => {
+      const critique = state.critiques.find((critique) => critique.seat === seat.id && critique.verdict !== "sound");
+      const reasoning = state.claims.findLast((claim) => claim.speaker === seat.id)?.text;
+      return lines(
+        `${seat.id} answers "${stanceName(state, seat.stance) ?? CANNOT_TELL}": ${seat.position} Reasoning: ${reasoning}`,
+        critique && `  The critic found the first proposal of ${seat.id} ${critique.verdict}: ${critique.flaw}`,
+      );
+    }),
+  );
+}
+
+export function proposeTask(state: State, seat: SeatState, shown: string[]) {
+  const { shape, rule } = proposal(state);
+  return task(
+    "propose",
+    lines(opening(state, shown), "Answer the question by yourself. Give:", rule, personaOf(seat)),
+    shape,
+    0.7,
+  );
+}
+
+export function critiqueTask(state: State, shown: string[]) {
+  const seats = liveVoters(state).map(({ id }) => id);
+  const prompt = lines(
+    opening(state, shown),
+    proposals(state),
+    `You are the critic, and never answer the question. Under each of ${seats.join(", ")}, give that proposal's single main "flaw" (empty if it has none) and a "verdict": "sound", "flawed" or "unsupported".`,
+  );
+  const critique = z.object({ flaw: optionalText(240), verdict: choice(Critique.shape.verdict.options) });
+  return task(
+    "critique",
+    prompt,
+    keyed(seats, () => critique),
+    0.2,
+  );
+}
+
+export function reviseTask(state: State, seat: SeatState, shown: string[]) {
+  const { shape, rule } = proposal(state);
+  const prompt = lines(
+    opening(state, shown),
+    proposals(state),
+    "Answer again. Change your stance only if the critic or another proposal persuades you. Give:",
+    rule,
+    personaOf(seat),
+    `You are ${seat.id}.`,
+  );
+  return task("revise", prompt, shape, 0.7);
+}
+
+export function summaryTask(state: State, shown: string[]) {
+  const { leader } = currentTally(state);
+  const prompt = lines(
+    opening(state, shown),
+    proposals(state),
+    `You are the judge. ${leader === null ? "No stance won: say that the panel is split, and when each stance would be right." : `The panel's answer is "${leader}".`}`,
+    `Give "answer": two to four sentences for the user, the answer first. Never state a confidence.`,
+  );
+  return { ...task("summary", prompt, z.object({ answer: text(900) }), 0.2), forVerdict: true };
+}

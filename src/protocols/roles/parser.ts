@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { Parse, type Setup, Stakes } from "../../record/parts.ts";
+import type { Task } from "../debate.ts";
+import { lines } from "./briefing.ts";
+import { choice, flag, list, optionalText, text, when, wholeNumber } from "./fields.ts";
+
+/** Sees the question and nothing else of the user's, because its queries may go to a search service. */
+export function parseTask({ question, today, follows, material }: Setup) {
+  const hasMaterial = material.length > 0;
+  const shape = z.object({
+    type: choice(Parse.shape.type.options),
+    stakes: choice(Stakes.options, "medium"),
+    language: optionalText(8),
+    keywords: list(text(40), 3, 5),
+    axis: optionalText(100),
+    options: list(text(60), 0, 5).catch([]),
+    selfContained: flag,
+    changesWithTime: flag,
+    year: wholeNumber(9999),
+    ...when(hasMaterial, () => ({ aboutMaterial: flag })),
+    searchFor: optionalText(100),
+    searchAgainst: optionalText(100),
+  });
+  const prompt = lines(
+    `Today is ${today}. Describe the question below with these fields:`,
+    `"type": factual, opinion, decision, technical or creative.`,
+    `"stakes": low, medium, or high when health, safety, law or much money hangs on it.`,
+    `"language": the question's language, as a code such as en or ko.`,
+    `"keywords": 3 to 5 search keywords.`,
+    `"axis": in a few words, what people could disagree on.`,
+    `"options": the possible answers of a closed question, such as ["yes","no"]; [] for an open one.`,
+    `"selfContained": true only for pure arithmetic, logic or invention, where no source could help. False for anything about the world.`,
+    `"changesWithTime": true if the right answer may differ from year to year, as prices and office holders do.`,
+    `"year": the year that it asks about, or 0 for now.`,
+    hasMaterial &&
+      `"aboutMaterial": the user attached a document or code that you cannot see. True if the question is about that, false if it is about the world.`,
+    `"searchFor" and "searchAgainst": two short search queries, one for evidence in favour and one for evidence against.`,
+    follows && `It follows up this earlier question: ${follows.question}`,
+    `Question: ${question}`,
+  );
+  const system = "You prepare questions for a fact-checked debate, and never answer them. Reply with one JSON object.";
+  return { name: "parse", system, prompt, shape, temperature: 0, maxOutputTokens: 500 } satisfies Task<unknown>;
+}

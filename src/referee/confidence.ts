@@ -1,0 +1,85 @@
+import { type Note, note } from "../record/notes.ts";
+import type { Level } from "../record/parts.ts";
+import { byId, hasWarning, type State, sourceOf } from "../record/state.ts";
+import { spentLimit } from "./rounds.ts";
+import { RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
+import { scores } from "./scores.ts";
+import { countWitnesses, reliabilityOf } from "./sources.ts";
+import { blindTally, currentTally, holdersOf, liveVoters, voters } from "./stances.ts";
+import { backs, tells, unanswered } from "./standing.ts";
+
+/** One thing that is true of the run, and the highest level that it allows. */
+export type Ceiling = [Level, Note];
+
+const YEAR_MS = 366 * 24 * 60 * 60 * 1000;
+
+export function lowest(ceilings: Ceiling[]): { level: Level; reasons: Note[] } {
+  const order: Level[] = ["LOW", "MEDIUM", "HIGH"];
+  const sorted = ceilings.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+  return { level: sorted[0]?.[0] ?? "LOW", reasons: sorted.map(([, reason]) => reason) };
+}
+
+/** HIGH when every seat ends on the stance, MEDIUM for more than half, else `minority`. */
+export function seatCeiling(state: State, stance: string | null, minority: Level): Ceiling {
+  const [holders, seats] = [holdersOf(currentTally(state), stance), voters(state).length];
+  if (holders === seats) return ["HIGH", note("all-seats", seats)];
+  return [holders > seats / 2 ? "MEDIUM" : minority, note("some-seats", holders, seats)];
+}
+
+function opposition(state: State, stance: string): Ceiling {
+  if (unanswered(state, stance).length > 0) return ["LOW", note("opposed-open")];
+  const opposed = state.claims.some((claim) => tells(state, claim, "against", stance));
+  return opposed ? ["MEDIUM", note("opposed-answered")] : ["HIGH", note("unopposed")];
+}
+
+function backing(state: State, stance: string): Ceiling[] {
+  const passages = state.claims.filter((claim) => backs(state, claim, stance)).flatMap((claim) => claim.basis);
+  const read = passages.filter((id) => !byId(state.passages, id).snippet);
+  const outside = read.filter((id) => sourceOf(state, id).kind !== "material");
+  if (read.length === 0) return [["LOW", note("snippets-only")]];
+  if (outside.length === 0) return [["MEDIUM", note("material-only")]];
+
+  const reliable = outside.filter((id) => reliabilityOf(state, id) > RELIABILITY.low);
+  const sources = reliable.map((id) => sourceOf(state, id));
+  const witnesses = countWitnesses(state, reliable);
+  const asOf = state.parse?.asOf;
+  const stale = asOf && !sources.some(({ date }) => date && Math.abs(Date.parse(date) - Date.parse(asOf)) <= YEAR_MS);
+  const count: Ceiling = sources.some(({ kind }) => kind === "trusted")
+    ? ["HIGH", note("your-documents")]
+    : witnesses >= 2
+      ? ["HIGH", note("many-sources", witnesses)]
+      : ["MEDIUM", note("few-sources")];
+  return stale ? [count, ["MEDIUM", note("stale")]] : [count];
+}
+
+function onEvidence(state: State, stance: string): Ceiling[] {
+  const { evidence } = scores(state);
+  const ceilings = [seatCeiling(state, stance, "MEDIUM"), opposition(state, stance), ...backing(state, stance)];
+  if (evidence < RETRY_BELOW_EVIDENCE) ceilings.push(["MEDIUM", note("weak-evidence", evidence)]);
+  return ceilings;
+}
+
+function onAgreement(state: State, stance: string): Ceiling[] {
+  const ceilings: Ceiling[] = [seatCeiling(state, stance, "LOW"), ["HIGH", note("self-contained")]];
+  if (holdersOf(blindTally(state), stance) < voters(state).length) ceilings.push(["MEDIUM", note("split-blind")]);
+  if (["opinion", "creative"].includes(state.parse?.type ?? "")) ceilings.push(["MEDIUM", note("matter-of-taste")]);
+  return ceilings;
+}
+
+export function readingCeilings(state: State): Ceiling[] {
+  return hasWarning(state, "material-cut") ? [["LOW", note("partly-read")]] : [];
+}
+
+/** What limits the confidence in a debate's answer; `decided` is its stance, when it has one. */
+export function debateCeilings(state: State, decided: string | null): Ceiling[] {
+  const selfContained = state.parse?.selfContained === true;
+  const ceilings = decided === null ? [] : selfContained ? onAgreement(state, decided) : onEvidence(state, decided);
+  const limit = (applies: boolean, level: Level, reason: Note) => applies && ceilings.push([level, reason]);
+  limit(state.clerk === null, "LOW", note("clerk-unproven"));
+  limit(liveVoters(state).length < 2, "LOW", note("lone-seat"));
+  limit(hasWarning(state, "no-judge") || hasWarning(state, "no-advocate"), "MEDIUM", note("jury-absent"));
+  limit(spentLimit(state) !== null, "MEDIUM", note("cut-short"));
+  limit(state.objection?.sustained === true, "MEDIUM", note("objection-sustained"));
+  limit(state.setup.models.length === 1, selfContained ? "MEDIUM" : "HIGH", note("one-model"));
+  return [...ceilings, ...readingCeilings(state)];
+}

@@ -1,0 +1,84 @@
+import { type Note, note } from "../record/notes.ts";
+import type { Claim, Decision, Outcome } from "../record/parts.ts";
+import { isStanding, type State } from "../record/state.ts";
+import { type Ceiling, debateCeilings, lowest, readingCeilings, seatCeiling } from "./confidence.ts";
+import { survivors } from "./rulings.ts";
+import { scores, strength } from "./scores.ts";
+import { blindTally, currentTally, heldStances, liveVoters, stanceName } from "./stances.ts";
+import { agreedPoints, backs, bearingOn, claimsOf, isRelevant, tells } from "./standing.ts";
+
+function strongestDissent(state: State, stance: string | null): Decision["dissent"] {
+  const [claim] = state.claims
+    .filter((claim) => claim.speaker !== "judge" && tells(state, claim, "against", stance))
+    .sort((a, b) => Number(a.ruledAgainst) - Number(b.ruledAgainst) || strength(state, b) - strength(state, a));
+  if (claim) return { speaker: claim.speaker, text: claim.text, claim: claim.id };
+  const seat = liveVoters(state).find((seat) => ![null, stance].includes(stanceName(state, seat.stance)));
+  return seat && stance !== null ? { speaker: seat.id, text: seat.position, claim: null } : null;
+}
+
+/** The answer's sentences, less those that their passages contradict or that undercut it without evidence. */
+function keptSentences(state: State): Claim[] {
+  const answer = state.answers.at(-1);
+  return claimsOf(state, answer?.sentences ?? []).filter(
+    (claim) =>
+      claim.mark !== "contradicted" &&
+      (isStanding(claim) || bearingOn(state, claim, answer?.stance ?? null) !== "against"),
+  );
+}
+
+function outcomeOf(state: State, stance: string | null, sentences: Claim[]): [Outcome, Note | null] {
+  const isBacked = (claim: Claim) => (stance === null ? isRelevant(state, claim) : backs(state, claim, stance));
+  if (!state.parse?.selfContained && !sentences.some(isBacked)) return ["unverified", note("unverified")];
+  if (stance !== null) return ["decided", null];
+  const rivals = survivors(state);
+  if (rivals.length > 1) return ["conditional", note("rivals", rivals.join(" / "))];
+  return ["conditional", note(rivals.length === 1 ? "overturned" : "no-stance")];
+}
+
+function decideDebate(state: State): Decision {
+  const final = currentTally(state);
+  const answered = stanceName(state, state.answers.at(-1)?.stance ?? null);
+  const sentences = keptSentences(state);
+  const [outcome, doubt] = outcomeOf(state, answered, sentences);
+  const stance = { decided: answered, conditional: null, unverified: final.leader }[outcome];
+  const ceilings = debateCeilings(state, outcome === "decided" ? answered : null);
+  return {
+    outcome,
+    stance,
+    stopReason: state.rounds.at(-1)?.stop ?? "exhausted",
+    ...lowest(doubt ? [["LOW", doubt], ...ceilings] : ceilings),
+    blind: blindTally(state),
+    final,
+    scores: scores(state),
+    sentences: sentences.map(({ id }) => id),
+    agreed: agreedPoints(state),
+    dissent: strongestDissent(state, stance ?? final.leader ?? heldStances(state)[0] ?? null),
+  };
+}
+
+function decidePanel(state: State): Decision {
+  const final = currentTally(state);
+  const held = heldStances(state);
+  const models = new Set(liveVoters(state).map((seat) => seat.model)).size;
+  const vote: Ceiling =
+    final.leader === null
+      ? ["LOW", note(held.length > 0 ? "tie" : "no-stance")]
+      : seatCeiling(state, final.leader, "LOW");
+  return {
+    outcome: final.leader !== null ? "decided" : held.length > 0 ? "conditional" : "unverified",
+    stance: final.leader,
+    stopReason: state.rounds.at(-1)?.stop ?? "exhausted",
+    ...lowest([vote, ...readingCeilings(state), ["HIGH", note("agreement-only", models)]]),
+    blind: blindTally(state),
+    final,
+    scores: null,
+    sentences: state.answers.at(-1)?.sentences ?? [],
+    agreed: [],
+    dissent: strongestDissent(state, final.leader ?? held[0] ?? null),
+  };
+}
+
+/** The verdict, as a pure function of the record. */
+export function decide(state: State): Decision {
+  return state.setup.protocol === "panel" ? decidePanel(state) : decideDebate(state);
+}

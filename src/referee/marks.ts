@@ -1,0 +1,44 @@
+import type { Bearing, Claim, Mark } from "../record/parts.ts";
+import { byId, DRAFT, type State, sourceOf } from "../record/state.ts";
+import { sameStance, stanceName } from "./stances.ts";
+import { claimsOf } from "./standing.ts";
+import { flipsComparison, quotesWholeSentence, unstatedNumbers } from "./text/quotes.ts";
+
+export interface Marking {
+  mark: Mark;
+  basis: string[];
+}
+
+/** The mark that code can give by itself; null when it takes the clerk. */
+export function markByCode(state: State, claim: Claim): Marking | null {
+  const struck = state.conflicts.some((conflict) => conflict.struck && conflict.claim === claim.id);
+  if (struck || claim.passages.length === 0)
+    return { mark: claim.kind === "fact" ? "unsupported" : "unchecked", basis: [] };
+  const quoted = claim.passages.filter((id) => quotesWholeSentence(claim.text, byId(state.passages, id).text));
+  // Repeating the material under review proves only that it says so, and that is for the clerk to see.
+  const basis = quoted.filter((id) => sourceOf(state, id).kind !== "material");
+  return basis.length > 0 ? { mark: "supported", basis } : null;
+}
+
+/** The clerk's mark, lowered where the claim's figures are not those of the passages that it rests on. */
+export function capMark(state: State, claim: Claim, { mark, basis }: Marking): Marking {
+  if (mark !== "supported") return { mark, basis: mark === "partial" ? basis : [] };
+  const texts = basis.map((id) => byId(state.passages, id)).map(({ text, lines }) => `${text}\n${lines ?? ""}`);
+  // A passage speaks within its source, whose title and date the clerk sees too.
+  const headings = basis.map((id) => sourceOf(state, id)).map(({ title, date }) => `${title}\n${date ?? ""}`);
+  const invents = claim.kind === "fact" && unstatedNumbers(claim.text, [...texts, ...headings]).length > 0;
+  return { mark: invents || flipsComparison(claim.text, texts) ? "partial" : mark, basis };
+}
+
+/** With no clerk, a claim is taken to be on its speaker's side. */
+export function bearingBySide(state: State, claim: Claim, stance: string): Bearing {
+  if (stance === DRAFT) {
+    const drafted = claimsOf(state, state.answers.at(-1)?.sentences ?? []).flatMap(({ cited }) => cited);
+    const ownSide = state.claims.filter(({ side }) => sameStance(state, side, state.answers.at(-1)?.stance ?? null));
+    const used = [...drafted, ...ownSide.flatMap(({ basis }) => basis)];
+    // Quoting the draft's own evidence back at it is no objection.
+    return claim.passages.some((id) => !used.includes(id)) ? "against" : "beside";
+  }
+  if (stanceName(state, claim.side) === null) return "beside";
+  return sameStance(state, claim.side, stance) ? "for" : "against";
+}

@@ -1,0 +1,96 @@
+import { type Note, note } from "../record/notes.ts";
+import type { Conflict, Move, RoundClose, StopReason, Tally, Vote } from "../record/parts.ts";
+import { byId, hasWarning, isStanding, type State } from "../record/state.ts";
+import { SUBSTANTIAL_CONSENSUS, SWITCH_BELOW_INDEPENDENCE } from "./rules.ts";
+import { independence } from "./scores.ts";
+import { currentTally, holdersOf, liveVoters, stanceName } from "./stances.ts";
+import { agreedPoints, backs, claimsOf, liveConflicts, openConflicts, opposes, unanswered } from "./standing.ts";
+
+function weigh(state: State, vote: Vote, from: string): Pick<Move, "earned" | "because"> {
+  if (state.setup.protocol === "panel" || stanceName(state, vote.stance) === null)
+    return { earned: true, because: null };
+  if (state.parse?.selfContained) return { earned: vote.error !== "", because: vote.error || null };
+  const cause = claimsOf(state, vote.because).find(
+    (claim) => backs(state, claim, vote.stance) || opposes(state, claim, from),
+  );
+  return { earned: cause !== undefined, because: cause?.id ?? null };
+}
+
+/** Measures the mind changes in the votes cast since the last time, and whether each was earned. */
+export function weighVotes(state: State): Move[] {
+  const ballots = new Map(state.seats.map((seat) => [seat.id, seat.stance]));
+  const moves: Move[] = [];
+  for (const vote of state.votes.slice(state.settledVotes)) {
+    const from = ballots.get(vote.seat);
+    if (from == null || stanceName(state, from) === stanceName(state, vote.stance)) continue;
+    const move = { round: vote.round, seat: vote.seat, from, to: vote.stance, ...weigh(state, vote, from) };
+    if (move.earned) ballots.set(vote.seat, vote.stance);
+    if (move.earned || !moves.some(({ seat, to }) => seat === move.seat && to === move.to)) moves.push(move);
+  }
+  return moves;
+}
+
+export function roundConflicts(state: State): Conflict[] {
+  return liveConflicts(state).filter((conflict) => conflict.round === state.round);
+}
+
+export function spentLimit(state: State): StopReason | null {
+  return hasWarning(state, "cost-spent") ? "cost-limit" : hasWarning(state, "time-spent") ? "time-limit" : null;
+}
+
+function consensus(state: State, tally: Tally): StopReason | null {
+  const left = liveVoters(state).length;
+  if (left < 2) return "too-few-seats";
+  if (tally.leader === null || unanswered(state, tally.leader).length > 0) return null;
+  if (tally.agreement === 100) return "consensus";
+  if (tally.agreement >= SUBSTANTIAL_CONSENSUS) return "substantial-consensus";
+  return holdersOf(tally, tally.leader) === left ? "remaining-seats-agree" : null;
+}
+
+function switchReason(state: State, tally: Tally): Note | null {
+  if (state.switched || state.round >= state.setup.maxRounds) return null;
+  if (independence(state) < SWITCH_BELOW_INDEPENDENCE) return note("switch-overlap");
+  if (state.rounds.at(-1)?.tally.agreement === tally.agreement) return note("switch-stalled");
+  const landed = roundConflicts(state).some((conflict) => byId(state.claims, conflict.claim).mark === "supported");
+  return landed ? null : note("switch-no-hit");
+}
+
+/** Decides how the current round ends. The first rule that applies wins. */
+export function closeRound(state: State): RoundClose {
+  const tally = currentTally(state);
+  const conceded = roundConflicts(state).filter((conflict) => conflict.reply?.answer === "concede");
+  const moved = state.moves.some((move) => move.round === state.round && move.earned);
+  const progress = moved || conceded.some((conflict) => isStanding(byId(state.claims, conflict.claim)));
+
+  const early = consensus(state, tally) ?? spentLimit(state);
+  const roleSwitch = early ? null : switchReason(state, tally);
+  const deadlocked = !progress && state.rounds.at(-1)?.progress === false;
+  const late = deadlocked ? "deadlock" : state.round >= state.setup.maxRounds ? "exhausted" : null;
+  return {
+    round: state.round,
+    tally,
+    independence: independence(state),
+    openConflicts: openConflicts(state).map(({ id }) => id),
+    concessions: conceded.map(({ id }) => id),
+    agreed: agreedPoints(state),
+    progress,
+    roleSwitch,
+    stop: early ?? (roleSwitch ? null : late),
+  };
+}
+
+/** The panel has one round, and only its tally counts. */
+export function closePanel(state: State): RoundClose {
+  const tally = currentTally(state);
+  return {
+    round: state.round,
+    tally,
+    independence: 0,
+    openConflicts: [],
+    concessions: [],
+    agreed: [],
+    progress: state.moves.length > 0,
+    roleSwitch: null,
+    stop: tally.agreement === 100 ? "consensus" : (spentLimit(state) ?? "exhausted"),
+  };
+}

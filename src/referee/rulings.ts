@@ -1,0 +1,112 @@
+import { note } from "../record/notes.ts";
+import type { Attack, Claim, Conflict, Objection, Ruling, Winner } from "../record/parts.ts";
+import { byId, DRAFT, type State } from "../record/state.ts";
+import { allStances, heldStances, sameStance, stanceName } from "./stances.ts";
+import {
+  argued,
+  backs,
+  claimsOf,
+  hurts,
+  isAdmissible,
+  liveConflicts,
+  opposes,
+  repeats,
+  tells,
+  unanswered,
+} from "./standing.ts";
+
+/** The standing, relevant claims that each side of a conflict brought. */
+export function sidesOf(state: State, conflict: Conflict): Record<"attack" | "defence", Claim[]> {
+  const defending = conflict.target ? claimsOf(state, [conflict.target, conflict.reply?.claim]) : argued(state);
+  return {
+    attack: claimsOf(state, [conflict.claim]).filter((claim) => hurts(state, claim, conflict.stance)),
+    defence: defending.filter((claim) => backs(state, claim, conflict.stance)),
+  };
+}
+
+/** Stances with backing; failing any, those that seats hold. Head count plays no part. */
+export function contenders(state: State): string[] {
+  const backed = allStances(state).filter((stance) => argued(state).some((claim) => backs(state, claim, stance)));
+  return backed.length > 0 ? backed : heldStances(state);
+}
+
+/** Claims that oppose a contender but were never put to it. The jury rules on these too. */
+export function referredConflicts(state: State): Attack[] {
+  const referred = contenders(state).flatMap((stance) => {
+    const heard = liveConflicts(state).filter((conflict) => sameStance(state, conflict.stance, stance));
+    const seen = claimsOf(
+      state,
+      heard.map(({ claim }) => claim),
+    );
+    return unanswered(state, stance).flatMap((claim) => {
+      if (seen.some((other) => repeats(claim, other))) return [];
+      seen.push(claim);
+      return [{ stance, claim: claim.id, attacker: claim.speaker }];
+    });
+  });
+  return referred.map((attack, index) => ({
+    ...attack,
+    id: `X${state.conflicts.length + index + 1}`,
+    round: state.round,
+    defender: null,
+    aim: "stance",
+    target: null,
+    struck: false,
+  }));
+}
+
+/** Turns the jurors' opinions into the ruling that holds. With no opinion, the evidence alone decides. */
+export function settleRuling(state: State, conflict: Conflict, opinions: Winner[], reason: string): Ruling {
+  const { attack, defence } = sidesOf(state, conflict);
+  const onlyArmed = attack.length > 0 === defence.length > 0 ? null : attack.length > 0 ? "attack" : "defence";
+  const said = new Set(opinions).size > 1 ? "draw" : (opinions[0] ?? onlyArmed ?? "draw");
+  const corrected = onlyArmed !== null && (said === "attack" || said === "defence") && said !== onlyArmed;
+  return {
+    conflict: conflict.id,
+    opinions,
+    winner: corrected ? onlyArmed : said,
+    reason: corrected ? "" : reason,
+    corrected,
+  };
+}
+
+/** The stance that a ruling knocks out: one that met the other side's case, and lost. */
+function beaten(state: State, conflict: Conflict): string | null {
+  const attack = byId(state.claims, conflict.claim);
+  const rival = sameStance(state, attack.side, conflict.stance) ? null : stanceName(state, attack.side);
+  const byReasonAlone = state.parse?.selfContained === true;
+  if (conflict.ruling?.winner === "attack")
+    return byReasonAlone || opposes(state, attack, conflict.stance) ? stanceName(state, conflict.stance) : null;
+  if (conflict.ruling?.winner !== "defence") return null;
+  if (byReasonAlone) return rival;
+  const refuted = sidesOf(state, conflict).defence.some((claim) => opposes(state, claim, rival));
+  return refuted && tells(state, attack, "for", rival) ? rival : null;
+}
+
+/** The stances that the rulings leave. */
+export function survivors(state: State): string[] {
+  const standing = contenders(state);
+  const out = liveConflicts(state).map((conflict) => beaten(state, conflict));
+  const unbeaten = standing.filter((stance) => !out.includes(stance));
+  // Rivals that beat each other are still rivals.
+  const left = unbeaten.length === 0 && standing.length > 1 ? standing : unbeaten;
+  const held = left.filter((stance) => heldStances(state).includes(stance));
+  return held.length > 0 ? held : left;
+}
+
+/** The one stance that the answer may take; null when it must be conditional. */
+export function ruledStance(state: State): string | null {
+  const [only, ...rivals] = survivors(state);
+  return rivals.length === 0 ? (only ?? null) : null;
+}
+
+/** The fate of an objection that rests on evidence. */
+export function weighObjection(state: State, claimId: string): Objection {
+  const claim = byId(state.claims, claimId);
+  const dismiss = (reason: Parameters<typeof note>[0]) => ({ claim: claimId, sustained: false, reason: note(reason) });
+  if (claim.mark !== "supported" || !isAdmissible(state, claim.basis)) return dismiss("objection-unsupported");
+  if (!opposes(state, claim, DRAFT) && !opposes(state, claim, state.answers.at(-1)?.stance ?? null))
+    return dismiss("objection-beside");
+  if (state.claims.some((other) => other.ruledAgainst && repeats(claim, other))) return dismiss("objection-settled");
+  return { claim: claimId, sustained: true, reason: note("objection-opposes") };
+}

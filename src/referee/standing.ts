@@ -1,0 +1,116 @@
+import type { Bearing, Claim, Conflict } from "../record/parts.ts";
+import { byId, isStanding, type State, sourceOf } from "../record/state.ts";
+import { allStances, sameStance, stanceName, voters } from "./stances.ts";
+import { plainText } from "./text/quotes.ts";
+
+export function bearingOn(state: State, claim: Claim, stance: string | null): Bearing {
+  const found = claim.bearings.filter((entry) => sameStance(state, entry.stance, stance)).map(({ bearing }) => bearing);
+  // Labels that were merged after the clerk spoke can disagree; doubt then counts against the stance.
+  return found.includes("against") ? "against" : found.includes("for") ? "for" : "beside";
+}
+
+/** Material under review proves nothing about the world, so it counts only when the question is about it. */
+export function isAdmissible(state: State, passageIds: string[]): boolean {
+  return state.parse?.aboutMaterial === true || passageIds.every((id) => sourceOf(state, id).kind !== "material");
+}
+
+/** Whether a claim tells for or against a stance, whatever the rulings made of it. */
+export function tells(state: State, claim: Claim, bearing: Bearing, stance: string | null): boolean {
+  return (
+    claim.mark === "supported" &&
+    !claim.withdrawn &&
+    isAdmissible(state, claim.basis) &&
+    bearingOn(state, claim, stance) === bearing
+  );
+}
+
+export function backs(state: State, claim: Claim, stance: string | null): boolean {
+  return !claim.ruledAgainst && tells(state, claim, "for", stance);
+}
+
+export function opposes(state: State, claim: Claim, stance: string | null): boolean {
+  return !claim.ruledAgainst && tells(state, claim, "against", stance);
+}
+
+export function isRelevant(state: State, claim: Claim): boolean {
+  return allStances(state).some((stance) => backs(state, claim, stance) || opposes(state, claim, stance));
+}
+
+/** The claims made in the debate itself, before the jury sat. */
+export function argued(state: State): Claim[] {
+  return state.claims.filter((claim) => state.seats.some((seat) => seat.id === claim.speaker));
+}
+
+export function debatersClaims(state: State): Claim[] {
+  return state.claims.filter((claim) => voters(state).some((seat) => seat.id === claim.speaker));
+}
+
+export function liveConflicts(state: State): Conflict[] {
+  return state.conflicts.filter((conflict) => !conflict.struck);
+}
+
+export function claimsOf(state: State, ids: (string | null | undefined)[]): Claim[] {
+  return ids.flatMap((id) => (id ? [byId(state.claims, id)] : []));
+}
+
+/** A standing claim that tells against a stance, directly or by backing a rival. */
+export function hurts(state: State, claim: Claim, stance: string): boolean {
+  const rivals = allStances(state).filter((rival) => rival !== stanceName(state, stance));
+  return (
+    opposes(state, claim, stance) ||
+    (!backs(state, claim, stance) && rivals.some((rival) => backs(state, claim, rival)))
+  );
+}
+
+export function isAnswered(state: State, conflict: Conflict): boolean {
+  if (conflict.reply?.answer === "concede") return true;
+  return claimsOf(state, [conflict.reply?.claim]).some((reply) => backs(state, reply, conflict.stance));
+}
+
+export function openConflicts(state: State): Conflict[] {
+  return liveConflicts(state).filter((conflict) => !conflict.ruling && !isAnswered(state, conflict));
+}
+
+/** A claim that brings no passage beyond another's shares its fate: the same evidence is not argued twice. */
+export function repeats(claim: Claim, other: Claim): boolean {
+  return claim.id === other.id || (claim.basis.length > 0 && claim.basis.every((id) => other.basis.includes(id)));
+}
+
+/** The claims against a stance that nobody has answered, and that have lost no ruling. */
+export function unanswered(state: State, stance: string | null): Claim[] {
+  const met = liveConflicts(state).flatMap((conflict) => {
+    const attack = byId(state.claims, conflict.claim);
+    const attackMet = sameStance(state, conflict.stance, stance) && isAnswered(state, conflict);
+    const targetMet = backs(state, attack, stance);
+    return claimsOf(state, [attackMet ? attack.id : null, targetMet ? conflict.target : null]);
+  });
+  const lost = state.claims.filter((claim) => claim.ruledAgainst);
+  const dealtWith = [...met, ...lost].filter((claim) => bearingOn(state, claim, stance) === "against");
+  return state.claims.filter(
+    (claim) =>
+      claim.speaker !== "judge" && opposes(state, claim, stance) && !dealtWith.some((other) => repeats(claim, other)),
+  );
+}
+
+export function distinct(claims: Claim[]): Claim[] {
+  return claims.filter(
+    (claim, index) => claims.findIndex(({ text }) => plainText(text) === plainText(claim.text)) === index,
+  );
+}
+
+/** Standing claims that nobody attacked, and attacks that were conceded. */
+export function agreedPoints(state: State): string[] {
+  const conflicts = liveConflicts(state);
+  const conceded = claimsOf(
+    state,
+    conflicts.map((conflict) => (conflict.reply?.answer === "concede" ? conflict.claim : null)),
+  ).filter((claim) => isStanding(claim) || (claim.kind === "reasoning" && claim.cited.length === 0));
+  const disputed = claimsOf(
+    state,
+    conflicts.flatMap((conflict) => [conflict.claim, conflict.target]),
+  );
+  const unattacked = argued(state).filter(
+    (claim) => isRelevant(state, claim) && !disputed.some((other) => repeats(claim, other)),
+  );
+  return distinct([...unattacked, ...conceded]).map((claim) => claim.id);
+}
