@@ -14,10 +14,11 @@ const KEPT = [
   "openai_base_url",
   "chatgpt_base_url",
 ];
+// Compression is off only so that a request can be inspected.
 const FEATURES_OFF =
   `apps browser_use code_mode code_mode_host code_mode_only computer_use daemon_auto_start goals hooks
-  image_generation memories multi_agent multi_agent_v2 plugins shell_snapshot shell_tool sleep_tool tool_suggest
-  unbounded_connection_retries unified_exec view_image`.split(/\s+/);
+  enable_request_compression image_generation memories multi_agent multi_agent_v2 plugins shell_snapshot shell_tool
+  sleep_tool tool_suggest unbounded_connection_retries unified_exec view_image`.split(/\s+/);
 const LOCKED_CONFIG = {
   approval_policy: "never",
   web_search: "disabled",

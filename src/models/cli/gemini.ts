@@ -14,8 +14,7 @@ const LOCKED_SETTINGS = {
   hooksConfig: { enabled: false },
   skills: { enabled: false },
   experimental: { enableAgents: false },
-  // Instructions are sought in every folder above the working one, under this name.
-  context: { fileName: "no-instructions.colosseum", includeDirectoryTree: false },
+  context: { includeDirectoryTree: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   privacy: { usageStatisticsEnabled: false },
 };
@@ -63,8 +62,9 @@ export const gemini: AgentCli = {
         files: {
           "system.md": call.system,
           "deny.toml": DENY_ALL,
-          // The first .env file above the working folder is loaded; this one ends the search.
+          // These two end the CLI's search of the folders above for a .env file and for GEMINI.md files.
           ".env": "",
+          ".git/stop": "",
           ".gemini/settings.json": JSON.stringify({
             ...LOCKED_SETTINGS,
             security: { auth: { selectedType: authType } },

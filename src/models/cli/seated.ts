@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../record/errors.ts";
 import { type Model, ModelError, type ModelReply, type ModelRequest, type ModelSettings } from "../model.ts";
 import { estimatePromptTokens, estimateTokens } from "../tokens.ts";
@@ -98,7 +99,9 @@ function callFor(request: ModelRequest, takes: Seat["takes"]): Call {
 
 /** The cause comes after a program's warnings: from its last error line if it marks one, else its last few lines. */
 function lastWords(stderr: string): string {
-  const lines = stderr.split("\n").filter((line) => line.trim() && !/^\s+at /.test(line));
+  const lines = stripVTControlCharacters(stderr)
+    .split("\n")
+    .filter((line) => line.trim() && !/^\s+at /.test(line));
   const error = lines.findLastIndex((line) => /^\w*error\b/i.test(line));
   return lines.slice(error >= 0 ? error : -3).join(" ");
 }
