@@ -39,19 +39,22 @@ diff --git "a/\355\225\234.md" "b/\355\225\234.md"
 +hello
 `;
 
-test.each([DIFF, DIFF.replaceAll("\n", "\r\n")])("a piped diff is cited by the new file's path and lines", (diff) => {
-  const excerpts = piped(diff);
-  expect(excerpts.map(({ lines }) => lines)).toEqual([
-    null,
-    "src/auth.sql:12-15",
-    "src/auth.sql:43",
-    "gone.py:1-2",
-    null,
-    "한.md:1",
-  ]);
-  expect(excerpts.map(({ text }) => text).join("\n")).toBe(DIFF.replace("check\n", "check").trim());
-  expect(excerpts[0]?.origin).toMatchObject({ location: "standard input", kind: "material", reliability: "medium" });
-});
+test.each([DIFF, DIFF.replaceAll("\n", "\r\n"), DIFF.replace(/^[-+@].*/gm, "\u001b[32m$&\u001b[m")])(
+  "piped diff %# is cited by the new file's path and lines",
+  (diff) => {
+    const excerpts = piped(diff);
+    expect(excerpts.map(({ lines }) => lines)).toEqual([
+      null,
+      "src/auth.sql:12-15",
+      "src/auth.sql:43",
+      "gone.py:1-2",
+      null,
+      "한.md:1",
+    ]);
+    expect(excerpts.map(({ text }) => text).join("\n")).toBe(DIFF.replace("check\n", "check").trim());
+    expect(excerpts[0]?.origin).toMatchObject({ location: "standard input", kind: "material", reliability: "medium" });
+  },
+);
 
 test("each part of a long hunk names its own lines", () => {
   const added = Array.from({ length: 200 }, (_, index) => `+const line${index + 100} = true;`);

@@ -41,6 +41,7 @@ test("tables are cut between rows, and every part knows the columns", () => {
     expect(heading).toContain("price");
   }
   expect(describe("data/p.csv", "Prices\n\nname;price\nbolt;3").title).toBe("p.csv (name, price)");
+  expect(describe("p.csv", "Part,,Cost\nname,size,price\nbolt,8,3").title).toBe("p.csv (name, size, price)");
 });
 
 const fragments = fc.oneof(

@@ -14,6 +14,9 @@ const CURES: Record<string, string> = {
   EISDIR: "it is a folder. Name one file.",
 };
 
+/** Kept, as an import() for each of many thousand files adds up. */
+let parser: Promise<typeof import("../parse/parse.ts")> | undefined;
+
 export interface Document {
   title: string;
   date: string | null;
@@ -46,7 +49,8 @@ async function readPipe(path: string): Promise<Uint8Array> {
 }
 
 export async function readBytesDocument(name: string, bytes: Uint8Array): Promise<Document> {
-  const { parseBytes } = await import("../parse/parse.ts");
+  parser ??= import("../parse/parse.ts");
+  const { parseBytes } = await parser;
   const kind = kindOf(name);
   const format = kind === "html" || kind === "pdf" || kind === "docx" ? kind : "text";
   try {

@@ -18,7 +18,7 @@ export function tablePassages(text: string): Passage[] {
   return rangePassages(text, numberedLines(text), { longest: LONGEST_PASSAGE, path: null, heading: columnsOf(text) });
 }
 
-/** The first of the opening rows that fills the most cells; a title or a note above the header fills fewer. */
+/** The names in the header, which may stand below a title, a note or a row that groups the columns. */
 export function columnsOf(table: string): string {
   const rows = table.split("\n", 8).map((row) =>
     row
@@ -26,7 +26,10 @@ export function columnsOf(table: string): string {
       .map((cell) => cell.replaceAll('"', "").trim())
       .filter(Boolean),
   );
-  return (rows.find((cells) => cells.length > 1) ?? rows[0] ?? []).join(", ").slice(0, 200);
+  const first = rows.findIndex((cells) => cells.length > 1);
+  const [header = [], below = []] = rows.slice(Math.max(first, 0));
+  const groupsColumns = below.length > header.length && !/\d/.test(below.join());
+  return (groupsColumns ? below : header).join(", ").slice(0, 200);
 }
 
 function numberedLines(text: string): NumberedLine[] {

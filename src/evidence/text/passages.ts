@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { Excerpt, Origin } from "../../record/evidence.ts";
 import { codePassages, columnsOf, tablePassages } from "./code.ts";
 import { diffPassages, isDiff } from "./diff.ts";
@@ -7,9 +8,9 @@ import { metadataOf } from "./metadata.ts";
 import { prosePassages } from "./prose.ts";
 import type { Passage } from "./span.ts";
 
-/** One form for text from any editor: no byte-order mark, LF line ends, composed characters. */
+/** One form for text from any editor: no byte-order mark or colour codes, LF line ends, composed characters. */
 export function cleanText(text: string): string {
-  return text
+  return (text.includes("\u001b[") ? stripVTControlCharacters(text) : text)
     .replace(/^\ufeff/, "")
     .replace(text.includes("\n") ? /\r\n/g : /\r/g, "\n")
     .normalize("NFC");
