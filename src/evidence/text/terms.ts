@@ -39,15 +39,10 @@ const REMEMBERED_WORDS = 100_000;
 
 const remembered = new Map<string, string[]>();
 
-/** The words of a text as they are written. */
-export function wordsOf(text: string): string[] {
-  return text.normalize("NFKC").match(WORD) ?? [];
-}
-
 /** What a text is indexed and searched by, in order. A term holds only letters, marks, digits and points. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const word of wordsOf(text)) {
+  for (const word of text.normalize("NFKC").match(WORD) ?? []) {
     let known = remembered.get(word);
     if (!known) {
       if (remembered.size >= REMEMBERED_WORDS) remembered.clear();
