@@ -90,7 +90,8 @@ describe("a call", () => {
       [1, 2, 3, 4, 5, 6].map((seed) => model.complete(request({ seed, system }), never)),
     );
     for (const { text, ...rest } of replies) {
-      expect(JSON.stringify(reply.parse(JSON.parse(text)))).toBe(text);
+      const laidOut = JSON.stringify(reply.parse(JSON.parse(text)), null, 1);
+      expect(text).toBe(laidOut.replace(/\n */g, ""));
       expect(rest).toMatchObject({ cutOff: false, costUsd: 0, temperature: 1 });
     }
     expect(new Set(replies.map(({ text }) => text)).size).toBeGreaterThan(1);

@@ -25,7 +25,10 @@ const SHARED_RULES = [
   `fraction ::= "." [0-9]{1,6}`,
 ];
 
-/** A GBNF grammar for the schema's JSON with no white space, which a small model would spend tokens on. */
+/**
+ * A GBNF grammar for the schema's JSON on one line, since layout costs tokens. The space after a colon stays: without
+ * it, a small model often leaves a string empty or starts more JSON inside it.
+ */
 export function compactGrammar(root: Record<string, unknown>): string {
   const rules: string[] = [];
 
@@ -43,7 +46,7 @@ export function compactGrammar(root: Record<string, unknown>): string {
     switch (schema.type) {
       case "object": {
         const fields = Object.entries(schema.properties ?? {}).map(
-          ([key, value]) => `${literal(`${JSON.stringify(key)}:`)} ${rule(value)}`,
+          ([key, value]) => `${literal(`${JSON.stringify(key)}: `)} ${rule(value)}`,
         );
         return `"{" ${fields.join(' "," ')} "}"`;
       }
