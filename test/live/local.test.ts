@@ -19,13 +19,13 @@ it.skipIf(!name)("answers parallel questions from a shared text", { timeout: 1_8
     "Which river does the bridge cross?": /Tenn/,
     "In which year was the bridge last repaired?": /1988/,
   };
-  const answer = z.object({ answer: z.string().max(120) });
+  const answer = z.object({ answer: z.string().min(1).max(120) });
   await Promise.all(
     Object.entries(questions).map(async ([question, expected]) => {
       const { text } = await model.complete(
         {
           name: "answer",
-          system: 'Answer from the notes, as JSON: {"answer": a few words}.',
+          system: 'Answer from the notes, as JSON: {"answer": "a few words"}.',
           prompt: `Notes: ${notes}\n\nQuestion: ${question}`,
           schema: z.toJSONSchema(answer),
           temperature: 0,

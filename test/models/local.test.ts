@@ -87,7 +87,7 @@ describe("a call", () => {
     const { model, hub } = await openTiny();
     const system = "A start that every prompt has in common. ".repeat(3);
     const replies = await Promise.all(
-      [1, 2, 3, 4, 5, 6].map((seed) => model.complete(request({ seed, system }), never)),
+      Array.from({ length: 24 }, (_, seed) => model.complete(request({ seed, system }), never)),
     );
     for (const { text, ...rest } of replies) {
       const laidOut = JSON.stringify(reply.parse(JSON.parse(text)), null, 1);

@@ -62,7 +62,8 @@ export async function startEngine(
       isWhole,
     });
     return {
-      text: model.detokenize(reply, true),
+      // The grammar counts an overlong UTF-8 sequence as one character, but each of its bytes decodes as one.
+      text: model.detokenize(reply, true).replace(/\uFFFD+/g, "\uFFFD"),
       inputTokens: prompt.length,
       outputTokens: reply.length,
       costUsd: 0,
