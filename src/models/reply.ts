@@ -19,7 +19,7 @@ const MAX_REPLY_CHARACTERS = 500_000;
 
 /** Asks for one object of the given shape, and once more if the reply is unusable. Rejects only on abort. */
 export async function askFor<T>(
-  model: Model,
+  model: Pick<Model, "id" | "contextTokens" | "complete">,
   request: Omit<ModelRequest, "schema">,
   shape: z.ZodType<T>,
   signal: AbortSignal,

@@ -1,3 +1,4 @@
+import type { Event } from "../record/events.ts";
 import { note } from "../record/notes.ts";
 import { decide } from "../referee/decision.ts";
 import { canSearch, dueRetrial } from "../referee/retrials.ts";
@@ -11,7 +12,7 @@ import { admitMaterial } from "./phases/passages.ts";
 import { retryEvidence, retryIndependence } from "./phases/retrials.ts";
 import { attack, defend, isContested, voteOnceMore } from "./phases/round.ts";
 
-export async function colosseum(debate: Debate): Promise<void> {
+export async function colosseum(debate: Debate): Promise<Event> {
   const { state } = debate;
   debate.emit({ type: "seated", seats: seatModels(state.setup) });
   const queries = await parseQuestion(debate);
@@ -31,7 +32,7 @@ export async function colosseum(debate: Debate): Promise<void> {
   await hearObjection(debate);
   if (canSearch(state) && state.searches.every(({ passages }) => passages.length === 0) && !state.parse?.aboutMaterial)
     warn(debate, note("nothing-found"));
-  debate.emit({ type: "finished", decision: decide(state) });
+  return { type: "finished", decision: decide(state) };
 }
 
 /** Closes the round, holds any retrial, and says whether another round follows. */

@@ -1,3 +1,4 @@
+import type { Event } from "../record/events.ts";
 import { note } from "../record/notes.ts";
 import type { State } from "../record/state.ts";
 import { decide } from "../referee/decision.ts";
@@ -10,7 +11,7 @@ import { admitMaterial, fitted } from "./phases/passages.ts";
 import { endingStance, recordClaim, recordVote, reveal, takeTurns, withoutTypedCitations } from "./phases/turns.ts";
 import { critiqueTask, proposeTask, reviseTask, summaryTask } from "./roles/panellist.ts";
 
-export async function panel(debate: Debate): Promise<void> {
+export async function panel(debate: Debate): Promise<Event> {
   const { state } = debate;
   debate.emit({ type: "seated", seats: seatModels(state.setup) });
   admitMaterial(debate);
@@ -28,7 +29,7 @@ export async function panel(debate: Debate): Promise<void> {
   debate.lookAhead(tallyAndAnswer);
   (await mergeLabels(debate, "revisions")).forEach(debate.emit);
   await tallyAndAnswer(debate);
-  debate.emit({ type: "finished", decision: decide(state) });
+  return { type: "finished", decision: decide(state) };
 }
 
 function isUnanimous(state: State): boolean {

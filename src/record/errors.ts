@@ -11,3 +11,8 @@ export class RunError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A run was stopped before its verdict. Its finished steps are stored, so it can be resumed. */
+export class Interrupted extends Error {
+  override name = "AbortError";
+}

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Origin } from "./evidence.ts";
+import { Excerpt, Origin } from "./evidence.ts";
 import { NOTE_CODES } from "./notes.ts";
 
 export const NoteSchema = z.object({ code: z.enum(NOTE_CODES), values: z.array(z.string()) });
@@ -13,7 +13,7 @@ export type Stakes = z.infer<typeof Stakes>;
 export const Document = z.object({ name: z.string(), text: z.string() });
 export type Document = z.infer<typeof Document>;
 
-/** All that a run was asked to do: enough to resume it in another process. */
+/** What a run was asked to do. */
 export const Setup = z.object({
   id: z.string(),
   question: z.string(),
@@ -22,7 +22,6 @@ export const Setup = z.object({
   models: z.array(z.string()),
   judge: z.string().nullable(),
   clerk: z.string().nullable(),
-  baseUrl: z.string().nullable(),
   maxRounds: z.number(),
   stakes: Stakes.nullable(),
   lang: z.string().nullable(),
@@ -32,10 +31,13 @@ export const Setup = z.object({
   /** Web queries come from the question alone, because the user's material must not leave through them. */
   guardQueries: z.boolean(),
   sources: z.array(z.string()),
-  /** The folder that `sources` are relative to. */
-  cwd: z.string().nullable(),
+  /** The names of trusted documents that were given in memory. */
+  attachments: z.array(z.string()),
   material: z.array(Document),
-  follows: z.object({ id: z.string(), question: z.string(), answer: z.string() }).nullable(),
+  /** The run that this one follows up, with the passages that its answer rested on. */
+  follows: z
+    .object({ id: z.string(), question: z.string(), answer: z.string(), excerpts: z.array(Excerpt) })
+    .nullable(),
   maxCostUsd: z.number(),
   maxTimeMs: z.number().nullable(),
   /** Who gets the text, and who the queries. */

@@ -123,6 +123,10 @@ export function sourceOf(record: Pick<State, "sources" | "passages">, passageId:
   return byId(record.sources, byId(record.passages, passageId).source);
 }
 
+export function hasTrustedDocuments({ sources, attachments }: part.Setup): boolean {
+  return sources.length + attachments.length > 0;
+}
+
 export function isStanding(claim: part.Claim): boolean {
   return claim.mark === "supported" && !claim.withdrawn && !claim.ruledAgainst;
 }

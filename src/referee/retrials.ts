@@ -1,6 +1,6 @@
 import { type NoteCode, note } from "../record/notes.ts";
 import type { Claim, Retrial } from "../record/parts.ts";
-import type { State } from "../record/state.ts";
+import { hasTrustedDocuments, type State } from "../record/state.ts";
 import { spentLimit } from "./rounds.ts";
 import { RETRY_BELOW_EVIDENCE, RETRY_BELOW_INDEPENDENCE } from "./rules.ts";
 import { scoredClaims, scores, strength } from "./scores.ts";
@@ -8,7 +8,7 @@ import { blindTally, liveVoters } from "./stances.ts";
 import { opposes } from "./standing.ts";
 
 export function canSearch({ setup, parse }: State): boolean {
-  return !parse?.selfContained && (setup.sources.length > 0 || setup.recipients.queries.length > 0);
+  return !parse?.selfContained && (hasTrustedDocuments(setup) || setup.recipients.queries.length > 0);
 }
 
 export function weakClaims(state: State): Claim[] {

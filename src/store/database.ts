@@ -23,6 +23,7 @@ export interface Tables {
     summary: string;
   };
   journal: { run_id: string; seq: number; body: string };
+  inputs: { run_id: string; body: string };
   remembered: { key: string; value: string };
 }
 

@@ -27,6 +27,11 @@ const MIGRATIONS: ((queries: Queries, backend: Backend) => Promise<void>)[] = [
       .addPrimaryKeyConstraint("journal_key", ["run_id", "seq"])
       .execute();
     await schema
+      .createTable("inputs")
+      .addColumn("run_id", text, (column) => column.primaryKey())
+      .addColumn("body", text, (column) => column.notNull())
+      .execute();
+    await schema
       .createTable("remembered")
       .addColumn("key", text, (column) => column.primaryKey())
       .addColumn("value", text, (column) => column.notNull())

@@ -50,6 +50,12 @@ export function sqlStore(database: Database): Store {
         if (found?.origin !== origin)
           throw new UsageError(`Run ${id} is already stored; delete it first to replace it.`);
         await insertRows(queries, stored);
+        if (run.inputs === undefined) return;
+        await queries
+          .insertInto("inputs")
+          .values({ run_id: id, body: JSON.stringify(run.inputs) })
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
       });
     },
 
@@ -79,6 +85,14 @@ export function sqlStore(database: Database): Store {
 
     find: (id) => database.run((queries) => findRun(queries, backend, id)),
 
+    async inputs(id) {
+      await requireRun(id);
+      const found = await database.run((queries) =>
+        queries.selectFrom("inputs").select("body").where("run_id", "=", id).executeTakeFirst(),
+      );
+      return found ? JSON.parse(found.body) : null;
+    },
+
     async rows(id, afterSeq = 0) {
       await requireRun(id);
       return database.run((queries) => readRows(queries, id, afterSeq));
@@ -99,6 +113,7 @@ export function sqlStore(database: Database): Store {
         wasFound = true;
         refuseIfRunning(run);
         await queries.deleteFrom("journal").where("run_id", "=", id).execute();
+        await queries.deleteFrom("inputs").where("run_id", "=", id).execute();
         await queries.deleteFrom("runs").where("id", "=", id).execute();
       });
       announce(id);

@@ -22,7 +22,10 @@ export interface RunSummary {
   costUsd: number | null;
 }
 
-export type NewRun = Pick<RunSummary, "id" | "question" | "protocol" | "createdAt">;
+export type NewRun = Pick<RunSummary, "id" | "question" | "protocol" | "createdAt"> & {
+  /** JSON that is kept with the run but is no part of its journal, so no export holds it. */
+  inputs?: unknown;
+};
 
 export type Ending = Pick<RunSummary, "outcome" | "confidence" | "answer" | "costUsd"> & {
   status: "interrupted" | "failed" | "finished";
@@ -64,6 +67,8 @@ export interface Store {
   requeue(id: string): Promise<void>;
   /** By id or unique prefix. Rejects with a `UsageError` that names the cure if there is none, or several. */
   find(id: string): Promise<RunSummary>;
+  /** Null for a run that was stored without any. */
+  inputs(id: string): Promise<unknown>;
   rows(id: string, afterSeq?: number): Promise<Row[]>;
   /** Stored rows, then new ones as any process writes them, until the run is neither queued nor running. */
   watch(id: string, afterSeq: number, signal: AbortSignal): AsyncIterable<Row>;

@@ -92,3 +92,12 @@ export const LABEL_CONTROLS: { pair: [string, string]; same: boolean }[] = [
   { pair: ["Austria", "Australia"], same: false },
   { pair: ["raise prices", "cut prices"], same: false },
 ];
+
+/** Whether a control's claim, or its first label, is one to accept; undefined for any other text. For scripted clerks. */
+export function knownAnswer(text: string): boolean | undefined {
+  const pools = [ENGLISH, KOREAN];
+  if (pools.some((pool) => pool.accept.some(([, claim]) => claim === text))) return true;
+  if (pools.some((pool) => pool.irrelevant.includes(text) || pool.refuse.some(([, claim]) => claim === text)))
+    return false;
+  return LABEL_CONTROLS.find(({ pair }) => pair[0] === text)?.same;
+}

@@ -1,6 +1,6 @@
 import { note } from "../../record/notes.ts";
 import type { Parse, Setup } from "../../record/parts.ts";
-import { byId, type State } from "../../record/state.ts";
+import { byId, hasTrustedDocuments, type State } from "../../record/state.ts";
 import { canSearch } from "../../referee/retrials.ts";
 import { understudies } from "../../referee/seating.ts";
 import { voters } from "../../referee/stances.ts";
@@ -9,7 +9,7 @@ import { plainText } from "../../referee/text/quotes.ts";
 import { assign, type Debate, isFrugal, warn } from "../debate.ts";
 import { draftTask } from "../roles/debater.ts";
 import { parseTask } from "../roles/parser.ts";
-import { fitted, lookUp } from "./passages.ts";
+import { admit, fitted, lookUp } from "./passages.ts";
 import { endingStance, failRun, recordClaim, reveal, takeTurns, withoutTypedCitations } from "./turns.ts";
 
 /** Options steer every draft, so only those that the question itself offers are kept. */
@@ -44,7 +44,7 @@ export async function parseQuestion(debate: Debate): Promise<string[]> {
     lang: questionLanguage(setup, value.language),
     options: closedOptions(setup.question, value.options),
     asOf: !value.changesWithTime ? null : namesYear ? `${value.year}-07-01` : setup.today,
-    selfContained: value.selfContained && setup.sources.length + setup.material.length === 0,
+    selfContained: value.selfContained && !hasTrustedDocuments(setup) && setup.material.length === 0,
     aboutMaterial: value.aboutMaterial ?? false,
   };
   debate.emit({ type: "parsed", parse });
@@ -71,8 +71,8 @@ function deal(state: State, passages: string[]): Map<string, string[]> {
 /** Phase 1. Returns each seat's own passages. */
 export async function buildFactBase(debate: Debate, queries: string[]): Promise<Map<string, string[]>> {
   const { state } = debate;
-  const [factCount, ownCount] = isFrugal(debate) ? [4, 1] : [6, 2];
-  const limit = Math.ceil((factCount + ownCount * voters(state).length) / queries.length);
+  const [newFacts, ownCount] = isFrugal(debate) ? [4, 1] : [6, 2];
+  const limit = Math.ceil((newFacts + ownCount * voters(state).length) / queries.length);
   // The first search ranks by the question itself, in case the parser's queries miss the point.
   const lookups = queries.map((outward, index) => ({
     by: null,
@@ -81,9 +81,10 @@ export async function buildFactBase(debate: Debate, queries: string[]): Promise<
     query: index === 0 ? `${state.setup.question} ${outward}` : outward,
   }));
   const found = await lookUp(debate, "facts", lookups);
-  const ranked = [
-    ...new Set(Array.from({ length: limit }, (_, rank) => found.flatMap((ids) => ids[rank] ?? [])).flat()),
-  ];
+  const inherited = admit(debate, state.setup.follows?.excerpts ?? []);
+  const factCount = inherited.length + newFacts;
+  const best = Array.from({ length: limit }, (_, rank) => found.flatMap((ids) => ids[rank] ?? []));
+  const ranked = [...new Set([...inherited, ...best.flat()])];
   debate.emit({
     type: "grounded",
     facts: ranked.slice(0, factCount).map((passage, index) => ({ id: `F${index + 1}`, passage })),

@@ -12,7 +12,7 @@ const LONGEST_QUERY = 300;
 const MOST_MATERIAL_TOKENS = 100_000;
 
 /** Gives excerpts their ids. One that the run has seen keeps the id that it has. */
-function admit(debate: Debate, excerpts: Excerpt[]): string[] {
+export function admit(debate: Debate, excerpts: Excerpt[]): string[] {
   const sources: Source[] = [...debate.state.sources];
   const passages: Passage[] = [...debate.state.passages];
   const intern = <Item extends { id: string }>(

@@ -1,0 +1,181 @@
+import { randomBytes, randomInt } from "node:crypto";
+import { Interrupted, UsageError } from "../record/errors.ts";
+import type { Entry } from "../record/events.ts";
+import { fold } from "../record/fold.ts";
+import type { Setup } from "../record/parts.ts";
+import { FORMAT_VERSION } from "../record/state.ts";
+import { toVerdict } from "../record/verdict.ts";
+import type { Verdict } from "../record/verdict-schema.ts";
+import { RULES_VERSION } from "../referee/rules.ts";
+import { memoryStore, openStore } from "../store/open.ts";
+import type { Store } from "../store/store.ts";
+import { execute } from "./execute.ts";
+import { nextEntry } from "./journal.ts";
+import { cleanQuestion } from "./options.ts";
+import { makePlan, type Options, type Plan, splitSearch, type Workshop } from "./plan.ts";
+import { Pool } from "./pool.ts";
+import { type Run, startRun, type Work } from "./run.ts";
+import { loadSettings, type Settings, type Surroundings } from "./settings.ts";
+import type { Backends } from "./steps.ts";
+import { readEntries, readFinished, readInputs } from "./stored.ts";
+
+export interface EngineOptions extends Surroundings {
+  /** False keeps runs in memory only. Default: they are stored. */
+  keep?: boolean;
+}
+
+/** What a stored run cannot open again by name. */
+export type ResumeOptions = Pick<Options, "models" | "search" | "signal">;
+
+/** Gives up waiting when the signal aborts, for work that is shared with others and so goes on. */
+function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(new Interrupted("Stopped before the debate began."));
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}
+
+/** The settings, the store and the opened back ends, for any number of runs. Every door goes through one. */
+export class Engine implements Workshop {
+  readonly settings: Settings;
+  readonly store: Store;
+  readonly pool: Pool;
+  readonly #runs = new Set<Run<unknown>>();
+
+  private constructor(settings: Settings, store: Store) {
+    this.settings = settings;
+    this.store = store;
+    this.pool = new Pool(settings);
+  }
+
+  static async open({ keep = true, ...surroundings }: EngineOptions = {}): Promise<Engine> {
+    const settings = await loadSettings(surroundings);
+    const databaseUrl = settings.env.COLOSSEUM_DATABASE_URL || undefined;
+    return new Engine(settings, await (keep ? openStore({ home: settings.home, databaseUrl }) : memoryStore()));
+  }
+
+  /** Starts work that `close` will stop and wait for. */
+  start<Result>(work: Work<Result>, signal?: AbortSignal): Run<Result> {
+    const run = startRun(work, signal);
+    const forget = () => this.#runs.delete(run);
+    this.#runs.add(run);
+    run.then(forget, forget);
+    return run;
+  }
+
+  /** Checks and opens what the options name, for `create`. Close its `backends.evidence` when done. */
+  plan(options: Options, signal = options.signal ?? new AbortController().signal): Promise<Plan> {
+    return untilAborted(signal, makePlan(this, options, signal));
+  }
+
+  /** Stores a new run as queued, and returns its id. */
+  async create(question: string, plan: Plan): Promise<string> {
+    const setup: Setup = {
+      id: randomBytes(6).toString("hex"),
+      question: cleanQuestion(question),
+      seed: plan.seed ?? randomInt(2 ** 31),
+      today: new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10),
+      ...plan.setup,
+    };
+    const first = nextEntry(undefined, {
+      type: "started",
+      formatVersion: FORMAT_VERSION,
+      rulesVersion: RULES_VERSION,
+      setup,
+    });
+    const { id, protocol } = setup;
+    await this.store.create({ id, protocol, question: setup.question, createdAt: first.at, inputs: plan.inputs }, [
+      first,
+    ]);
+    return id;
+  }
+
+  /** Plays a queued run in this process. Without `backends`, those that it names are opened again. */
+  play(id: string, backends?: Backends, options: ResumeOptions = {}): Run {
+    return this.start((signal, onEntry) => this.#play(id, backends, options, signal, onEntry), options.signal);
+  }
+
+  ask(question: string, options: Options = {}): Run {
+    return this.start(async (signal, onEntry) => {
+      cleanQuestion(question);
+      const plan = await this.plan(options, signal);
+      try {
+        return await this.#play(await this.create(question, plan), plan.backends, options, signal, onEntry);
+      } finally {
+        await plan.backends.evidence.close();
+      }
+    }, options.signal);
+  }
+
+  /** Goes on with a run that was interrupted or that failed. A finished one just gives its verdict. */
+  resume(idOrPrefix: string, options: ResumeOptions = {}): Run {
+    return this.start(async (signal, onEntry) => {
+      const { id, status } = await this.store.find(idOrPrefix);
+      if (status === "finished") {
+        const { entries, state } = await readFinished(this.store, id);
+        entries.forEach(onEntry);
+        return toVerdict(state);
+      }
+      await this.store.requeue(id);
+      return this.#play(id, undefined, options, signal, onEntry).catch(async (error) => {
+        // It could not be opened again, so it must not be left waiting in the queue.
+        if ((await this.store.find(id)).status === "queued") await this.store.cancel(id);
+        throw error;
+      });
+    }, options.signal);
+  }
+
+  async verdict(idOrPrefix: string): Promise<Verdict> {
+    return toVerdict((await readFinished(this.store, idOrPrefix)).state);
+  }
+
+  /** Stops the runs that are under way, so that they can be resumed, and frees everything. */
+  async close(): Promise<void> {
+    for (const run of this.#runs) run.abort();
+    await Promise.allSettled(this.#runs);
+    await Promise.all([this.pool.close(), this.store.close()]);
+  }
+
+  async #play(
+    id: string,
+    given: Backends | undefined,
+    options: ResumeOptions,
+    signal: AbortSignal,
+    onEntry: (entry: Entry) => void,
+  ) {
+    const backends = given ?? (await untilAborted(signal, this.#reopen(id, options, signal)));
+    try {
+      return toVerdict(await execute(this.store, id, backends, signal, onEntry));
+    } finally {
+      if (!given) await backends.evidence.close();
+    }
+  }
+
+  async #reopen(id: string, options: ResumeOptions, signal: AbortSignal): Promise<Backends> {
+    const { setup } = fold((await readEntries(this.store, id)).slice(0, 1));
+    const inputs = await readInputs(this.store, id);
+    if (!inputs) throw new UsageError(`Run ${id} was imported, so it cannot go on here. Ask its question again.`);
+    const given = await Promise.all((options.models ?? []).map((choice) => this.pool.model(choice, inputs.baseUrl)));
+    const names = new Set([...setup.models, setup.judge, setup.clerk].filter((name) => name !== null));
+    const models = await Promise.all(
+      [...names].map(
+        async (name) =>
+          [name, given.find((model) => model.id === name) ?? (await this.pool.model(name, inputs.baseUrl))] as const,
+      ),
+    );
+    const { own } = splitSearch(options.search);
+    const evidence = await this.pool.evidence(
+      { ...inputs, services: setup.search, sources: setup.sources, own },
+      signal,
+    );
+    if (evidence.services.length < setup.recipients.queries.length) {
+      await evidence.close();
+      throw new UsageError(
+        `Run ${id} searched with a function of its own. Resume it from the library, and pass that again.`,
+      );
+    }
+    return { models: new Map(models), evidence };
+  }
+}

@@ -1,0 +1,54 @@
+import { setMaxListeners } from "node:events";
+import { colosseum } from "../protocols/colosseum.ts";
+import type { Debate } from "../protocols/debate.ts";
+import { panel } from "../protocols/panel.ts";
+import { Interrupted, messageOf, RunError } from "../record/errors.ts";
+import type { Entry, Event } from "../record/events.ts";
+import type { Protocol } from "../record/parts.ts";
+import type { State } from "../record/state.ts";
+import { RULES_VERSION } from "../referee/rules.ts";
+import type { Store } from "../store/store.ts";
+import { Budget, chargedUsd } from "./budget.ts";
+import { Journal } from "./journal.ts";
+import { type Backends, journalledDebate } from "./steps.ts";
+import { readEntries } from "./stored.ts";
+
+/** Each plays a run to its end, and returns its last event. */
+const PROTOCOLS: Record<Protocol, (debate: Debate) => Promise<Event>> = { colosseum, panel };
+
+/** Plays a stored run to its end, new or half done: the protocol starts from the top, over the stored steps. */
+export async function execute(
+  store: Store,
+  id: string,
+  backends: Backends,
+  signal: AbortSignal,
+  onEntry: (entry: Entry) => void,
+): Promise<State> {
+  const lease = await store.lease(id);
+  const stored = await readEntries(store, id);
+  stored.forEach(onEntry);
+  const journal = new Journal(stored, lease, onEntry);
+  const { state } = journal;
+  const over = new AbortController();
+  const stopped = AbortSignal.any([signal, lease.signal, journal.broken, over.signal]);
+  setMaxListeners(0, stopped);
+
+  try {
+    if (stored.length > 1) await journal.write({ type: "resumed", rulesVersion: RULES_VERSION });
+    stopped.throwIfAborted();
+    const budget = new Budget(state.setup, chargedUsd(stored));
+    await journal.close(await PROTOCOLS[state.setup.protocol](journalledDebate(journal, backends, budget, stopped)));
+    return state;
+  } catch (error) {
+    const isInterrupt = signal.aborted || lease.signal.aborted;
+    const cause = messageOf(journal.broken.aborted ? journal.broken.reason : error);
+    // If the store is what failed, the cause above is the one to report.
+    await journal.close(isInterrupt ? { type: "interrupted" } : { type: "failed", cause }).catch(() => {});
+    const cure = `\`colosseum resume ${id}\``;
+    if (isInterrupt) throw new Interrupted(`Stopped. ${cure} goes on from here.`);
+    throw new RunError(`${cause} ${cure} tries again.`, { cause: error });
+  } finally {
+    // Ends any call that was started on a forecast and never needed.
+    over.abort();
+  }
+}

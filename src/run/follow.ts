@@ -1,0 +1,39 @@
+import type { Excerpt } from "../record/evidence.ts";
+import type { Setup } from "../record/parts.ts";
+import { byId, sourceOf } from "../record/state.ts";
+import { toVerdict } from "../record/verdict.ts";
+import type { Store } from "../store/store.ts";
+import { type Inputs, readFinished, readInputs } from "./stored.ts";
+
+const MOST_INHERITED_PASSAGES = 4;
+
+export interface Inheritance {
+  follows: NonNullable<Setup["follows"]>;
+  /** Null for an imported run: a file from someone else must not choose the models, or name paths on this machine. */
+  earlier: (Inputs & { setup: Setup }) | null;
+}
+
+/** What a follow-up takes over from an earlier run. */
+export async function inherit(store: Store, id: string): Promise<Inheritance> {
+  const { state } = await readFinished(store, id);
+  const { setup } = state;
+  const verdict = toVerdict(state);
+  const inputs = await readInputs(store, setup.id);
+  const cited = [...new Set(verdict.sentences.flatMap(({ passages }) => passages))];
+  const excerpts = cited.map((passage): Excerpt => {
+    const { id: _, ...origin } = sourceOf(state, passage);
+    const { text, lines, snippet } = byId(state.passages, passage);
+    return { origin, text, lines, snippet };
+  });
+  return {
+    follows: {
+      id: setup.id,
+      question: setup.question,
+      answer: `${verdict.answer} (${verdict.outcome}, confidence ${verdict.confidence.level})`,
+      excerpts: inputs
+        ? excerpts.filter(({ origin }) => origin.kind !== "material").slice(0, MOST_INHERITED_PASSAGES)
+        : [],
+    },
+    earlier: inputs && { ...inputs, setup },
+  };
+}

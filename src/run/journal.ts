@@ -1,0 +1,98 @@
+import type { Called, Entry, Event, Searched } from "../record/events.ts";
+import { apply, fold } from "../record/fold.ts";
+import { hashEntry, hashOf } from "../record/hash.ts";
+import type { State } from "../record/state.ts";
+import { toVerdict } from "../record/verdict.ts";
+import type { Ending, Lease } from "../store/store.ts";
+
+type Step = Called | Searched;
+type StepResult<Stored extends Step> = Omit<Stored, "key" | "inputHash" | "ms">;
+
+export function nextEntry(previous: Entry | undefined, event: Event): Entry {
+  const entry = { seq: (previous?.seq ?? 0) + 1, at: new Date().toISOString(), event };
+  return { ...entry, hash: hashEntry(previous?.hash, entry) };
+}
+
+/** What a list of runs shows of one that is over. */
+export function endingOf(state: State): Ending {
+  const verdict = state.decision && toVerdict(state);
+  return {
+    status: state.status === "running" ? "interrupted" : state.status,
+    outcome: verdict?.outcome ?? null,
+    confidence: verdict?.confidence.level ?? null,
+    answer: verdict?.answer ?? null,
+    costUsd: state.usage.costUsd,
+  };
+}
+
+/** The steps that a resumed run need not pay for again. What failed before the run itself failed is tried afresh. */
+function reusableSteps(entries: Entry[]): Step[] {
+  let steps: Step[] = [];
+  for (const { event } of entries) {
+    if (event.type === "called" || event.type === "searched") steps.push(event);
+    if (event.type === "failed") steps = steps.filter((step) => step.type === "searched" || step.error === null);
+  }
+  return steps;
+}
+
+/** One run's events as they are written: chained, folded into the state, stored, and told to a listener. */
+export class Journal {
+  readonly state: State;
+  readonly #lease: Lease;
+  readonly #onEntry: (entry: Entry) => void;
+  readonly #steps: Map<string, Step | Promise<Step>>;
+  readonly #broken = new AbortController();
+  #last: Entry | undefined;
+  #closed = false;
+
+  constructor(stored: Entry[], lease: Lease, onEntry: (entry: Entry) => void) {
+    this.state = fold(stored);
+    this.#lease = lease;
+    this.#onEntry = onEntry;
+    this.#last = stored.at(-1);
+    this.#steps = new Map(reusableSteps(stored).map((step) => [`${step.key} ${step.inputHash}`, step]));
+  }
+
+  /** Aborts when the store cannot be written: nothing more may be spent that could not be kept. */
+  get broken(): AbortSignal {
+    return this.#broken.signal;
+  }
+
+  #add(event: Event): Entry {
+    const entry = nextEntry(this.#last, event);
+    this.#last = entry;
+    apply(this.state, entry);
+    return entry;
+  }
+
+  /** Changes the state at once, and resolves when the event is stored. */
+  async write(event: Event): Promise<void> {
+    if (this.#closed) return;
+    const entry = this.#add(event);
+    const stored = this.#lease.append(entry).catch((error) => this.#broken.abort(error));
+    this.#onEntry(entry);
+    await stored;
+  }
+
+  /** Does `work` once for each key and input, and stores its result before anything can act on it. */
+  step<Stored extends Step>(key: string, input: unknown, work: () => Promise<StepResult<Stored>>): Promise<Stored> {
+    const inputHash = hashOf(input);
+    const perform = async () => {
+      const started = Date.now();
+      const step = { ...(await work()), key, inputHash, ms: Date.now() - started } as Stored;
+      await this.write(step);
+      return step;
+    };
+    const step = this.#steps.get(`${key} ${inputHash}`) ?? perform();
+    this.#steps.set(`${key} ${inputHash}`, step);
+    return Promise.resolve(step) as Promise<Stored>;
+  }
+
+  /** Writes the last event together with the run's status, and gives the run up. */
+  async close(event: Event): Promise<void> {
+    this.#closed = true;
+    const entry = this.#add(event);
+    await this.#lease.release(endingOf(this.state), [entry]);
+    this.#onEntry(entry);
+  }
+}

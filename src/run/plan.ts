@@ -1,0 +1,166 @@
+import { resolve } from "node:path";
+import { readMaterial } from "../evidence/material.ts";
+import type { SearchFunction } from "../evidence/open.ts";
+import { isUrl } from "../evidence/text/kinds.ts";
+import type { Model } from "../models/model.ts";
+import { UsageError } from "../record/errors.ts";
+import type { Document, Setup } from "../record/parts.ts";
+import { hasTrustedDocuments } from "../record/state.ts";
+import { MAX_ROUNDS, MAX_SEATS } from "../referee/rules.ts";
+import type { Store } from "../store/store.ts";
+import { defaultModels, defaultSearch, lineupNamed, withoutNone } from "./choose.ts";
+import { type Inheritance, inherit } from "./follow.ts";
+import { inMilliseconds, MOST_MATERIAL, PlainOptions, validated } from "./options.ts";
+import type { ModelChoice, Pool } from "./pool.ts";
+import { type Settings, webSettings } from "./settings.ts";
+import type { Backends } from "./steps.ts";
+import type { Inputs } from "./stored.ts";
+
+const DEFAULT_MAX_COST_USD = 1;
+const DEFAULT_MAX_TIME_MS = 10 * 60_000;
+const PANEL_SEATS = 3;
+
+export interface Options extends PlainOptions {
+  /** The debaters; the first is the host. Default: the best that can be found. */
+  models?: ModelChoice[];
+  /** The name of a list of models in the config file. */
+  lineup?: string;
+  judge?: ModelChoice;
+  clerk?: ModelChoice;
+  /** The server of `compat:` models. */
+  baseUrl?: string;
+  /** Services by name, or a search function of your own. */
+  search?: string | SearchFunction | (string | SearchFunction)[];
+  /** Files, folders and URLs that you trust. */
+  sources?: string[];
+  /** Files, folders and URLs under review. They prove nothing about the world. */
+  context?: string[];
+  signal?: AbortSignal;
+}
+
+/** Everything about a run but its question, checked and opened. Any number of questions can share one. */
+export interface Plan {
+  setup: Omit<Setup, "id" | "question" | "seed" | "today">;
+  seed: number | undefined;
+  inputs: Inputs;
+  backends: Backends;
+}
+
+export interface Workshop {
+  settings: Settings;
+  store: Store;
+  pool: Pool;
+}
+
+export function splitSearch(search: Options["search"]): { named: string[]; own: SearchFunction | undefined } {
+  const all = [search ?? []].flat();
+  return { named: all.filter((item) => typeof item === "string"), own: all.find((item) => typeof item === "function") };
+}
+
+async function gatherMaterial(settings: Settings, options: Options, signal: AbortSignal): Promise<Document[]> {
+  const { cwd, notify } = settings;
+  const read = options.context?.length
+    ? await readMaterial(options.context, { cwd, notify, signal, web: webSettings(settings) })
+    : [];
+  const material = [...read, ...(options.material ?? [])].filter(({ text }) => text.trim() !== "");
+  if (material.reduce((size, { text }) => size + text.length, 0) > MOST_MATERIAL)
+    throw new UsageError(
+      `The material under review is over ${MOST_MATERIAL} characters. Review less at a time, or give references with --sources.`,
+    );
+  return material;
+}
+
+function chooseDocuments({ cwd }: Settings, options: Options, earlier: Inheritance["earlier"]) {
+  const inherited = (earlier?.setup.sources ?? []).map((source) =>
+    isUrl(source) || earlier?.cwd === cwd ? source : resolve(earlier?.cwd ?? cwd, source),
+  );
+  const attachments = [...(earlier?.attachments ?? []), ...(options.attachments ?? [])];
+  return {
+    sources: [...new Set([...inherited, ...(options.sources ?? [])])],
+    attachments: attachments.filter(
+      (one, index) => attachments.findLastIndex(({ name }) => name === one.name) === index,
+    ),
+  };
+}
+
+async function seat({ settings, pool }: Workshop, options: Options, earlier: Inheritance["earlier"], most: number) {
+  const named = [...(options.lineup ? lineupNamed(settings, options.lineup) : []), ...(options.models ?? [])];
+  const inherited = named.length === 0 ? earlier : null;
+  const choices = named.length > 0 ? named : (inherited?.setup.models ?? (await defaultModels(settings)));
+  if (choices.length > most)
+    throw new UsageError(`This protocol seats at most ${most} models, and ${choices.length} were named. Drop some.`);
+
+  const baseUrl = options.baseUrl ?? earlier?.baseUrl ?? settings.config.baseUrls.compat ?? null;
+  const open = (choice: ModelChoice | null | undefined) => (choice ? pool.model(choice, baseUrl) : null);
+  const [judge, clerk, ...debaters] = await Promise.all([
+    open(options.judge ?? inherited?.setup.judge ?? settings.config.judge),
+    open(options.clerk ?? inherited?.setup.clerk ?? settings.config.clerk),
+    ...choices.map((choice) => pool.model(choice, baseUrl)),
+  ]);
+  const models = [...new Set(debaters.map(({ id }) => id))];
+  if (models.length < debaters.length) settings.notify("A model that was named twice gets one seat.");
+  const opened = [...debaters, judge, clerk].filter((model): model is Model => model !== null);
+  return { baseUrl, opened, models, judge: judge?.id ?? null, clerk: clerk?.id ?? null };
+}
+
+/** Checks the options and opens all that they name. Nothing is spent, and what is wrong is a `UsageError`. */
+export async function makePlan(workshop: Workshop, options: Options, signal: AbortSignal): Promise<Plan> {
+  const { settings, store, pool } = workshop;
+  const { config, cwd } = settings;
+  if (settings.env.COLOSSEUM_SEATED)
+    throw new UsageError("This agent is itself seated in a debate, so it may not start another.");
+  const plain = validated(PlainOptions, options, (name) => `The option ${name}`);
+  const protocol = plain.protocol ?? config.protocol ?? "colosseum";
+  const { follows, earlier } = plain.follow ? await inherit(store, plain.follow) : { follows: null, earlier: null };
+
+  const { named, own } = splitSearch(options.search);
+  const isPanel = protocol === "panel";
+  if (isPanel && (options.sources?.length || options.attachments?.length || withoutNone(named).length > 0 || own))
+    throw new UsageError("The panel searches nothing. Give it documents with --context, or use --protocol colosseum.");
+  const given = await gatherMaterial(settings, options, signal);
+  const material = given.length > 0 ? given : (earlier?.setup.material ?? []);
+  const documents = chooseDocuments(settings, options, isPanel ? null : earlier);
+
+  // Only a search that the caller names for this run may be sent queries that have seen the user's documents.
+  const isNamed = named.length > 0 || own !== undefined;
+  const staysHome = isPanel || documents.sources.length + documents.attachments.length > 0;
+  const inheritedSearch = earlier?.setup.protocol === "colosseum" ? earlier.setup.search : undefined;
+  const search = withoutNone(
+    isNamed ? named : staysHome ? [] : (inheritedSearch ?? (await defaultSearch(settings, store))),
+  );
+  const followsPrivate =
+    follows !== null && (!earlier || earlier.setup.guardQueries || hasTrustedDocuments(earlier.setup));
+
+  const evidence = await pool.evidence({ ...documents, services: search, own, cwd }, signal);
+  try {
+    const { baseUrl, opened, ...seats } = await seat(workshop, options, earlier, isPanel ? PANEL_SEATS : MAX_SEATS);
+    const maxTime =
+      plain.maxTime ?? config.maxTime ?? (opened.every((model) => model.local) ? null : DEFAULT_MAX_TIME_MS);
+    return {
+      setup: {
+        ...seats,
+        protocol,
+        maxRounds: isPanel
+          ? 1
+          : (plain.rounds ?? config.rounds ?? (opened.some((model) => model.slow) ? 1 : MAX_ROUNDS)),
+        stakes: plain.stakes ?? null,
+        lang: plain.lang ?? config.lang ?? null,
+        search,
+        guardQueries: !isNamed && (material.length > 0 || followsPrivate),
+        sources: documents.sources,
+        attachments: documents.attachments.map(({ name }) => name),
+        material,
+        follows,
+        maxCostUsd: plain.maxCost ?? config.maxCost ?? DEFAULT_MAX_COST_USD,
+        maxTimeMs: maxTime === null ? null : inMilliseconds(maxTime),
+        recipients: { text: [...new Set(opened.map((model) => model.destination))], queries: evidence.services },
+      },
+      seed: plain.seed,
+      inputs: { cwd, baseUrl, attachments: documents.attachments },
+      backends: { models: new Map(opened.map((model) => [model.id, model])), evidence },
+    };
+  } catch (error) {
+    await evidence.close();
+    throw error;
+  }
+}

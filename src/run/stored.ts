@@ -1,0 +1,35 @@
+import { UsageError } from "../record/errors.ts";
+import type { Entry } from "../record/events.ts";
+import { fold } from "../record/fold.ts";
+import type { Document } from "../record/parts.ts";
+import type { State } from "../record/state.ts";
+import type { Store } from "../store/store.ts";
+
+/** What a run needs in order to be resumed or followed up, and that an export must not carry. */
+export interface Inputs {
+  /** The folder that the run's sources are relative to. */
+  cwd: string;
+  baseUrl: string | null;
+  attachments: Document[];
+}
+
+export async function readEntries(store: Store, id: string): Promise<Entry[]> {
+  return (await store.rows(id)) as Entry[];
+}
+
+/** Null for a run that was imported. */
+export async function readInputs(store: Store, id: string): Promise<Inputs | null> {
+  return (await store.inputs(id)) as Inputs | null;
+}
+
+/** A finished run, by its id or the start of it. */
+export async function readFinished(store: Store, idOrPrefix: string): Promise<{ entries: Entry[]; state: State }> {
+  const { id, status } = await store.find(idOrPrefix);
+  const entries = await readEntries(store, id);
+  const state = fold(entries);
+  if (status === "finished") return { entries, state };
+  if (status === "running" || status === "queued")
+    throw new UsageError(`Run ${id} has no verdict yet; it is ${status}.`);
+  const cause = state.failure ? `failed (${state.failure})` : "was interrupted";
+  throw new UsageError(`Run ${id} ${cause} and has no verdict. \`colosseum resume ${id}\` goes on with it.`);
+}

@@ -1,0 +1,129 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { debate } from "../../src/index.ts";
+import { fold } from "../../src/record/fold.ts";
+import { modelServer } from "./model-server.ts";
+
+export const QUESTION = "Is the Harwick bridge open to lorries?";
+
+const page = (site, text, date = "2026-06-01") => ({
+  url: `https://${site}.example/bridge`,
+  title: `Harwick notes from ${site}`,
+  text,
+  date,
+});
+
+export const PAGES = {
+  yes: [
+    page("council", "The Harwick bridge reopened to lorries after its deck was rebuilt."),
+    page("courier", "Hauliers confirm that lorries cross the reopened Harwick bridge every morning."),
+    page("gazette", "Engineers cleared the reopened Harwick bridge for lorries of any legal weight."),
+  ],
+  no: [
+    page("police", "Lorries are banned from the Harwick bridge until further notice."),
+    page("radio", "A driver was fined for taking a lorry over the Harwick bridge, where lorries are banned."),
+  ],
+  beside: [page("tourism", "The Harwick bridge is painted green and appears on postcards with lorries and boats.")],
+};
+
+export const sideOf = (text) => (/reopened|재개통/.test(text) ? "yes" : /banned|금지/.test(text) ? "no" : null);
+
+/** A script for the bridge question. */
+export const seat = (stance, replies = {}) => ({ stance, sideOf, replies });
+
+/** Replies that change some fields of the usual one. */
+export const amend = (fields) => (turn) => ({
+  ...turn.usual,
+  ...(typeof fields === "function" ? fields(turn) : fields),
+});
+
+export const selfContained = { parse: amend({ selfContained: true }) };
+
+/** Plays a whole run over HTTP, in a scratch home and an empty environment. */
+export async function play({
+  scripts,
+  question = QUESTION,
+  pages = PAGES.yes,
+  server: serverOptions = {},
+  ...options
+}) {
+  const server = await modelServer(scripts, serverOptions);
+  const home = mkdtempSync(join(tmpdir(), "colosseum-test-"));
+  const queries = [];
+  const search = async (query) => {
+    queries.push(query);
+    return typeof pages === "function" ? pages(query) : pages;
+  };
+  try {
+    const searching = options.protocol === "panel" ? {} : { search };
+    const { models, baseUrl } = server;
+    const run = debate(question, { models, baseUrl, home, env: {}, keep: false, seed: 1, ...searching, ...options });
+    const entries = [];
+    for await (const entry of run) entries.push(entry);
+    return { verdict: await run, entries, state: fold(entries), calls: server.calls, queries };
+  } finally {
+    await server.close();
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+const DIFF = `diff --git a/src/pay.js b/src/pay.js
+--- a/src/pay.js
++++ b/src/pay.js
+@@ -10,4 +10,3 @@ export function pay(user, amount) {
+   const account = load(user);
+-  if (account.balance < amount) throw new Error("Too little money");
+   account.balance -= amount;
+   save(account);
+`;
+
+const finding = { passages: ["P1"], text: "account.balance -= amount;", kind: "fact" };
+const reviewer = {
+  stance: "no",
+  replies: {
+    draft: amend({ claims: [finding] }),
+    attack: amend({ points: [] }),
+    judge: amend({ sentences: [finding] }),
+  },
+};
+
+export const SAMPLES = {
+  easy: { scripts: { alpha: seat("yes"), beta: seat("yes"), gamma: seat("yes") } },
+  contested: { scripts: { alpha: seat("no"), beta: seat("no"), gamma: seat("yes") } },
+  deadlocked: {
+    scripts: { alpha: seat("yes"), beta: seat("no"), gamma: seat("yes") },
+    pages: [...PAGES.yes, ...PAGES.no],
+  },
+  unverified: { scripts: { alpha: seat("yes") }, pages: [] },
+  korean: {
+    question: "하윅 다리는 화물차가 다닐 수 있나요?",
+    scripts: { alpha: seat("yes"), beta: seat("no") },
+    pages: [
+      page("council", "하윅 다리는 상판 공사를 마치고 화물차에 재개통되었다."),
+      page("courier", "운송 업체들은 재개통한 하윅 다리로 화물차가 매일 다닌다고 밝혔다."),
+    ],
+  },
+  review: {
+    question: "Is this safe to merge?",
+    scripts: { alpha: reviewer, beta: reviewer, gamma: reviewer },
+    material: [{ name: "standard input", text: DIFF }],
+    search: "none",
+  },
+  panel: {
+    question: "Should we bootstrap or raise venture capital?",
+    protocol: "panel",
+    scripts: {
+      alpha: seat("bootstrap"),
+      beta: seat("bootstrap", { revise: amend({ stance: "hybrid" }) }),
+      gamma: seat("venture capital"),
+    },
+  },
+};
+
+/** The journals of some scripted runs, by name. */
+export async function sampleRuns() {
+  const runs = {};
+  for (const [name, sample] of Object.entries(SAMPLES)) runs[name] = (await play(sample)).entries;
+  return runs;
+}
