@@ -5,7 +5,7 @@ import { labelsFor } from "./labels.ts";
 import { agreed, drafts, objection, rounds, rulings, unresolved } from "./sections/debate.ts";
 import { details } from "./sections/details.ts";
 import { factBase, finalAnswer, findings, otherPassages } from "./sections/evidence.ts";
-import { critique, mindChanges, tally } from "./sections/panel.ts";
+import { critique, mindChanges, proposals, tally } from "./sections/panel.ts";
 import { opening, reprise, summary } from "./sections/summary.ts";
 
 const BODIES = {
@@ -22,7 +22,7 @@ const BODIES = {
     otherPassages,
     details,
   ],
-  panel: [findings, drafts, critique, mindChanges, tally, otherPassages, details],
+  panel: [findings, proposals, critique, mindChanges, tally, otherPassages, details],
 };
 
 /** The report on a verdict, ready for either printer. */

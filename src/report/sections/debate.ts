@@ -24,8 +24,7 @@ export function drafts({ verdict, labels }: Report): Block[] {
     [draft.counter],
     [draft.selfConfidence !== null && `${draft.selfConfidence}/100`],
   ]);
-  const heading = verdict.protocol === "panel" ? labels.section.proposals : labels.section.drafts;
-  return section(heading, table([speaker, stance, position, counter, selfRated], rows));
+  return section(labels.section.drafts, table([speaker, stance, position, counter, selfRated], rows));
 }
 
 export function rounds(report: Report): Block[] {
@@ -39,7 +38,7 @@ export function rounds(report: Report): Block[] {
     return [
       [String(closed.round)],
       conflictLines(report, argued),
-      searchLines(report, closed),
+      searchLines(report, closed, argued),
       concessionLines(report, closed, argued),
       [
         describeClose(closed, labels).join(", "),
@@ -62,12 +61,14 @@ function conflictLines(report: Report, argued: Conflict[]): Inline[] {
   ];
 }
 
-function searchLines({ verdict, labels }: Report, { round }: RoundClose): Inline[] {
+function searchLines({ verdict, labels }: Report, { round }: RoundClose, argued: Conflict[]): Inline[] {
   const searches = verdict.searches.filter((search) => search.round === round && search.by !== "advocate");
   const passages = searches.flatMap((search) => search.passages);
+  const hits = argued.filter(({ claim, struck }) => !struck && byId(verdict.claims, claim).mark === "supported");
+  if (searches.length === 0) return [];
   return [
-    searches.length > 0 &&
-      `${labels.amount.searches(searches.length)}: ${describeFound(passages, verdict.passages, labels)}`,
+    `${labels.amount.searches(searches.length)}: ${describeFound(passages, verdict.passages, labels)}`,
+    argued.length > 0 && labels.conflict.supported(hits.length, argued.length),
   ];
 }
 
@@ -125,10 +126,10 @@ export function unresolved({ verdict, labels }: Report): Block[] {
   const drawn = verdict.conflicts.filter((conflict) => conflict.ruling?.winner === "draw");
   const reasonOf = (conflict: Conflict) => conflict.ruling?.reason || describeAim(conflict, verdict.claims, labels);
   const lines = [...new Set(drawn.map(reasonOf))].map((reason) => {
-    const names = drawn
+    const numbers = drawn
       .filter((conflict) => reasonOf(conflict) === reason)
-      .map(({ id }) => labels.conflict.name(conflictNumber(verdict.conflicts, id)));
-    return [reason, " ", styled("faint", `(${names.join(", ")})`)];
+      .map(({ id }) => conflictNumber(verdict.conflicts, id));
+    return [reason, " ", styled("faint", `(${labels.conflict.name(...numbers)})`)];
   });
   return section(labels.section.unresolved, bullets(lines));
 }

@@ -1,7 +1,19 @@
-import { type Block, bullets, paragraph, section, styled, table } from "../document.ts";
+import { byId } from "../../record/state.ts";
+import { type Block, bullets, joined, paragraph, section, styled, table } from "../document.ts";
 import { describeMove, stanceName } from "../phrases.ts";
 import { speakerName } from "../speakers.ts";
 import type { Report } from "./pieces.ts";
+
+export function proposals({ verdict, labels }: Report): Block[] {
+  const { speaker, stance, position, reasoning } = labels.field;
+  const rows = verdict.drafts.map((draft) => [
+    [speakerName(verdict, draft.seat, labels)],
+    [stanceName(draft.stance, labels)],
+    [draft.position],
+    draft.claims.map((id) => byId(verdict.claims, id).text),
+  ]);
+  return section(labels.section.proposals, table([speaker, stance, position, reasoning], rows));
+}
 
 export function critique({ verdict, labels }: Report): Block[] {
   const rows = verdict.critiques.map(({ seat, verdict: judged, flaw }) => [
@@ -16,7 +28,10 @@ export function critique({ verdict, labels }: Report): Block[] {
 }
 
 export function mindChanges({ verdict, labels }: Report): Block[] {
-  const lines = verdict.moves.map((move) => describeMove(move, speakerName(verdict, move.seat, labels), labels));
+  const lines = verdict.moves.map((move) => {
+    const reasoning = verdict.claims.findLast(({ speaker, round }) => speaker === move.seat && round === move.round);
+    return joined([describeMove(move, speakerName(verdict, move.seat, labels), labels), reasoning?.text ?? null], " ");
+  });
   return section(labels.section.changes, lines.length ? bullets(lines) : [paragraph(labels.move.none)]);
 }
 

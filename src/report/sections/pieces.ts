@@ -31,9 +31,9 @@ export function numbers(cited: Citation[]): string {
 export function answerText({ verdict, labels, citations }: Report): Inline {
   if (verdict.sentences.length === 0) return verdict.answer;
   const flag = styled("warn", `[${labels.mark.unverified}]`);
-  const sentences = verdict.sentences.flatMap(({ text, status, passages }) => [
-    withoutFalseCitations(text),
-    status === "unverified" ? flag : numbers(citationsOf(citations, passages)),
+  const sentences = verdict.sentences.map(({ text, status, passages }) => [
+    withoutFalseCitations(text.trim()),
+    status === "unverified" ? [" ", flag] : numbers(citationsOf(citations, passages)),
   ]);
   return joined(sentences, " ");
 }
@@ -49,10 +49,11 @@ export function claimText(report: Report, id: string): Inline {
   const { labels } = report;
   const notes = [claim.mark !== "supported" && describeMark(claim, labels), claim.withdrawn && labels.mark.withdrawn];
   const note = notes.filter(Boolean).join(", ");
-  return joined(
-    [withoutFalseCitations(claim.text), numbers(citedBy(report, [id])), note && styled("faint", `(${note})`)],
-    " ",
-  );
+  return [
+    withoutFalseCitations(claim.text.trim()),
+    numbers(citedBy(report, [id])),
+    note && styled("faint", ` (${note})`),
+  ];
 }
 
 /** One line for each place that is cited, after its numbers. */
@@ -70,7 +71,8 @@ export function quotation({ passage }: Citation): Block {
 
 /** A passage between its source's title and its location. `name` is the id of a fact. */
 export function reference({ labels }: Report, citation: Citation, name?: string): Item {
-  const { title, location } = citation.source;
+  const { title } = citation.source;
+  const location = locationOf(citation);
   const about = styled("faint", describeSource(citation, labels));
   const number = numbers([citation]);
   return {
@@ -78,7 +80,7 @@ export function reference({ labels }: Report, citation: Citation, name?: string)
     blocks: [
       paragraph(name ? `${number} ` : null, joined([title !== location && title, about], " · ")),
       quotation(citation),
-      paragraph(place(locationOf(citation))),
+      paragraph(place(location)),
     ],
   };
 }

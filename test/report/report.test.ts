@@ -1,0 +1,233 @@
+import { stripVTControlCharacters } from "node:util";
+import fc from "fast-check";
+import stringWidth from "string-width";
+import { beforeAll, describe, expect, test } from "vitest";
+import { apply, fold } from "../../src/record/fold.ts";
+import { note } from "../../src/record/notes.ts";
+import { toVerdict } from "../../src/record/verdict.ts";
+import { numberCitations } from "../../src/report/citations.ts";
+import { inert } from "../../src/report/inert.ts";
+import { renderMarkdown } from "../../src/report/markdown.ts";
+import { progressLines, statusLine } from "../../src/report/progress.ts";
+import { renderTerminal } from "../../src/report/terminal.ts";
+import { SAMPLES, sampleRuns } from "../support/debates.ts";
+import { CONTROL, hostileText, RENDERERS, tagsOf } from "./hostile.ts";
+
+const NAMES = Object.keys(SAMPLES);
+let runs = {};
+beforeAll(async () => {
+  runs = await sampleRuns();
+});
+
+const verdictOf = (name) => structuredClone(toVerdict(fold(runs[name])));
+const print = (verdict, options = {}) =>
+  renderTerminal(verdict, { brief: false, color: false, width: 80, tty: false, ...options });
+/** The report with its wrapping undone. */
+const prose = (verdict, options = {}) => print(verdict, options).replace(/\s+/g, " ");
+const headings = (text) =>
+  text
+    .split("\n")
+    .filter((line) => /^\S/.test(line))
+    .map((line) => line.replace(/ ─+$/, ""));
+
+function progressOf(entries, color = false) {
+  const state = fold(entries.slice(0, 1));
+  return entries.slice(1).flatMap((entry) => {
+    apply(state, entry);
+    return progressLines(entry.event, state, { color });
+  });
+}
+
+/** The run as if every page, model and user had also written `extra`. */
+function tainted(name, extra) {
+  const free =
+    /^(question|text|title|position|counter|wrongIf|reason|flaw|query|lines|model|judge|advocate|stance|leader|from|to)$/;
+  return JSON.parse(JSON.stringify(runs[name]), (key, value) =>
+    free.test(key) && typeof value === "string" && value ? `x${extra}${value}` : value,
+  );
+}
+
+describe.each(NAMES)("the %s run", (name) => {
+  test.each([50, 80, 120])("fits %i columns, with every address whole", (width) => {
+    const verdict = verdictOf(name);
+    const text = print(verdict, { width, tty: true });
+    expect(text.split("\n").filter((line) => stringWidth(line) > width || line.endsWith(" "))).toEqual([]);
+    const locations = verdict.sources.map((source) => source.location);
+    for (const url of text.match(/https?:\S+/g) ?? []) expect(locations).toContain(url);
+    expect(text).not.toMatch(/undefined|\bnull\b|NaN|\[object/);
+  });
+
+  test("opens with a summary of one screen, which is all that brief prints", () => {
+    const verdict = verdictOf(name);
+    const brief = print(verdict, { brief: true, tty: true });
+    expect(brief).toMatch(/^=== COLOSSEUM ===\n/);
+    expect(brief.split("\n").length).toBeLessThanOrEqual(30);
+    expect(print(verdict).slice(0, brief.length)).toBe(brief);
+    expect(renderMarkdown(verdict, { brief: true }).match(/^## /gm)).toHaveLength(1);
+  });
+
+  test("quotes every passage that it numbers", () => {
+    const verdict = verdictOf(name);
+    const quoted = prose(verdict).replaceAll("│ ", "");
+    const cited = [...numberCitations(verdict).values()];
+    expect(cited.filter(({ passage }) => !quoted.includes(passage.text.replace(/\s+/g, " ").trim()))).toEqual([]);
+    expect(new Set(quoted.match(/\[\d+\]/g))).toEqual(new Set(cited.map(({ number }) => `[${number}]`)));
+  });
+
+  test("colour changes nothing but the colour", () => {
+    const coloured = print(verdictOf(name), { color: true });
+    expect(coloured).toContain("\x1b[1m");
+    expect(stripVTControlCharacters(coloured)).toBe(print(verdictOf(name)));
+    expect(progressOf(runs[name], true).map(stripVTControlCharacters)).toEqual(progressOf(runs[name]));
+  });
+
+  test("hostile text in any field stays text", () => {
+    const clean = toVerdict(fold(tainted(name, "")));
+    const structure = (verdict) => Object.values(RENDERERS).map((render) => tagsOf(render(renderMarkdown(verdict))));
+    const expected = {
+      structure: structure(clean),
+      headings: headings(print(clean)),
+      progress: progressOf(tainted(name, "")).length,
+    };
+    fc.assert(
+      fc.property(hostileText, (extra) => {
+        const entries = tainted(name, extra);
+        const verdict = toVerdict(fold(entries));
+        const [text, progress] = [print(verdict), progressOf(entries)];
+        expect(text + renderMarkdown(verdict)).not.toMatch(CONTROL);
+        expect(progress.map(inert)).toEqual(progress);
+        expect({ structure: structure(verdict), headings: headings(text), progress: progress.length }).toEqual(
+          expected,
+        );
+      }),
+      { seed: 11, numRuns: 12 },
+    );
+  });
+});
+
+describe("the report", () => {
+  test("has the same sections in both formats, and none that is empty", () => {
+    const verdict = verdictOf("easy");
+    const sections = [
+      "Summary",
+      "Fact base",
+      "Blind drafts",
+      "Rounds",
+      "Agreed",
+      "Devil's advocate",
+      "Final answer",
+      "Details",
+    ];
+    expect(headings(print(verdict))).toEqual(["=== COLOSSEUM ===", ...sections]);
+    expect(renderMarkdown(verdict).match(/(?<=^## ).*/gm)).toEqual(sections);
+  });
+
+  test("repeats the answer at the end on a terminal only", () => {
+    const verdict = verdictOf("easy");
+    expect(print(verdict, { tty: true }).slice(print(verdict).length)).toContain(verdict.sentences[0].text);
+  });
+
+  test("puts warnings first, and calls an unverified stance a leaning", () => {
+    expect(prose(verdictOf("unverified"), { brief: true })).toMatch(
+      /─ Warning .* Answer .*\[unverified\].*“yes” is only the debaters' leaning/,
+    );
+  });
+
+  test("gives a deadlock as conditional answers, and never as consensus", () => {
+    const verdict = verdictOf("deadlocked");
+    const drawn = verdict.conflicts.find((conflict) => conflict.ruling?.winner === "draw");
+    expect(prose(verdict)).toContain("Outcome Conditional");
+    expect(prose(verdict).split("Unresolved")[1]).toContain(drawn.ruling.reason);
+    expect(prose(verdict)).not.toMatch(/consensus/i);
+  });
+
+  test("shows what the referee overruled", () => {
+    const verdict = verdictOf("deadlocked");
+    const [first] = verdict.conflicts;
+    verdict.conflicts = [
+      { ...first, id: "X1", struck: true, reply: null, ruling: null },
+      {
+        ...first,
+        id: "X2",
+        ruling: { conflict: "X2", opinions: ["defence"], winner: "attack", reason: "", corrected: true },
+      },
+    ];
+    verdict.moves = [{ round: 1, seat: first.attacker, from: "no", to: "yes", earned: false, because: null }];
+    verdict.retrials = [
+      { kind: "evidence", skipped: null },
+      { kind: "independence", skipped: note("retrial-no-round") },
+    ];
+    verdict.objection = { ...verdict.objection, sustained: true, reason: note("objection-opposes") };
+    verdict.draftAnswer = "The bridge is open.";
+    for (const said of [
+      "Ruling Struck out",
+      "The attack wins. The referee corrected the jury",
+      "moved to “yes” without grounds, so “no” stands",
+      "Evidence retrial: run",
+      "Independence retrial: due, but not run because no round is left",
+      "Fate Sustained: its claim is supported",
+      "Earlier draft The bridge is open.",
+    ])
+      expect(prose(verdict)).toContain(said);
+  });
+
+  test("tells a lost seat from one that abstained", () => {
+    const verdict = verdictOf("easy");
+    Object.assign(verdict.seats[0], { lost: true, lastStance: null });
+    Object.assign(verdict.seats[1], { lastStance: null });
+    expect(print(verdict, { brief: true })).toMatch(/yes +no reply\n.*yes +abstained\n/);
+  });
+
+  test("lists a review's findings by path and line, with the code as it was laid out", () => {
+    const [, findings] = print(verdictOf("review")).split(/^Findings/m);
+    expect(findings).toMatch(/src\/pay\.js:10-12 · Raised by/);
+    expect(findings).toMatch(/│ {4}account\.balance -= amount;\n +│ {4}save\(account\);/);
+  });
+
+  test("has Korean labels for a Korean question", () => {
+    expect(headings(print(verdictOf("korean")))).toEqual(
+      expect.arrayContaining(["초기 팩트 베이스", "라운드별 전개", "최종 답변", "메타 정보"]),
+    );
+  });
+
+  test("gives a panel its own body, with no scores", () => {
+    const text = print(verdictOf("panel"));
+    expect(headings(text).slice(2)).toEqual(["Proposals", "Critique", "Mind changes", "Tally", "Details"]);
+    expect(text).not.toContain("FinalScore");
+  });
+});
+
+describe("progress", () => {
+  test("tells a debate in order", () => {
+    const steps = [
+      "Seats:",
+      "[Phase 0]",
+      "[Phase 1]",
+      "[Phase 2]",
+      "Provisional answer",
+      "Round 1 begins",
+      " attacks ",
+      "clerk's test",
+      "[ROUND 1/5]",
+      "[Phase 4]",
+      "Devil's advocate:",
+      "FinalScore",
+      "Ended:",
+    ];
+    const lines = progressOf(runs.deadlocked);
+    const places = steps.map((step) => lines.findIndex((line) => line.includes(step)));
+    expect(places).toEqual([...new Set(places)].filter((place) => place >= 0).sort((a, b) => a - b));
+    expect(lines[places[8]]).toMatch(
+      /convergence \d+% \| \d+ open conflicts? \| independence \d+% \| .*role switch.* \| continuing$/,
+    );
+  });
+
+  test("passes on warnings", () => {
+    expect(progressOf(runs.review)).toContain("Warning: The code was read, not run.");
+  });
+
+  test("the status line counts calls and tokens, and does not call an unknown price free", () => {
+    expect(statusLine(fold(runs.easy.slice(0, 1)))).toBe("0 calls");
+    expect(statusLine(fold(runs.easy))).toMatch(/^\d+ calls · [\d,]+ tokens · price unknown for \d+ calls$/);
+  });
+});
