@@ -24,7 +24,7 @@ export function levelSpan(level: Level, labels: Labels): Span {
   return styled(({ HIGH: "good", MEDIUM: "warn", LOW: "bad" } as const)[level], labels.level[level]);
 }
 
-export function numbers(cited: Citation[]): string {
+function numbers(cited: Citation[]): string {
   return cited.map(({ number }) => `[${number}]`).join("");
 }
 
