@@ -1,7 +1,6 @@
 import { keyedService } from "../evidence/web/web.ts";
 import { UsageError } from "../record/errors.ts";
 import type { Store } from "../store/store.ts";
-import type { ModelChoice } from "./pool.ts";
 import { modelSettings, type Settings } from "./settings.ts";
 
 const KEYLESS_CONSENT = "consent:tavily-keyless";
@@ -15,7 +14,7 @@ export function lineupNamed({ config, configPath }: Settings, name: string): str
 }
 
 /** The debaters when the caller names none: the configured ones, else the best that this machine has. */
-export async function defaultModels(settings: Settings): Promise<ModelChoice[]> {
+export async function defaultModels(settings: Settings): Promise<string[]> {
   return settings.config.models ?? (await import("../models/seating.ts")).autoSeat(modelSettings(settings));
 }
 

@@ -23,7 +23,7 @@ export interface Web {
   close(): Promise<void>;
 }
 
-interface ServiceCheck {
+export interface ServiceCheck {
   name: string;
   state: "ok" | "absent" | "broken";
   detail: string;

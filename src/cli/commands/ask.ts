@@ -1,0 +1,54 @@
+import type { Command } from "commander";
+import { UsageError } from "../../record/errors.ts";
+import { cleanQuestion } from "../../run/options.ts";
+import { type OutputFlags, type RunFlags, repeatable, toOptions, withOutputFlags, withRunFlags } from "../flags.ts";
+import { readPiped } from "../piped.ts";
+import { Screen } from "../screen.ts";
+import { withSession } from "../session.ts";
+import { printVerdict, watch } from "../watch.ts";
+
+async function ask(words: string[], flags: RunFlags & OutputFlags, command: Command): Promise<void> {
+  const typed = words.join(" ");
+  if (process.argv.length === 2 && process.stdin.isTTY) return command.parent?.outputHelp();
+  // A mistyped command must not cost a debate.
+  if (/^[a-z]+$/.test(typed) && process.argv[2] === typed)
+    throw new UsageError(
+      `There is no command "${typed}". See colosseum --help, or debate it with: colosseum ask ${typed}`,
+    );
+  const options = toOptions(flags);
+  if (words.length > 0) cleanQuestion(typed);
+
+  const piped = await readPiped(new Screen(flags.quiet), words.length === 0);
+  const question = cleanQuestion(typed || (piped?.text ?? ""));
+  await withSession(flags, async ({ engine, screen, signal }) => {
+    const run = engine.ask(question, { ...options, material: typed && piped ? [piped] : [], signal });
+    await watch(run, screen);
+    await printVerdict(await run, flags);
+  });
+}
+
+async function resume(id: string, flags: OutputFlags): Promise<void> {
+  await withSession(flags, async ({ engine, screen, signal }) => {
+    const run = engine.resume(id, { signal });
+    await watch(run, screen, true);
+    await printVerdict(await run, flags);
+  });
+}
+
+export function registerAsk(program: Command): void {
+  const command = program
+    .command("ask", { isDefault: true })
+    .description("debate a question; piped input is its context, or is the question")
+    .argument("[question...]")
+    .option("--protocol <name>", "colosseum (default), or panel: quick, with no search")
+    .option("--context <path>", "material under review, such as a design or a diff; repeatable", repeatable)
+    .option("--follow <id>", "follow up an earlier run, with its verdict and sources");
+  withOutputFlags(withRunFlags(command)).action(ask);
+  withOutputFlags(program.command("resume").description("go on with a run that was stopped").argument("<id>")).action(
+    resume,
+  );
+  program.addHelpText(
+    "after",
+    '\nThe default command is ask: colosseum "Is a tomato a fruit?"\nIts options: colosseum ask --help',
+  );
+}
