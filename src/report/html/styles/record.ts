@@ -1,0 +1,134 @@
+/** The verdict, and the debate behind it. */
+export const RECORD = `
+.question { display: grid; gap: 0.6rem; padding: clamp(1rem, 4vw, 2.5rem) 0 1.75rem; }
+h1 { font: 400 clamp(1.8rem, 4.6vw, 2.9rem)/1.12 var(--serif); letter-spacing: -0.015em; text-wrap: pretty; }
+h1.long { max-width: 50rem; font-size: 1.45rem; line-height: 1.35; letter-spacing: 0; }
+h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
+
+.verdict {
+  --pad: clamp(1.2rem, 3.5vw, 2.25rem);
+  display: grid; grid-template-columns: minmax(0, 1fr) 19rem;
+  border: 1px solid var(--rule); border-radius: 6px; background: var(--sheet);
+}
+.ruling-text, .confidence { padding: var(--pad); }
+.ruling-text > .label { color: var(--accent); }
+.headline { margin-top: 0.4rem; font: 500 clamp(1.8rem, 4vw, 2.5rem)/1.15 var(--serif); letter-spacing: -0.01em; }
+.headline.open:lang(en) { font-style: italic; font-weight: 400; }
+.caveat { margin-top: 0.4rem; font: var(--small); color: var(--warn); }
+.answer { margin: 0.9rem 0; font-size: 1.15em; }
+.answer .unverified > bdi { text-decoration: underline dotted var(--warn); text-underline-offset: 0.25em; }
+.confidence { border-left: 1px solid var(--rule); font: var(--small); }
+.level { display: flex; align-items: baseline; gap: 0.7rem; margin: 0.6rem 0; font: 500 1.9rem/1.2 var(--serif); color: var(--tone); }
+.confidence li + li { margin-top: 0.45rem; }
+.confidence dt { margin-top: 0.8rem; color: var(--faint); }
+.doubts {
+  grid-column: 1 / -1; display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr));
+  gap: 1.25rem 2.5rem; padding: 1.4rem var(--pad) 1.6rem; border-top: 1px solid var(--rule);
+}
+.doubts p { margin: 0.3rem 0; }
+.contents { display: flex; flex-wrap: wrap; gap: 0 1.4rem; padding: 1.1rem 0 2rem; font: var(--small); color: var(--faint); }
+.contents a { padding: 0.3rem 0; text-decoration: none; }
+
+.speaker { display: inline-flex; align-items: baseline; gap: 0.45rem; font: var(--small); color: var(--ink); }
+.token {
+  flex: none; width: 1.15rem; padding-top: 0.15rem; border-radius: 0.6rem 0.6rem 1px 1px;
+  background: var(--hue); color: var(--sheet); font: 700 0.68rem/1.15rem var(--sans); text-align: center;
+}
+.points > li + li { margin-top: 0.7rem; }
+.stack > li + li { margin-top: 1.75rem; }
+.finding > * + * { margin-top: 0.6rem; }
+
+.tied { white-space: nowrap; }
+.tied::before { content: "\\2060"; }
+.cite, .number {
+  min-width: 1.2rem; padding: 0 0.25rem; border: 0; border-radius: 3px; text-align: center; white-space: nowrap;
+  font: 600 0.7rem/1.2rem var(--sans); color: var(--accent);
+  background: color-mix(in srgb, var(--accent) 11%, var(--sheet));
+}
+.cite { position: relative; margin-left: 0.25rem; vertical-align: 0.2em; }
+.cite::after { content: ""; position: absolute; inset: -0.4rem -0.125rem; }
+.cite:hover { background: var(--accent); color: var(--sheet); }
+.card {
+  width: min(30rem, 100vw - 2rem); max-height: 70vh; padding: 1rem 1.25rem 1.2rem;
+  border: 1px solid var(--edge); border-radius: 6px; background: var(--sheet); color: inherit;
+  box-shadow: 0 1rem 2.5rem -0.75rem #0006;
+}
+@supports (position-area: bottom) {
+  .card { inset: auto; margin: 0.5rem; position-area: bottom span-all; position-try-fallbacks: flip-block; }
+}
+.card-head { display: flex; align-items: center; gap: 0.6rem; margin-bottom: 0.7rem; font: var(--small); color: var(--faint); }
+.card-head button { margin-left: auto; padding: 0.25rem 0; border: 0; background: none; text-decoration: underline; white-space: nowrap; }
+.cited-for { margin-top: 0.8rem; padding-top: 0.7rem; border-top: 1px solid var(--rule); font: var(--small); }
+.reference figcaption { display: flex; flex-wrap: wrap; gap: 0 0.7rem; margin-top: 0.3rem; font: var(--small); color: var(--faint); }
+.reference cite { font-style: normal; color: var(--ink); }
+.references > li { display: grid; grid-template-columns: 1.6rem minmax(0, 1fr); gap: 0.6rem; align-items: baseline; }
+.references > li + li { margin-top: 1.1rem; }
+.code { padding: 0.5rem 0; border-radius: 4px; background: var(--wash); }
+.code span { display: block; padding: 0 0.8rem; }
+.code .added { background: color-mix(in srgb, var(--good) 16%, transparent); }
+.code .removed { background: color-mix(in srgb, var(--bad) 16%, transparent); }
+.excerpt .place { display: block; margin-bottom: 0.3rem; color: var(--accent); }
+
+.chart { display: block; }
+.chart .lane { fill: var(--wash); }
+.chart .axis { font: 0.75rem var(--sans); fill: var(--faint); text-anchor: middle; }
+.chart .lane-name { font: 500 1.05rem var(--serif); fill: var(--ink); stroke: var(--wash); stroke-width: 5; paint-order: stroke; }
+.chart .course { fill: none; stroke: var(--hue); stroke-width: 2; vector-effect: non-scaling-stroke; }
+.chart .stop circle { fill: var(--hue); stroke: var(--wash); stroke-width: 2; }
+.chart .stop text { font: 700 0.66rem var(--sans); fill: var(--sheet); text-anchor: middle; dominant-baseline: central; }
+.legend { display: flex; flex-wrap: wrap; gap: 0.2rem 1.4rem; }
+.move { padding-left: 0.9rem; border-left: 2px solid var(--hue); }
+.move + .move { margin-top: 0.8rem; }
+
+.searches summary .speaker { margin-right: 0.4rem; }
+.searches li { display: flex; flex-wrap: wrap; gap: 0 0.9rem; margin-bottom: 0.5rem; font: var(--small); }
+.searches q { flex-basis: 100%; }
+.searches .place { color: var(--faint); }
+.gates { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(14rem, 100%), 1fr)); gap: 0.9rem; }
+.gates.paired { grid-template-columns: repeat(auto-fit, minmax(min(18rem, 100%), 1fr)); }
+.gate {
+  display: flex; flex-direction: column; gap: 0.55rem; padding: 1.4rem 1.1rem 1.1rem; font-size: 0.92em;
+  border: 1px solid var(--rule); border-top: 2px solid var(--hue); border-radius: 50% 50% 4px 4px / 5.5rem 5.5rem 4px 4px;
+  background: var(--sheet);
+}
+.gate > .speaker { flex-direction: column; align-items: center; gap: 0.3rem; padding: 0 0.75rem; text-align: center; }
+.gate > .tag { align-self: center; }
+.gate .stance { font: 500 1.5rem/1.2 var(--serif); text-align: center; }
+.gate.sealed { min-height: 13rem; text-align: center; }
+.gate.sealed::after {
+  content: ""; flex: 1; margin: 0.4rem -1.1rem -1.1rem; border-top: 1px solid var(--rule);
+  background: repeating-linear-gradient(90deg, transparent 0 1.1rem, var(--rule) 0 calc(1.1rem + 2px)) center;
+}
+.grounds { flex: 1; }
+.grounds > li { padding: 0.55rem 0; border-top: 1px solid var(--rule); }
+
+.exchange { border: 1px solid var(--rule); border-radius: 6px; background: var(--sheet); }
+.exchange:target { border-color: var(--accent); }
+.exchange h3 { padding: 0.7rem 1.2rem; border-bottom: 1px solid var(--rule); font: inherit; }
+.exchange h3 .label { margin-right: 0.5rem; }
+.sides { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); }
+.side { display: grid; gap: 0.45rem; align-content: start; padding: 1rem 1.2rem 1.2rem; }
+.side + .side { border-left: 1px solid var(--rule); }
+.side > .label { color: var(--hue); }
+.side .reference { margin-top: 0.3rem; padding-left: 0.8rem; border-left: 2px solid var(--rule); font-size: 0.88em; color: var(--faint); }
+.result { padding: 0.6rem 1.2rem; border-top: 1px solid var(--rule); font: var(--small); font-weight: 600; }
+.rulings > li { display: grid; grid-template-columns: 5.5rem minmax(0, 1fr); gap: 0.5rem; align-items: baseline; }
+.rulings > li + li { margin-top: 0.7rem; }
+
+.scores { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 1rem 1.5rem; }
+.scores dd { font: 400 2rem/1.3 var(--serif); }
+.scores svg { display: block; fill: var(--rule); }
+.scores .filled { fill: var(--ink); }
+
+@media screen and (max-width: 50rem) {
+  .verdict { grid-template-columns: minmax(0, 1fr); }
+  .sides { grid-auto-flow: row; }
+  .confidence, .side + .side { border-left: 0; border-top: 1px solid var(--rule); }
+  .card { position-area: none; inset: auto 0 0; width: 100%; margin: 0; border-radius: 12px 12px 0 0; }
+  .card::backdrop { background: #0004; }
+}
+@media screen and (max-width: 34rem) {
+  .gate { border-radius: 50% 50% 4px 4px / 4rem 4rem 4px 4px; }
+  .gate.sealed { min-height: 9rem; }
+}
+`;
