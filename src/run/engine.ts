@@ -3,7 +3,7 @@ import { Interrupted, UsageError } from "../record/errors.ts";
 import type { Entry } from "../record/events.ts";
 import { fold } from "../record/fold.ts";
 import type { Setup } from "../record/parts.ts";
-import { FORMAT_VERSION } from "../record/state.ts";
+import { FORMAT_VERSION, kindOfRun, type State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import { RULES_VERSION } from "../referee/rules.ts";
@@ -14,6 +14,7 @@ import { nextEntry } from "./journal.ts";
 import { cleanQuestion } from "./options.ts";
 import { makePlan, type Options, type Plan, splitSearch, type Workshop } from "./plan.ts";
 import { Pool } from "./pool.ts";
+import type { Queue } from "./queue/queue.ts";
 import { type Run, startRun, type Work } from "./run.ts";
 import { loadSettings, type Settings, type Surroundings } from "./settings.ts";
 import type { Backends } from "./steps.ts";
@@ -42,18 +43,38 @@ export class Engine implements Workshop {
   readonly settings: Settings;
   readonly store: Store;
   readonly pool: Pool;
+  /** Whether runs can be handed to workers, as they can on PostgreSQL. */
+  readonly hasWorkers: boolean;
+  readonly #databaseUrl: string | undefined;
+  #queue: Promise<Queue> | undefined;
   readonly #runs = new Set<Run<unknown>>();
 
-  private constructor(settings: Settings, store: Store) {
+  private constructor(settings: Settings, store: Store, databaseUrl?: string) {
     this.settings = settings;
     this.store = store;
     this.pool = new Pool(settings);
+    this.#databaseUrl = databaseUrl;
+    this.hasWorkers = databaseUrl !== undefined;
   }
 
   static async open({ keep = true, ...surroundings }: EngineOptions = {}): Promise<Engine> {
     const settings = await loadSettings(surroundings);
+    if (!keep) return new Engine(settings, await memoryStore());
     const databaseUrl = settings.env.COLOSSEUM_DATABASE_URL || undefined;
-    return new Engine(settings, await (keep ? openStore({ home: settings.home, databaseUrl }) : memoryStore()));
+    return new Engine(settings, await openStore({ home: settings.home, databaseUrl }), databaseUrl);
+  }
+
+  /** The workers' job queue, opened on first use. */
+  queue(): Promise<Queue> {
+    const url = this.#databaseUrl;
+    if (!url) throw new UsageError("Workers share a PostgreSQL database. Set COLOSSEUM_DATABASE_URL to its address.");
+    this.#queue ??= import("./queue/queue.ts")
+      .then(({ openQueue }) => openQueue(url))
+      .catch((error) => {
+        this.#queue = undefined;
+        throw error;
+      });
+    return this.#queue;
   }
 
   /** Starts work that `close` will stop and wait for. */
@@ -85,7 +106,7 @@ export class Engine implements Workshop {
       rulesVersion: RULES_VERSION,
       setup,
     });
-    const { id, protocol } = setup;
+    const [id, protocol] = [setup.id, kindOfRun(setup)];
     await this.store.create({ id, protocol, question: setup.question, createdAt: first.at, inputs: plan.inputs }, [
       first,
     ]);
@@ -94,7 +115,12 @@ export class Engine implements Workshop {
 
   /** Plays a queued run in this process. Without `backends`, those that it names are opened again. */
   play(id: string, backends?: Backends, options: ResumeOptions = {}): Run {
-    return this.start((signal, onEntry) => this.#play(id, backends, options, signal, onEntry), options.signal);
+    return this.playAs(toVerdict, id, backends, options);
+  }
+
+  /** Like `play`, for a run of any kind: `read` makes the result from its last state. */
+  playAs<Result>(read: (state: State) => Result, id: string, backends?: Backends, options: ResumeOptions = {}) {
+    return this.start((signal, onEntry) => this.#play(id, backends, options, signal, onEntry).then(read), options.signal);
   }
 
   ask(question: string, options: Options = {}): Run {
@@ -102,7 +128,7 @@ export class Engine implements Workshop {
       cleanQuestion(question);
       const plan = await this.plan(options, signal);
       try {
-        return await this.#play(await this.create(question, plan), plan.backends, options, signal, onEntry);
+        return toVerdict(await this.#play(await this.create(question, plan), plan.backends, options, signal, onEntry));
       } finally {
         await plan.backends.evidence.close();
       }
@@ -111,15 +137,20 @@ export class Engine implements Workshop {
 
   /** Goes on with a run that was interrupted or that failed. A finished one just gives its verdict. */
   resume(idOrPrefix: string, options: ResumeOptions = {}): Run {
+    return this.resumeAs(toVerdict, idOrPrefix, options);
+  }
+
+  /** Like `resume`, for a run of any kind. */
+  resumeAs<Result>(read: (state: State) => Result, idOrPrefix: string, options: ResumeOptions = {}): Run<Result> {
     return this.start(async (signal, onEntry) => {
       const { id, status } = await this.store.find(idOrPrefix);
       if (status === "finished") {
         const { entries, state } = await readFinished(this.store, id);
         entries.forEach(onEntry);
-        return toVerdict(state);
+        return read(state);
       }
       await this.store.requeue(id);
-      return this.#play(id, undefined, options, signal, onEntry).catch(async (error) => {
+      return this.#play(id, undefined, options, signal, onEntry).then(read, async (error) => {
         // It could not be opened again, so it must not be left waiting in the queue.
         if ((await this.store.find(id)).status === "queued") await this.store.cancel(id);
         throw error;
@@ -135,7 +166,8 @@ export class Engine implements Workshop {
   async close(): Promise<void> {
     for (const run of this.#runs) run.abort();
     await Promise.allSettled(this.#runs);
-    await Promise.all([this.pool.close(), this.store.close()]);
+    const queue = await this.#queue?.catch(() => undefined);
+    await Promise.all([this.pool.close(), this.store.close(), queue?.close()]);
   }
 
   async #play(
@@ -147,7 +179,7 @@ export class Engine implements Workshop {
   ) {
     const backends = given ?? (await untilAborted(signal, this.#reopen(id, options, signal)));
     try {
-      return toVerdict(await execute(this.store, id, backends, signal, onEntry));
+      return await execute(this.store, id, backends, signal, onEntry);
     } finally {
       if (!given) await backends.evidence.close();
     }

@@ -17,6 +17,8 @@ export interface Tables {
     /** Names the one lease that may write. */
     token: string | null;
     cancelled: number;
+    /** 1 from when the run is handed to the workers until it finishes, fails or is cancelled. */
+    for_workers: number;
     /** Lets a retried `create` recognise its own row. */
     origin: string;
     search: string;
@@ -32,8 +34,6 @@ export type Queries = Kysely<Tables>;
 /** Everything in which SQLite and PostgreSQL differ. */
 export interface Backend {
   queries: Queries;
-  /** Whether workers take queued runs, so that a queued run outlives the process that made it. */
-  hasWorkers: boolean;
   /** Milliseconds since 1970. */
   now: RawBuilder<number>;
   /** Ends a `select` whose rows the transaction will change. */

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { UsageError } from "../record/errors.ts";
 import type { Backend, Database, Queries } from "./database.ts";
 
@@ -35,6 +36,18 @@ const MIGRATIONS: ((queries: Queries, backend: Backend) => Promise<void>)[] = [
       .createTable("remembered")
       .addColumn("key", text, (column) => column.primaryKey())
       .addColumn("value", text, (column) => column.notNull())
+      .execute();
+  },
+  async ({ schema }) => {
+    await schema
+      .alterTable("runs")
+      .addColumn("for_workers", "integer", (column) => column.notNull().defaultTo(0))
+      .execute();
+    await schema
+      .createIndex("runs_for_workers")
+      .on("runs")
+      .column("created_at")
+      .where(sql.ref("for_workers"), "=", 1)
       .execute();
   },
 ];

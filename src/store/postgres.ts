@@ -11,11 +11,10 @@ const TRANSIENT_CODE =
 /** The driver's own connection errors have no code. */
 const TRANSIENT_MESSAGE = /connection (terminated|error|has been discarded)|timeout/i;
 
-export function postgres(databaseUrl: string): Backend {
-  const passwords = passwordsIn(databaseUrl);
+export function connectionPool(databaseUrl: string, max: number): pg.Pool {
   const pool = new pg.Pool({
     connectionString: databaseUrl,
-    max: 8,
+    max,
     allowExitOnIdle: true,
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
@@ -26,9 +25,23 @@ export function postgres(databaseUrl: string): Backend {
   // A dropped connection also fails its next query, which is retried; unheard, these events would end the process.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
+  return pool;
+}
+
+/** Words an error of this database as its cause and cure, without the password. */
+export function explainer(databaseUrl: string): (error: unknown) => string {
+  const passwords = passwordsIn(databaseUrl);
+  return (error) => {
+    const cause = passwords.reduce((text, secret) => text.replaceAll(secret, "***"), messageOf(error) || codeOf(error));
+    return `Cannot use the PostgreSQL store (${cause}); check COLOSSEUM_DATABASE_URL and that the server is up.`;
+  };
+}
+
+export function postgres(databaseUrl: string): Backend {
+  const explain = explainer(databaseUrl);
+  const pool = connectionPool(databaseUrl, 8);
   return {
     queries: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }),
-    hasWorkers: true,
     now: sql`(extract(epoch from clock_timestamp())::float8 * 1000)`,
     forUpdate: sql`for update`,
     text: sql`text collate "C"`,
@@ -37,13 +50,7 @@ export function postgres(databaseUrl: string): Backend {
     idAmong: (ids) => sql`id = any(${ids})`,
     isTransient: (error) =>
       codeOf(error) ? TRANSIENT_CODE.test(codeOf(error)) : TRANSIENT_MESSAGE.test(messageOf(error)),
-    explain(error) {
-      const cause = passwords.reduce(
-        (text, secret) => text.replaceAll(secret, "***"),
-        messageOf(error) || codeOf(error),
-      );
-      return `Cannot use the PostgreSQL store (${cause}); check COLOSSEUM_DATABASE_URL and that the server is up.`;
-    },
+    explain,
     scrubs: [],
   };
 }

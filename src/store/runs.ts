@@ -9,7 +9,7 @@ const MAX_SEARCH_WORDS = 100;
 const MAX_SEARCH_LENGTH = 2000;
 
 type Description = Omit<RunSummary, "id" | "createdAt" | "status">;
-type State = Pick<Tables["runs"], "status" | "holder"> & { silent_ms: number };
+type State = Pick<Tables["runs"], "status" | "holder" | "for_workers"> & { silent_ms: number };
 
 /** Text that both databases keep and sort alike. */
 export function isPlain(text: string): boolean {
@@ -39,15 +39,23 @@ function fold(text: string): string {
 export function selectStates(queries: Queries, backend: Backend) {
   return queries
     .selectFrom("runs")
-    .select(["id", "status", "holder", "token", "cancelled", sql<number>`${backend.now} - beat_at`.as("silent_ms")]);
+    .select(["id", "status", "holder", "token", "cancelled", "for_workers"])
+    .select(sql<number>`${backend.now} - beat_at`.as("silent_ms"));
 }
 
 function selectRuns(queries: Queries, backend: Backend) {
   return selectStates(queries, backend).select(["created_at", "summary"]);
 }
 
-export function statusOf({ status, holder, silent_ms }: State): RunSummary["status"] {
-  return holder === null || isAlive(holder, silent_ms) ? status : "interrupted";
+export function isHeld({ holder, silent_ms }: State): boolean {
+  return holder !== null && isAlive(holder, silent_ms);
+}
+
+/** A run that one worker left, or died with, is still owed by the others: whoever watches it keeps watching. */
+export function statusOf(run: State): RunSummary["status"] {
+  if (isHeld(run)) return run.status;
+  if (run.for_workers === 1) return "queued";
+  return run.holder === null ? run.status : "interrupted";
 }
 
 function summarise(run: State & Pick<Tables["runs"], "id" | "created_at" | "summary">): RunSummary {

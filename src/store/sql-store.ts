@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { messageOf, RunError, UsageError } from "../record/errors.ts";
 import type { Database } from "./database.ts";
+import { handovers } from "./handovers.ts";
 import { encodeRows, insertRows, readRows } from "./journal.ts";
 import { Leases, refuseIfRunning, refuseUnlessResumable } from "./leases.ts";
 import { describe, findRun, isPlain, listRuns, lockRun, noSuchRun } from "./runs.ts";
@@ -11,8 +12,8 @@ export function sqlStore(database: Database): Store {
   const { backend } = database;
   const leases = new Leases(database);
   const watchers = new Watchers(database, (id) => leases.holds(id));
-  /** Without workers, nobody but the process that queued a run will start it. */
-  const queued = (holder: string) => ({ status: "queued" as const, holder: backend.hasWorkers ? null : holder });
+  /** Until it is handed over, nobody but the process that queued a run will start it. */
+  const queued = (holder: string) => ({ status: "queued" as const, holder });
   let closing: Promise<void> | undefined;
 
   async function requireRun(id: string): Promise<void> {
@@ -37,6 +38,7 @@ export function sqlStore(database: Database): Store {
         created_at: createdAt,
         origin,
         cancelled: 0,
+        for_workers: 0,
         beat_at: backend.now,
         ...describe(run, ending),
       };
@@ -68,7 +70,7 @@ export function sqlStore(database: Database): Store {
         const unqueued = status === "queued" ? ({ status: "interrupted", holder: null } as const) : {};
         await queries
           .updateTable("runs")
-          .set({ cancelled: 1, ...unqueued })
+          .set({ cancelled: 1, for_workers: 0, ...unqueued })
           .where("id", "=", id)
           .execute();
       });
@@ -79,9 +81,11 @@ export function sqlStore(database: Database): Store {
     requeue: (id) =>
       leases.claim(async (queries, holder) => {
         refuseUnlessResumable(await lockRun(queries, backend, id));
-        const columns = { ...queued(holder), token: null, cancelled: 0, beat_at: backend.now };
+        const columns = { ...queued(holder), token: null, cancelled: 0, for_workers: 0, beat_at: backend.now };
         await queries.updateTable("runs").set(columns).where("id", "=", id).execute();
       }),
+
+    ...handovers(database, leases),
 
     find: (id) => database.run((queries) => findRun(queries, backend, id)),
 

@@ -65,7 +65,6 @@ export function sqlite(file: string): Backend {
   const queries = new Kysely<Tables>({ dialect: new SqliteDialect({ database: adapt(connection) }) });
   return {
     queries,
-    hasWorkers: false,
     now: sql`(unixepoch('subsec') * 1000)`,
     forUpdate: sql``,
     text: sql`text`,

@@ -14,7 +14,7 @@ export interface RunSummary {
   question: string;
   protocol: string;
   createdAt: string;
-  /** `queued` waits for a worker. `interrupted` is a run that is not over and that no live process holds. */
+  /** `queued` is about to start, or waits for a worker. `interrupted` is a run that is not over and that no live process holds. */
   status: "queued" | "running" | "interrupted" | "failed" | "finished";
   outcome: string | null;
   confidence: string | null;
@@ -65,6 +65,12 @@ export interface Store {
    * request that no holder has yet answered would abort the next lease at once.
    */
   requeue(id: string): Promise<void>;
+  /** Leaves a queued run to the workers. It reads as `queued` whenever none holds it, until it ends or is cancelled. */
+  handOver(id: string): Promise<void>;
+  /** Makes this process the one worker that will play a run. False if the run is not the workers', or another has it. */
+  adopt(id: string): Promise<boolean>;
+  /** The workers' runs that may need a new job: those whose worker is gone, and the few that have waited longest. */
+  stranded(): Promise<string[]>;
   /** By id or unique prefix. Rejects with a `UsageError` that names the cure if there is none, or several. */
   find(id: string): Promise<RunSummary>;
   /** Null for a run that was stored without any. */

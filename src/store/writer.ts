@@ -74,7 +74,7 @@ export class Writer {
       // The token stays, so that a retry of this commit is not taken for a lost lease.
       await queries
         .updateTable("runs")
-        .set({ ...ending, holder: null, cancelled: 0 })
+        .set({ ...ending, holder: null, cancelled: 0, ...(ending.status !== "interrupted" && { for_workers: 0 }) })
         .where("id", "=", id)
         .execute();
     }

@@ -1,0 +1,57 @@
+import { sql } from "kysely";
+import type { Database } from "./database.ts";
+import type { Leases } from "./leases.ts";
+import { isHeld, isPlain, selectStates } from "./runs.ts";
+import type { Store } from "./store.ts";
+
+/** Jobs are taken oldest first, so a run whose job was lost soon stands at the head of the line. */
+const HEAD_OF_LINE = 20;
+/** Long enough for a job that was just made to be taken. */
+const PATIENCE_MS = 3000;
+
+/** Which runs the workers owe. The store is the truth on that; a job only tells a worker to come and look. */
+export function handovers(database: Database, leases: Leases): Pick<Store, "handOver" | "adopt" | "stranded"> {
+  const { backend } = database;
+  return {
+    async handOver(id) {
+      await database.transact((queries) =>
+        queries
+          .updateTable("runs")
+          .set({ for_workers: 1, holder: null, beat_at: backend.now })
+          .where("id", "=", id)
+          .where("status", "=", "queued")
+          .where("for_workers", "=", 0)
+          .execute(),
+      );
+    },
+
+    async adopt(id) {
+      if (!isPlain(id)) return false;
+      let wasTried = false;
+      return leases.claim(async (queries, holder) => {
+        const run = await selectStates(queries, backend)
+          .where("id", "=", id)
+          .modifyEnd(backend.forUpdate)
+          .executeTakeFirst();
+        if (run?.for_workers !== 1) return false;
+        // Held here on a retry means that the first try did commit.
+        if (isHeld(run)) return wasTried && run.holder === holder;
+        wasTried = true;
+        const adopted = { status: "queued", holder, token: null, beat_at: backend.now } as const;
+        await queries.updateTable("runs").set(adopted).where("id", "=", id).execute();
+        return true;
+      });
+    },
+
+    stranded: () =>
+      database.run(async (queries) => {
+        // A literal, so that the planner can tell that the partial index serves.
+        const owed = selectStates(queries, backend).where("for_workers", "=", sql.lit(1));
+        const taken = await owed.where("holder", "is not", null).execute();
+        const waiting = await owed.where("holder", "is", null).orderBy("created_at").limit(HEAD_OF_LINE).execute();
+        return [...taken.filter((run) => !isHeld(run)), ...waiting.filter((run) => run.silent_ms > PATIENCE_MS)].map(
+          ({ id }) => id,
+        );
+      }, 0),
+  };
+}
