@@ -16,8 +16,8 @@ import { type Settings, webSettings } from "./settings.ts";
 import type { Backends } from "./steps.ts";
 import type { Inputs } from "./stored.ts";
 
-const DEFAULT_MAX_COST_USD = 1;
-const DEFAULT_MAX_TIME_MS = 10 * 60_000;
+export const DEFAULT_MAX_COST_USD = 1;
+export const DEFAULT_MAX_TIME_MS = 10 * 60_000;
 const PANEL_SEATS = 3;
 
 export interface Options extends PlainOptions {

@@ -41,7 +41,7 @@ function chosenHost({ baseUrls, env }: ModelSettings): string | undefined {
   return baseUrls.ollama || env.OLLAMA_HOST?.trim();
 }
 
-function connect(settings: ModelSettings): Endpoint {
+export function connect(settings: ModelSettings): Endpoint {
   const { env } = settings;
   const host = chosenHost(settings) || "127.0.0.1";
   // OLLAMA_HOST is often a bare host or port, or the address that the server listens on.

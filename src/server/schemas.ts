@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { PlainOptions } from "../run/options.ts";
+import type { RunSummary as StoredSummary } from "../store/store.ts";
+import { LONGEST_NAME, MOST_DOCUMENTS, MOST_LISTED } from "./limits.ts";
+
+const name = z.string("give a name").min(1, "give a name").max(LONGEST_NAME);
+const names = z.array(name).max(20);
+const documents = z.array(z.strictObject({ name, text: z.string() })).max(MOST_DOCUMENTS);
+const count = z.coerce.number("give a whole number").int("give a whole number").min(0);
+
+/** Strict, so that no field can name a path, a command or an address. */
+export const RunOptions = z.strictObject({
+  ...PlainOptions.shape,
+  models: names.optional().describe("Ids from /api/setup. The first is the host."),
+  search: names
+    .optional()
+    .describe('Names from /api/setup, or "none". A service named here may get queries drawn from the documents.'),
+  attachments: documents.optional().describe("References that you trust."),
+  material: documents.optional().describe("Material under review. It proves nothing about the world."),
+});
+export type RunOptions = z.infer<typeof RunOptions>;
+
+export const RunRequest = RunOptions.extend({ question: z.string("give the question as text") });
+
+export const Started = z.object({ id: z.string() });
+
+export const RunSummary: z.ZodType<StoredSummary> = z.object({
+  id: z.string(),
+  question: z.string(),
+  protocol: z.string(),
+  createdAt: z.string(),
+  status: z.enum(["queued", "running", "interrupted", "failed", "finished"]),
+  outcome: z.string().nullable(),
+  confidence: z.string().nullable(),
+  answer: z.string().nullable(),
+  costUsd: z.number().nullable(),
+});
+
+export const ServerSetup = z.object({
+  version: z.string(),
+  models: z.array(z.object({ id: z.string(), destination: z.string(), default: z.boolean() })),
+  lineups: z.record(z.string(), z.array(z.string())),
+  search: z.array(z.object({ name: z.string(), label: z.string(), default: z.boolean() })),
+  sources: z.array(z.string()),
+  maxCostUsd: z.number(),
+  maxTimeMs: z.number().nullable(),
+  notices: z.array(z.string()),
+});
+export type ServerSetup = z.infer<typeof ServerSetup>;
+
+export const Activity = z.object({ task: z.string(), doneBytes: z.number(), totalBytes: z.number() }).nullable();
+export type Activity = z.infer<typeof Activity>;
+
+export const Failure = z.object({ error: z.string() });
+
+export const UploadQuery = z.object({ name: name.describe("The file's name, which tells its format.") });
+export const EventsQuery = z.object({ after: count.default(0).describe("The last `seq` already seen.") });
+export const ExportQuery = z.object({
+  format: z.enum(["json", "md", "html"], "choose json, md or html").default("json"),
+});
+export const HistoryQuery = z.object({
+  search: z.string().optional().describe("Words of the question or the answer."),
+  before: z.string().optional().describe("The id of the last run of the page before."),
+  limit: count.max(MOST_LISTED).optional(),
+});
