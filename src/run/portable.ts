@@ -4,7 +4,7 @@ import { z } from "zod";
 import { decode } from "../evidence/parse/decode.ts";
 import { messageOf, RunError, UsageError } from "../record/errors.ts";
 import { Entry } from "../record/events.ts";
-import { fold } from "../record/fold.ts";
+import { apply, fold } from "../record/fold.ts";
 import { FORMAT_VERSION, type State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
@@ -23,11 +23,11 @@ export interface LoadedRun {
   entries: Entry[];
   state: State;
   verdict: Verdict;
-  /** What a file says at its top level, which only `verify` looks at. */
-  stated?: Record<string, unknown>;
+  /** A file's JSON as it was written, which only `verify` looks at. */
+  stated?: unknown;
 }
 
-const Envelope = z.looseObject({ formatVersion: z.number(), id: z.string(), events: z.unknown().optional() });
+const Envelope = z.object({ formatVersion: z.number(), id: z.string(), events: z.unknown().optional() });
 
 export function toPortable(entries: Entry[]): Portable {
   return { ...toVerdict(fold(entries)), events: entries };
@@ -37,10 +37,10 @@ export function toPortable(entries: Entry[]): Portable {
 export function fromPortable(json: unknown, name: string): LoadedRun {
   const envelope = Envelope.safeParse(json);
   if (!envelope.success) throw new UsageError(`${name} is not an exported run. ${CURE}`);
-  const { events, ...stated } = envelope.data;
-  if (stated.formatVersion > FORMAT_VERSION)
+  const { events, formatVersion } = envelope.data;
+  if (formatVersion > FORMAT_VERSION)
     throw new UsageError(
-      `${name} has format ${stated.formatVersion}, and this Colosseum reads up to ${FORMAT_VERSION}. Update Colosseum.`,
+      `${name} has format ${formatVersion}, and this Colosseum reads up to ${FORMAT_VERSION}. Update Colosseum.`,
     );
   if (events === undefined)
     throw new UsageError(`${name} has no events; --json prints the verdict alone. Use \`colosseum export ID\`.`);
@@ -52,11 +52,18 @@ export function fromPortable(json: unknown, name: string): LoadedRun {
     const [issue] = parsed.error.issues;
     throw damaged(`${z.core.toDotPath(["events", ...(issue?.path ?? [])])} is wrong (${issue?.message.slice(0, 100)})`);
   }
+  const entries = parsed.data;
+  let index = 0;
   try {
-    const state = fold(parsed.data);
-    return { entries: parsed.data, state, verdict: toVerdict(state), stated };
+    const state = fold(entries.slice(0, 1));
+    for (const entry of entries.slice(1)) {
+      index++;
+      apply(state, entry);
+      if (Number.isNaN(state.elapsedMs)) throw new Error("Its time is no date.");
+    }
+    return { entries, state, verdict: toVerdict(state), stated: json };
   } catch (error) {
-    throw damaged(`its events do not fit together. ${messageOf(error)}`);
+    throw damaged(`events[${index}] does not fit the others. ${messageOf(error)}`);
   }
 }
 
@@ -109,6 +116,8 @@ export async function importRun(store: Store, run: LoadedRun): Promise<string> {
   if (problem)
     throw new RunError(`The run was not imported, as it does not verify. ${problem.place}: ${problem.fault}`);
   const { id, protocol, question } = run.state.setup;
+  // Any other could pass for a path, or hide the stored runs that begin with it.
+  if (!/^[0-9a-f]{12}$/.test(id)) throw new RunError("The run was not imported, as Colosseum did not make its id.");
   await store.create({ id, protocol, question, createdAt: run.state.startedAt }, run.entries, endingOf(run.state));
   return id;
 }

@@ -1,15 +1,18 @@
 import { type Command, Option } from "commander";
+import { Engine } from "../../run/engine.ts";
 import type { LoadedRun } from "../../run/portable.ts";
+import { loadSettings, webSettings } from "../../run/settings.ts";
 import type { OutputFlags } from "../flags.ts";
 import { printJson } from "../screen.ts";
 import { withSession } from "../session.ts";
 import { printVerdict } from "../watch.ts";
 
 /** A file is read without opening the store, so that looking at one leaves nothing behind. */
-async function withRun(idOrFile: string, work: (run: LoadedRun) => Promise<void>): Promise<void> {
+async function load(idOrFile: string): Promise<LoadedRun> {
   const { loadRun, namesFile, readPortable } = await import("../../run/portable.ts");
-  if (namesFile(idOrFile)) return work(await readPortable(idOrFile));
-  return withSession({}, async ({ engine }) => work(await loadRun(engine.store, idOrFile)));
+  if (namesFile(idOrFile)) return readPortable(idOrFile);
+  const engine = await Engine.open();
+  return loadRun(engine.store, idOrFile).finally(() => engine.close());
 }
 
 const EXPORTERS = {
@@ -24,6 +27,27 @@ const EXPORTERS = {
   },
 };
 
+async function verify(name: string, { online, json }: { online?: boolean; json?: boolean }): Promise<void> {
+  const run = await load(name);
+  const verification = (await import("../../run/verify/verify.ts")).verifyRun(run);
+  const quotations = online
+    ? await (await import("../../run/verify/online.ts")).checkQuotations(
+        run.verdict,
+        webSettings(await loadSettings({})),
+      )
+    : undefined;
+  if (json) printJson({ ...verification, quotations });
+  else
+    process.stdout.write((await import("../../run/verify/describe.ts")).describeVerification(verification, quotations));
+  if (!verification.ok) process.exitCode = 1;
+}
+
+async function importFile(path: string): Promise<void> {
+  const { importRun, readPortable } = await import("../../run/portable.ts");
+  const run = await readPortable(path);
+  await withSession({}, async ({ engine }) => void process.stdout.write(`${await importRun(engine.store, run)}\n`));
+}
+
 export function registerRecords(program: Command): void {
   program
     .command("show")
@@ -31,12 +55,28 @@ export function registerRecords(program: Command): void {
     .argument("<id|file>")
     .option("--json", "print one JSON object")
     .option("--brief", "print only the summary")
-    .action((name: string, flags: OutputFlags) => withRun(name, ({ verdict }) => printVerdict(verdict, flags)));
+    .action(async (name: string, flags: OutputFlags) => printVerdict((await load(name)).verdict, flags));
 
   program
     .command("export")
     .description("print a run as one file; the JSON holds all of it, prompts and material included")
     .argument("<id|file>")
     .addOption(new Option("--format <name>", "the kind of file").choices(Object.keys(EXPORTERS)).default("json"))
-    .action((name: string, { format }: { format: keyof typeof EXPORTERS }) => withRun(name, EXPORTERS[format]));
+    .action(async (name: string, { format }: { format: keyof typeof EXPORTERS }) =>
+      EXPORTERS[format](await load(name)),
+    );
+
+  program
+    .command("import")
+    .description("store an exported run that verifies, and print its id")
+    .argument("<file>")
+    .action(importFile);
+
+  program
+    .command("verify")
+    .description("check a run's hashes and recompute its decisions; needs no model")
+    .argument("<id|file>")
+    .option("--online", "also look for each quotation on its page")
+    .option("--json", "print one JSON object")
+    .action(verify);
 }

@@ -1,11 +1,87 @@
+import { messageOf } from "../../record/errors.ts";
+import type { Entry } from "../../record/events.ts";
+import { apply } from "../../record/fold.ts";
 import { hashEntry } from "../../record/hash.ts";
+import { initialState } from "../../record/state.ts";
+import { RULES_VERSION } from "../../referee/rules.ts";
 import type { LoadedRun } from "../portable.ts";
+import { redecided } from "./decisions.ts";
+import { differences, type Problem } from "./differences.ts";
+import { Provenance } from "./provenance.ts";
 
-export function verifyRun({ entries }: LoadedRun) {
-  const problems = entries.flatMap((entry, index) =>
-    entry.hash === hashEntry(entries[index - 1]?.hash, entry)
-      ? []
-      : [{ place: `events[${index}]`, fault: "It does not match its hash." }],
-  );
-  return { problems };
+/** Sentences that this version words from codes, and that another may word otherwise. */
+const WORDED = /^(warnings|confidence\.reasons)\[/;
+
+/** What `verify --json` prints. */
+export interface Verification {
+  id: string;
+  ok: boolean;
+  /** `hashes` when the run was decided under other rules, which this version cannot apply. */
+  depth: "full" | "hashes";
+  rulesVersion: number;
+  events: number;
+  /** How many of the referee's events were worked out again. */
+  decisions: number;
+  problems: Problem[];
+}
+
+function checkChain(entries: Entry[]): Problem[] {
+  return entries.flatMap((entry, index) => {
+    const place = `events[${index}]`;
+    const { type } = entry.event;
+    if (entry.hash !== hashEntry(entries[index - 1]?.hash, entry))
+      return { place, fault: `This "${type}" event does not match its hash, or the one before it was changed.` };
+    const isInPlace =
+      entry.seq === index + 1 &&
+      (type === "started") === (index === 0) &&
+      (type === "finished") === (index === entries.length - 1);
+    return isInPlace ? [] : { place, fault: `This "${type}" event is out of place.` };
+  });
+}
+
+function replay(entries: Entry[]): Pick<Verification, "decisions" | "problems"> {
+  const [first, ...rest] = entries;
+  if (!first) return { decisions: 0, problems: [] };
+  const state = initialState(first);
+  const provenance = new Provenance(state);
+  const problems: Problem[] = [];
+  let decisions = 0;
+  for (const [index, entry] of rest.entries()) {
+    const place = `events[${index + 1}].event`;
+    try {
+      const unfounded = provenance.check(state, entry.event, place);
+      // What came before a resume may have been decided by an older version.
+      if (state.rulesVersion === RULES_VERSION) {
+        const expected = redecided(state, entry.event);
+        if (expected) decisions++;
+        problems.push(...unfounded, ...differences(entry.event, expected ?? entry.event, place, "the rules give"));
+      }
+    } catch (error) {
+      problems.push({ place, fault: messageOf(error) });
+    }
+    apply(state, entry);
+  }
+  return { decisions, problems };
+}
+
+/** Checks a run against itself, with no model and no network. It detects edits, not forgery. */
+export function verifyRun({ entries, state, verdict, stated }: LoadedRun): Verification {
+  const { rulesVersion } = state;
+  const isOurs = rulesVersion === RULES_VERSION;
+  const { decisions, problems: replayed } = replay(isOurs ? entries : []);
+  const restated = stated ? differences(stated, { ...verdict, events: entries }, "", "the events give") : [];
+  const problems = [
+    ...checkChain(entries),
+    ...replayed,
+    ...restated.filter(({ place }) => isOurs || !WORDED.test(place)),
+  ];
+  return {
+    id: verdict.id,
+    ok: problems.length === 0,
+    depth: isOurs ? "full" : "hashes",
+    rulesVersion,
+    events: entries.length,
+    decisions,
+    problems,
+  };
 }
