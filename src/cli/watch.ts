@@ -2,6 +2,7 @@ import type { Entry } from "../record/events.ts";
 import { apply } from "../record/fold.ts";
 import { initialState, type State } from "../record/state.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
+import { checkOpening } from "../report/check/progress.ts";
 import { inert } from "../report/inert.ts";
 import { progressLines, statusLine } from "../report/progress.ts";
 import type { OutputFlags } from "./flags.ts";
@@ -28,7 +29,7 @@ export async function watch(entries: AsyncIterable<Entry>, screen: Screen, fromR
       if (state) apply(state, entry);
       else {
         state = initialState(entry);
-        screen.print([announce(state)]);
+        screen.print([...(state.setup.check ? [inert(checkOpening(state))] : []), announce(state)]);
       }
       if (!fromResume || entry.at >= opened) screen.print(progressLines(entry.event, state, { color }));
       if (entry.event.type === "called") tick();

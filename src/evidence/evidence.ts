@@ -1,4 +1,4 @@
-import type { Retrieval } from "../record/evidence.ts";
+import type { Origin, Retrieval } from "../record/evidence.ts";
 
 export interface Query {
   /** Ranks passages on this machine. It may hold private text, so it never leaves. */
@@ -11,6 +11,8 @@ export interface Query {
   lang: string;
   /** The most excerpts to return. */
   limit: number;
+  /** Documents that must not be found, and no copy of them either. */
+  except?: Pick<Origin, "location" | "sketch">[];
 }
 
 /** Everything that one run can search. */

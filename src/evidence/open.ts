@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Origin } from "../record/evidence.ts";
+import { areCopies } from "../referee/sources.ts";
 import { readTextDocument, readUrlDocument } from "./documents/read.ts";
 import type { Evidence } from "./evidence.ts";
 import type { SearchFunction } from "./own-search.ts";
@@ -47,7 +48,10 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
       const found = await Promise.all(webs.map((web) => web.search(query, signal)));
       const pages = withoutNeedlessSnippets(found.flatMap((findings) => findings.pages));
       const terms = queryTerms(query.text);
-      const matches = [...shelves, ...pages.map(shelfOf)].map((shelf) => shelf.match(terms));
+      const isAllowed = (origin: Origin) => !query.except?.some((barred) => areCopies(barred, origin));
+      const matches = [...shelves, ...pages.map(shelfOf)]
+        .map((shelf) => shelf.match(terms))
+        .map((match) => ({ ...match, chunks: match.chunks.filter(({ origin }) => isAllowed(origin)) }));
       return {
         excerpts: selectExcerpts(scorePassages(terms, matches), query.limit),
         failures: found.flatMap((findings) => findings.failures),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { checkEvents } from "./check-setup.ts";
 import { Retrieval } from "./evidence.ts";
 import * as part from "./parts.ts";
 
@@ -86,6 +87,7 @@ export const Event = z.discriminatedUnion("type", [
   event("answered", { answer: part.Answer }),
   event("objected", { objection: part.Objection }),
   event("finished", { decision: part.Decision }),
+  ...checkEvents,
   event("failed", { cause: z.string() }),
   event("interrupted", {}),
 ]);

@@ -138,6 +138,15 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
       state.decision = event.decision;
       state.status = "finished";
       break;
+    case "piece-read":
+      state.check.pieces.push(event);
+      break;
+    case "claim-judged":
+      state.check.findings[event.claim.id] = event.finding;
+      break;
+    case "check-finished":
+      state.status = "finished";
+      break;
     case "failed":
       state.failure = event.cause;
       state.status = "failed";

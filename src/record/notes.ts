@@ -1,3 +1,6 @@
+import { z } from "zod";
+import { checkWording } from "./check-notes.ts";
+
 // Events hold a code and its values, never the sentence, so that wording can change under stored runs.
 type Wording = Record<string, [english: string, korean: string]>;
 
@@ -68,6 +71,11 @@ const reasons = {
     "검증된 반대 주장이 있었으나 반박되었거나 판정에서 졌습니다.",
   ],
   "opposed-open": ["A checked claim opposes it and still stands.", "검증된 반대 주장이 그대로 남아 있습니다."],
+  "left-drawn": ["The jury left a conflict undecided.", "배심원단이 가리지 못한 충돌이 남았습니다."],
+  "judge-only": [
+    "No debater's claim backs it; only the judge's own sentences do.",
+    "토론자의 주장 중에는 뒷받침하는 것이 없고, 주심이 쓴 문장만 근거입니다.",
+  ],
   "objection-sustained": ["An objection was sustained.", "반론이 인용되었습니다."],
   "weak-evidence": ["The Evidence score is {0}, below 55.", "Evidence 점수가 {0}점으로 55점에 못 미칩니다."],
   "your-documents": ["It is backed according to your documents.", "사용자의 문서에 따르면 뒷받침됩니다."],
@@ -113,7 +121,7 @@ const decisions = {
   "objection-unheard": ["no judge was left to accept it", "이를 받아들일 주심이 없음"],
 } satisfies Wording;
 
-const wording = { ...warnings, ...reasons, ...decisions };
+const wording = { ...warnings, ...reasons, ...decisions, ...checkWording };
 export type NoteCode = keyof typeof wording;
 
 /** Something that the engine has to say: a warning, or the reason for a decision. */
@@ -122,7 +130,7 @@ export interface Note {
   values: string[];
 }
 
-export const NOTE_CODES = Object.keys(wording) as NoteCode[];
+export const NoteSchema = z.object({ code: z.enum(Object.keys(wording) as NoteCode[]), values: z.array(z.string()) });
 
 export function note(code: NoteCode, ...values: (string | number)[]): Note {
   return { code, values: values.map(String) };

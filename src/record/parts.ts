@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { CheckSetup } from "./check-setup.ts";
 import { Excerpt, Origin } from "./evidence.ts";
-import { NOTE_CODES } from "./notes.ts";
+import { NoteSchema } from "./notes.ts";
 
-export const NoteSchema = z.object({ code: z.enum(NOTE_CODES), values: z.array(z.string()) });
+export { NoteSchema };
 
 export const Protocol = z.enum(["colosseum", "panel"]);
 export type Protocol = z.infer<typeof Protocol>;
@@ -42,6 +43,8 @@ export const Setup = z.object({
   maxTimeMs: z.number().nullable(),
   /** Who gets the text, and who the queries. */
   recipients: z.object({ text: z.array(z.string()), queries: z.array(z.string()) }),
+  /** Only in a check of a document. The rest is then the setup of its debates. */
+  check: CheckSetup.optional(),
 });
 export type Setup = z.infer<typeof Setup>;
 

@@ -1,4 +1,6 @@
+import type { CheckState } from "./check-setup.ts";
 import type { Entry, EventOf } from "./events.ts";
+import type { Excerpt } from "./evidence.ts";
 import type { Note } from "./notes.ts";
 import type * as part from "./parts.ts";
 
@@ -58,6 +60,8 @@ export interface State {
   answers: part.Answer[];
   objection: part.Objection | null;
   decision: part.Decision | null;
+  /** Empty in a debate. */
+  check: CheckState;
 }
 
 /** Everything that the protocol derives from the steps. */
@@ -91,6 +95,7 @@ export function blankDerivation() {
     answers: [],
     objection: null,
     decision: null,
+    check: { pieces: [], findings: {} },
   } satisfies Partial<State>;
 }
 
@@ -121,6 +126,18 @@ export function byId<Item extends { id: string }>(items: Item[], id: string): It
 
 export function sourceOf(record: Pick<State, "sources" | "passages">, passageId: string): part.Source {
   return byId(record.sources, byId(record.passages, passageId).source);
+}
+
+/** A passage as a search gave it, without the ids of this record. */
+export function excerptFrom(record: Pick<State, "sources" | "passages">, passageId: string): Excerpt {
+  const { id: _, ...origin } = sourceOf(record, passageId);
+  const { text, lines, snippet } = byId(record.passages, passageId);
+  return { origin, text, lines, snippet };
+}
+
+/** What a list of runs calls it. */
+export function kindOfRun({ protocol, check }: part.Setup): part.Protocol | "check" {
+  return check ? "check" : protocol;
 }
 
 export function hasTrustedDocuments({ sources, attachments }: part.Setup): boolean {

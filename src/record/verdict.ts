@@ -1,3 +1,4 @@
+import { UsageError } from "./errors.ts";
 import { isKorean, wordNote } from "./notes.ts";
 import type { Claim, Tally } from "./parts.ts";
 import { byId, FORMAT_VERSION, isStanding, languageOf, type State, sourceOf } from "./state.ts";
@@ -29,6 +30,7 @@ function findings(state: State): string[] {
 /** A finished run, read from its events alone. */
 export function toVerdict(state: State): Verdict {
   const { setup, decision } = state;
+  if (setup.check) throw new UsageError(`Run ${setup.id} checked a document, and has no verdict. Name a debate.`);
   if (!decision) throw new Error(`Run ${setup.id} has no verdict.`);
   const lang = languageOf(state);
   const sentences = decision.sentences.map((id) => toSentence(byId(state.claims, id)));

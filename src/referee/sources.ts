@@ -5,7 +5,7 @@ import { nearlySameText } from "./text/quotes.ts";
 
 const COPY_OVERLAP = 0.5;
 
-function areCopies(a: Source, b: Source): boolean {
+export function areCopies(a: Pick<Source, "location" | "sketch">, b: Pick<Source, "location" | "sketch">): boolean {
   if (a.location === b.location) return true;
   // The smallest hashes of the union are a fair sample of both texts' shingles.
   const size = Math.max(a.sketch.length, b.sketch.length);

@@ -9,6 +9,12 @@ export interface Citation {
   source: Verdict["sources"][number];
 }
 
+/** As much of a citation as it takes to say where it is from. */
+export interface Quoted {
+  passage: Pick<Passage, "lines" | "snippet">;
+  source: Omit<Citation["source"], "id">;
+}
+
 /** By passage id, in the order of their numbers. */
 export type Citations = ReadonlyMap<string, Citation>;
 
@@ -42,7 +48,7 @@ export function citationsOf(citations: Citations, passageIds: string[]): Citatio
 }
 
 /** The source's URL; for a file, `path:line` where the passage has lines, else its path. */
-export function locationOf({ passage, source }: Citation): string {
+export function locationOf({ passage, source }: Quoted): string {
   return linkTo(source.location) ? source.location : (passage.lines ?? source.location);
 }
 

@@ -13,7 +13,7 @@ import type {
 } from "../record/parts.ts";
 import { byId } from "../record/state.ts";
 import { CANNOT_TELL, FALSE_PREMISE } from "../referee/text/reserved.ts";
-import type { Citation } from "./citations.ts";
+import type { Quoted } from "./citations.ts";
 import { formatPercent } from "./format.ts";
 import { type Labels, labelsFor } from "./labels.ts";
 
@@ -95,7 +95,7 @@ export function describeFound(ids: string[], passages: { id: string; source: str
 }
 
 /** A source's date, and how far it can be trusted. */
-export function describeSource({ passage, source }: Citation, { source: words }: Labels): string {
+export function describeSource({ passage, source }: Quoted, { source: words }: Labels): string {
   if (source.kind !== "web") return [source.date, words[source.kind]].filter(Boolean).join(" · ");
   const date = source.date ?? `${words.undated}, ${words.retrieved(source.retrievedAt.slice(0, 10))}`;
   return `${date} · ${passage.snippet ? words.snippet : words[source.reliability]}`;

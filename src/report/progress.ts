@@ -1,6 +1,7 @@
 import type { Event, EventOf } from "../record/events.ts";
 import { wordNote } from "../record/notes.ts";
 import { byId, languageOf, type State } from "../record/state.ts";
+import { checkProgress } from "./check/progress.ts";
 import { type Inline, joined, spansOf, styled } from "./document.ts";
 import { formatPercent, formatScores, formatUsage } from "./format.ts";
 import { inert } from "./inert.ts";
@@ -53,6 +54,8 @@ export function statusLine(state: State): string {
 }
 
 const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
+  "piece-read": (event, { state }) => checkProgress(event, state, clip).map((line) => [0, line]),
+  "claim-judged": (event, { state }) => checkProgress(event, state, clip).map((line) => [0, line]),
   resumed: (_, { labels }) => [[0, labels.progress.resumed]],
   warned: ({ note }, { labels, lang }) => [[0, styled("warn", `${labels.field.warning}: ${wordNote(note, lang)}`)]],
   seated: ({ seats }, { labels, who }) => [[0, `${labels.field.seats}: `, seats.map(({ id }) => who(id)).join(", ")]],

@@ -120,7 +120,10 @@ export class Engine implements Workshop {
 
   /** Like `play`, for a run of any kind: `read` makes the result from its last state. */
   playAs<Result>(read: (state: State) => Result, id: string, backends?: Backends, options: ResumeOptions = {}) {
-    return this.start((signal, onEntry) => this.#play(id, backends, options, signal, onEntry).then(read), options.signal);
+    return this.start(
+      (signal, onEntry) => this.#play(id, backends, options, signal, onEntry).then(read),
+      options.signal,
+    );
   }
 
   ask(question: string, options: Options = {}): Run {

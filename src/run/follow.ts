@@ -1,6 +1,5 @@
-import type { Excerpt } from "../record/evidence.ts";
 import type { Setup } from "../record/parts.ts";
-import { byId, sourceOf } from "../record/state.ts";
+import { excerptFrom } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
 import type { Store } from "../store/store.ts";
 import { type Inputs, readFinished, readInputs } from "./stored.ts";
@@ -20,11 +19,7 @@ export async function inherit(store: Store, id: string): Promise<Inheritance> {
   const verdict = toVerdict(state);
   const inputs = await readInputs(store, setup.id);
   const cited = [...new Set(verdict.sentences.flatMap(({ passages }) => passages))];
-  const excerpts = cited.map((passage): Excerpt => {
-    const { id: _, ...origin } = sourceOf(state, passage);
-    const { text, lines, snippet } = byId(state.passages, passage);
-    return { origin, text, lines, snippet };
-  });
+  const excerpts = cited.map((passage) => excerptFrom(state, passage));
   return {
     follows: {
       id: setup.id,

@@ -54,7 +54,7 @@ export function leadingHeading(text: string): string | null {
   return blocks.find((block) => block.kind === "heading")?.heading ?? null;
 }
 
-function blocksOf(lines: Line[]): Block[] {
+export function blocksOf(lines: Line[]): Block[] {
   const blocks: Block[] = [];
   const outline: string[] = [];
   let heading = "";

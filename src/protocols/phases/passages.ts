@@ -8,7 +8,7 @@ import { canSearch } from "../../referee/retrials.ts";
 import { type Debate, type Task, warn } from "../debate.ts";
 import { commonPassages } from "../roles/briefing.ts";
 
-const LONGEST_QUERY = 300;
+export const LONGEST_QUERY = 300;
 const MOST_MATERIAL_TOKENS = 100_000;
 
 /** Gives excerpts their ids. One that the run has seen keeps the id that it has. */
@@ -64,8 +64,9 @@ export async function lookUp(debate: Debate, key: string, lookups: Lookup[]): Pr
   return results.map(({ by, query, result }) => {
     for (const failure of result.failures) warn(debate, note("search-failed", failure));
     const passages = admit(debate, result.excerpts);
-    if (!seen.has(query)) debate.emit({ type: "found", search: { round: state.round, by, query, passages } });
-    seen.add(query);
+    if (!seen.has(`${by} ${query}`))
+      debate.emit({ type: "found", search: { round: state.round, by, query, passages } });
+    seen.add(`${by} ${query}`);
     return passages;
   });
 }

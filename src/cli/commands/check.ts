@@ -1,0 +1,99 @@
+import { type Command, Option } from "commander";
+import type { CheckReport } from "../../record/check-report.ts";
+import { ClaimStatus } from "../../record/check-setup.ts";
+import { UsageError } from "../../record/errors.ts";
+import { validated } from "../../run/options.ts";
+import { webSettings } from "../../run/settings.ts";
+import { type OutputFlags, type RunFlags, repeatable, toOptions, withOutputFlags, withRunFlags } from "../flags.ts";
+import { readPiped } from "../piped.ts";
+import { printJson, reportStyle } from "../screen.ts";
+import { type Session, withSession } from "../session.ts";
+import { watch } from "../watch.ts";
+
+const FORMATS = ["text", "md", "html", "json"] as const;
+
+interface PrintFlags extends OutputFlags {
+  format?: (typeof FORMATS)[number];
+}
+
+interface CheckFlags extends RunFlags, PrintFlags {
+  date?: string;
+  failOn?: string[];
+  fresh?: boolean;
+}
+
+export async function printCheck(report: CheckReport, { json, format, brief = false }: PrintFlags): Promise<void> {
+  if (json || format === "json") return printJson(report);
+  const { renderCheckMarkdown, renderCheckTerminal } = await import("../../report/check/text.ts");
+  process.stdout.write(
+    format === "html"
+      ? (await import("../../report/check/page.tsx")).renderCheckHtml(report)
+      : format === "md"
+        ? renderCheckMarkdown(report, { brief })
+        : renderCheckTerminal(report, { brief, ...reportStyle() }),
+  );
+}
+
+function statusesIn(lists: string[]): ClaimStatus[] {
+  const known = ClaimStatus.exclude(["supported"]);
+  return lists
+    .flatMap((list) => list.split(","))
+    .map((name) => {
+      const status = known.safeParse(name.trim().toLowerCase().replace(/[-_]/, " ")).data;
+      if (status) return status;
+      throw new UsageError(
+        `--fail-on is wrong: "${name}" is no mark. List refuted, disputed, unverified or not-checked.`,
+      );
+    });
+}
+
+async function readSubject(name: string, { engine: { settings }, screen, signal }: Session) {
+  const { readDocument } = await import("../../evidence/material.ts");
+  if (name !== "-") return readDocument(name, { cwd: settings.cwd, web: webSettings(settings), signal });
+  const piped = await readPiped(screen, true);
+  if (!piped) throw new UsageError("Nothing was piped in. Pipe the text, or name a file or a URL.");
+  return { ...piped, date: null };
+}
+
+async function check(name: string, flags: CheckFlags): Promise<void> {
+  const { checkDocument, Day } = await import("../../run/check/check.ts");
+  const options = toOptions(flags);
+  const failOn = statusesIn(flags.failOn ?? []);
+  const date = validated(Day.optional(), flags.date, () => "--date");
+  await withSession(flags, async (session) => {
+    const { engine, screen, signal } = session;
+    const document = await readSubject(name, session);
+    const run = checkDocument(
+      engine,
+      { ...document, date: date ?? document.date },
+      { ...options, fresh: flags.fresh, signal },
+    );
+    await watch(run, screen);
+    const report = await run;
+    await printCheck(report, flags);
+    const fails = (status: ClaimStatus) =>
+      report.counts[status] > 0 || (status === "not checked" && report.unread.length > 0);
+    const failed = failOn.filter(fails);
+    if (failed.length === 0) return;
+    screen.notify(`Failed on: ${failed.join(", ")}.`);
+    process.exitCode = 1;
+  });
+}
+
+export function registerCheck(program: Command): void {
+  const command = program
+    .command("check")
+    .description("fact-check a document, claim by claim; its claims are searched for")
+    .argument("<file|url>", "text, Markdown, HTML, PDF or DOCX; - reads piped input")
+    .option("--date <day>", 'the day it was written, for words like "last week" (default: its own date, else today)')
+    .option(
+      "--fail-on <marks>",
+      "exit 1 on any of refuted, disputed, unverified, not-checked; comma-separated",
+      repeatable,
+    )
+    .option("--fresh", "check every claim again, whatever an earlier check found")
+    .addOption(
+      new Option("--format <name>", "the form of the report (default: text)").choices(FORMATS).conflicts("json"),
+    );
+  withOutputFlags(withRunFlags(command)).action(check);
+}

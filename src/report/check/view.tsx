@@ -1,0 +1,132 @@
+import type { ComponentChildren } from "preact";
+import type { CheckedClaim, CheckReport } from "../../record/check-report.ts";
+import type { ClaimStatus } from "../../record/check-setup.ts";
+import { Fields, Section, Tag, visible } from "../html/pieces.tsx";
+import { inert, linkTo } from "../inert.ts";
+import { labelsFor } from "../labels.ts";
+import { annotatedParagraphs, type Stretch } from "./annotated.ts";
+import { checkLabelsFor } from "./labels.ts";
+import { attributionOf, claimRows, detailRows, type Row, TONES, tallyOf, unreadLines, withStatus } from "./wording.ts";
+
+function Rows({ rows }: { rows: Row[] }) {
+  return <Fields rows={rows.map(([name, value]) => [name, value && inert(value)])} />;
+}
+
+function Location({ of }: { of: string }) {
+  const address = linkTo(of);
+  return address ? (
+    <a href={address} rel="noreferrer">
+      {address}
+    </a>
+  ) : (
+    <code>{inert(of)}</code>
+  );
+}
+
+function Quotation({ quote, lang }: { quote: CheckedClaim["quotes"][number]; lang: string }) {
+  const { outlet, about, location } = attributionOf(quote, lang);
+  return (
+    <figure class={`check-quote ${{ contradicts: "bad", supports: "good", partly: "warn" }[quote.says]}`}>
+      <blockquote dir="auto">{quote.lines ? <pre>{visible(quote.text)}</pre> : inert(quote.text)}</blockquote>
+      <figcaption class="small faint">
+        <strong>{checkLabelsFor(lang).says[quote.says]}</strong> {inert([outlet, about].filter(Boolean).join(" · "))} ·{" "}
+        <Location of={location} />
+      </figcaption>
+    </figure>
+  );
+}
+
+/** One claim with its quotations. A page can show these one by one while a check runs. */
+export function ClaimCard({ claim, lang }: { claim: CheckedClaim; lang: string }) {
+  const labels = checkLabelsFor(lang);
+  return (
+    <li class="check-claim" id={claim.id}>
+      <p class="small faint">
+        <Tag tone={TONES[claim.status]}>{labels.status[claim.status]}</Tag> {inert(claim.id)} ·{" "}
+        <a href={`#at-${claim.id}`}>{labels.lines(claim.line, claim.lastLine)}</a>
+      </p>
+      <p dir="auto">“{inert(claim.wording)}”</p>
+      {claim.quotes.map((quote, index) => (
+        <Quotation key={index} quote={quote} lang={lang} />
+      ))}
+      <Rows rows={claimRows(claim, lang)} />
+    </li>
+  );
+}
+
+function Marked({ stretch: { text, claims }, lang }: { stretch: Stretch; lang: string }) {
+  if (claims.length === 0) return <>{inert(text)}</>;
+  const tones = Object.values(TONES).filter((tone) => claims.some(({ status }) => TONES[status] === tone));
+  return (
+    <>
+      <mark class={tones[0]}>{inert(text)}</mark>
+      {claims.map(({ id, status }) => (
+        <a key={id} id={`at-${id}`} href={`#${id}`} class={`tag ${TONES[status]}`}>
+          {inert(id)} {checkLabelsFor(lang).status[status]}
+        </a>
+      ))}
+    </>
+  );
+}
+
+/** A finished check: its problems first, then the annotated document. `actions` are controls under the title. */
+export function CheckView({ report, actions }: { report: CheckReport; actions?: ComponentChildren }) {
+  const { document, warnings, lang } = report;
+  const labels = checkLabelsFor(lang);
+  const tally = tallyOf(report);
+  const claims = (id: keyof typeof labels.section, ...statuses: ClaimStatus[]) => {
+    const shown = withStatus(report, ...statuses);
+    const cards = shown.map((claim) => <ClaimCard key={claim.id} claim={claim} lang={lang} />);
+    return (
+      shown.length > 0 && (
+        <Section id={id} title={labels.section[id]}>
+          <ul>{cards}</ul>
+        </Section>
+      )
+    );
+  };
+  const notices = [...warnings, ...(report.unread.length > 0 ? [`${labels.unread}: ${unreadLines(report)}`] : [])];
+  return (
+    <article class="report">
+      <header class="question">
+        <p class="small faint">
+          <Location of={document.name} />
+          {document.date && ` · ${inert(document.date)}`}
+        </p>
+        <h1 dir="auto">{inert(document.title)}</h1>
+        <p class="check-tally">
+          {tally.length === 0 && labels.noClaims}
+          {tally.map(({ status, text }) => (
+            <Tag key={status} tone={TONES[status]}>
+              {text}
+            </Tag>
+          ))}
+        </p>
+        {actions}
+      </header>
+      {notices.length > 0 && (
+        <ul class="notice warn">
+          {notices.map((notice) => (
+            <li key={notice}>{inert(notice)}</li>
+          ))}
+        </ul>
+      )}
+      {claims("problems", "refuted", "disputed")}
+      {claims("unverified", "unverified")}
+      <Section id="document" title={labels.section.document}>
+        {annotatedParagraphs(report).map((stretches, index) => (
+          <p key={index} class="check-text" dir="auto">
+            {stretches.map((stretch, position) => (
+              <Marked key={position} stretch={stretch} lang={lang} />
+            ))}
+          </p>
+        ))}
+      </Section>
+      {claims("unchecked", "not checked")}
+      {claims("supported", "supported")}
+      <Section id="details" title={labelsFor(lang).section.details}>
+        <Rows rows={detailRows(report)} />
+      </Section>
+    </article>
+  );
+}
