@@ -1,0 +1,81 @@
+import type { Document, Protocol, Stakes } from "../src/record/parts.ts";
+
+export interface Offer {
+  models: { id: string; destination: string; default: boolean }[];
+  lineups: Record<string, string[]>;
+  search: { name: string; label: string; default: boolean }[];
+  sources: string[];
+  maxCostUsd: number;
+  maxTimeMs: number | null;
+  notices: string[];
+}
+
+export interface Summary {
+  id: string;
+  question: string;
+  protocol: Protocol;
+  createdAt: string;
+  status: "queued" | "running" | "interrupted" | "failed" | "finished";
+  outcome: string | null;
+  confidence: string | null;
+  answer: string | null;
+}
+
+export interface RunRequest {
+  question: string;
+  protocol: Protocol;
+  models: string[];
+  search?: string[];
+  rounds?: number;
+  stakes?: Stakes;
+  lang?: string;
+  maxCost?: number;
+  maxTime?: number;
+  follow?: string;
+  attachments: Document[];
+  material: Document[];
+}
+
+export interface Activity {
+  task: string;
+  doneBytes: number;
+  totalBytes: number;
+}
+
+/** The server did not answer at all. */
+export class Unreachable extends Error {}
+
+async function call<Reply>(path: string, init?: RequestInit): Promise<Reply> {
+  const response = await fetch(path, init).catch(() => {
+    throw new Unreachable();
+  });
+  const body = await response.json().catch(() => null);
+  if (!response.ok) throw new Error(body?.error ?? `HTTP ${response.status}`);
+  return body;
+}
+
+export const runPath = (id: string) => `/runs/${encodeURIComponent(id)}`;
+export const apiPath = (id: string) => `/api${runPath(id)}`;
+
+export const api = {
+  offer: () => call<Offer>("/api/setup"),
+  activity: () => call<Activity | null>("/api/activity"),
+  read: (file: File) =>
+    call<Document>(`/api/documents?${new URLSearchParams({ name: file.name })}`, {
+      method: "POST",
+      headers: { "content-type": "application/octet-stream" },
+      body: file,
+    }),
+  start: (request: RunRequest) =>
+    call<{ id: string }>("/api/runs", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(request),
+    }),
+  list: (query: Record<string, string>) => call<Summary[]>(`/api/runs?${new URLSearchParams(query)}`),
+  // A finished run answers with its verdict, which has no status.
+  status: async (id: string) => (await call<Partial<Summary>>(apiPath(id))).status ?? "finished",
+  cancel: (id: string) => call(`${apiPath(id)}/cancel`, { method: "POST" }),
+  resume: (id: string) => call(`${apiPath(id)}/resume`, { method: "POST" }),
+  delete: (id: string) => call(apiPath(id), { method: "DELETE" }),
+};

@@ -1,0 +1,101 @@
+import type { Document, Protocol, Setup, Stakes } from "../../src/record/parts.ts";
+import { hasTrustedDocuments } from "../../src/record/state.ts";
+import type { Offer, RunRequest } from "../api.ts";
+
+/** The form's fields. An empty one leaves the choice to the server. */
+export interface Draft {
+  question: string;
+  protocol: Protocol;
+  /** Null until the user changes them. */
+  models: string[] | null;
+  search: string;
+  rounds: string;
+  stakes: Stakes | "";
+  lang: string;
+  maxCost: string;
+  maxMinutes: string;
+}
+
+export interface Upload extends Document {
+  role: "trusted" | "material";
+}
+
+export const BLANK: Draft = {
+  question: "",
+  protocol: "colosseum",
+  models: null,
+  search: "",
+  rounds: "",
+  stakes: "",
+  lang: "",
+  maxCost: "",
+  maxMinutes: "",
+};
+
+export const draftKey = (follows?: string) => (follows ? `draft:${follows}` : "draft");
+
+/** A draft can outlive the server that it was written for, so only what is still on offer counts. */
+function modelsOf({ models }: Draft, offer: Offer, earlier?: Setup): string[] {
+  const isOffered = (id: string) => offer.models.some((model) => model.id === id);
+  if (models) return models.filter(isOffered);
+  if (earlier?.models.every(isOffered)) return earlier.models;
+  return offer.models.filter((model) => model.default).map(({ id }) => id);
+}
+
+export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier?: Setup): RunRequest {
+  const { question, protocol, search, rounds, stakes, lang, maxCost, maxMinutes } = draft;
+  const isDebate = protocol === "colosseum";
+  const isChosen = search === "none" || offer.search.some(({ name }) => name === search);
+  const documents = (wanted: Upload["role"]) =>
+    uploads.filter(({ role }) => (isDebate ? role : "material") === wanted).map(({ name, text }) => ({ name, text }));
+  return {
+    question,
+    protocol,
+    models: modelsOf(draft, offer, earlier),
+    attachments: documents("trusted"),
+    material: documents("material"),
+    // Naming a search is the consent for queries that have seen the documents, so a default is never named.
+    ...(isDebate && isChosen && { search: [search] }),
+    ...(isDebate && rounds && { rounds: Number(rounds) }),
+    ...(isDebate && stakes && { stakes }),
+    ...(lang && { lang }),
+    ...(maxCost && { maxCost: Number(maxCost) }),
+    ...(maxMinutes && { maxTime: Math.round(Number(maxMinutes) * 60_000) }),
+    ...(earlier && { follow: earlier.id }),
+  };
+}
+
+interface Queries {
+  services: string[];
+  why?: "home" | "guarded" | "exposed";
+  /** The server's own services, which stand in when the run that is followed up was imported. */
+  ifImported?: string[];
+}
+
+/** Who would get the search queries, and what those could give away. */
+export function queriesOf(request: RunRequest, offer: Offer, earlier?: Setup): Queries {
+  if (request.protocol === "panel" || request.search?.includes("none")) return { services: [] };
+  const hasOwnReferences = request.attachments.length + offer.sources.length > 0;
+  const hasReferences = hasOwnReferences || (earlier !== undefined && hasTrustedDocuments(earlier));
+  const hasMaterial = request.material.length + (earlier?.material.length ?? 0) > 0;
+  const labelled = (wanted: (service: Offer["search"][number]) => boolean) =>
+    offer.search.filter(wanted).map(({ label }) => label);
+
+  const { search } = request;
+  if (search) {
+    const services = labelled(({ name }) => search.includes(name));
+    return hasReferences || hasMaterial || earlier?.guardQueries ? { services, why: "exposed" } : { services };
+  }
+  const usual = labelled((service) => service.default);
+  // A server that was started with both references and a search keeps them together until a request brings more.
+  const bringsNothing = !earlier && request.attachments.length + request.material.length === 0;
+  if (hasReferences && bringsNothing && usual.length > 0) return { services: usual, why: "exposed" };
+
+  const services = hasReferences ? [] : earlier?.protocol === "colosseum" ? earlier.recipients.queries : usual;
+  const differs = earlier && !hasOwnReferences && usual.length > 0 && usual.join() !== services.join();
+  return {
+    services,
+    ...(hasReferences ? { why: "home" } : hasMaterial && services.length > 0 && { why: "guarded" }),
+    ...(differs && { ifImported: usual }),
+  };
+}

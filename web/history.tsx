@@ -1,0 +1,96 @@
+import { useState } from "preact/hooks";
+import type { Level } from "../src/record/parts.ts";
+import { Arches, Section, Tag } from "../src/report/html/pieces.tsx";
+import { LEVELS } from "../src/report/html/verdict.tsx";
+import { inert } from "../src/report/inert.ts";
+import { api, runPath, type Summary } from "./api.ts";
+import { Problem } from "./problem.tsx";
+import { useTexts } from "./texts.ts";
+import { useFragment, useLoaded } from "./work.ts";
+
+const PAGE = 20;
+const REFRESH_MS = 3000;
+const STATUS_TONES = {
+  queued: "plain",
+  running: "good",
+  interrupted: "warn",
+  failed: "bad",
+  finished: "plain",
+} as const;
+
+/** The newest pages, read afresh so that a run which is added or deleted meanwhile leaves no gap. */
+async function newest(search: string, pages: number): Promise<{ runs: Summary[]; hasMore: boolean }> {
+  const runs: Summary[] = [];
+  let hasMore = true;
+  while (hasMore && runs.length < pages * PAGE) {
+    const before = runs.at(-1)?.id;
+    const page = await api.list({ limit: `${PAGE + 1}`, ...(search && { search }), ...(before && { before }) });
+    runs.push(...page.slice(0, PAGE));
+    hasMore = page.length > PAGE;
+  }
+  return { runs, hasMore };
+}
+
+function Standing({ run }: { run: Summary }) {
+  const { texts, words } = useTexts();
+  if (!run.confidence) return <Tag tone={STATUS_TONES[run.status]}>{texts.history.status[run.status]}</Tag>;
+  const level = run.confidence as Level;
+  return (
+    <span class={`standing ${LEVELS[level].tone}`}>
+      <Arches lit={LEVELS[level].lit} /> {texts.history.confidence(words.level[level])}
+    </span>
+  );
+}
+
+function Row({ run }: { run: Summary }) {
+  const { lang, words } = useTexts();
+  const when = new Date(run.createdAt).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
+  const doubt = (run.outcome === "conditional" || run.outcome === "unverified") && words.open[run.outcome].title;
+  return (
+    <li>
+      <a href={runPath(run.id)} dir="auto">
+        {inert(run.question)}
+      </a>
+      <Standing run={run} />
+      {run.answer && <p dir="auto">{inert(run.answer)}</p>}
+      <span class="small faint">{[words.protocol[run.protocol], doubt, when].filter(Boolean).join(" · ")}</span>
+    </li>
+  );
+}
+
+export function History() {
+  const texts = useTexts().texts.history;
+  const [search, setSearch] = useState("");
+  const [pages, setPages] = useState(1);
+  const { value, error } = useLoaded(() => newest(search.trim(), pages), `${pages} ${search}`, REFRESH_MS);
+  useFragment(value !== undefined);
+  const isEmpty = value?.runs.length === 0;
+  return (
+    <Section id="history" title={texts.title} note={texts.note}>
+      <input
+        type="search"
+        aria-label={texts.search}
+        placeholder={texts.search}
+        value={search}
+        onInput={({ currentTarget }) => {
+          setSearch(currentTarget.value);
+          setPages(1);
+        }}
+      />
+      <Problem error={error} />
+      <p class="faint" role="status">
+        {isEmpty && (search ? texts.noMatch : texts.empty)}
+      </p>
+      <ul class="history">
+        {value?.runs.map((run) => (
+          <Row key={run.id} run={run} />
+        ))}
+      </ul>
+      {value?.hasMore && (
+        <button type="button" class="button" onClick={() => setPages(pages + 1)}>
+          {texts.older}
+        </button>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,63 @@
+import { useEffect, useState } from "preact/hooks";
+import { formatUsage } from "../../src/report/format.ts";
+import { Arches } from "../../src/report/html/pieces.tsx";
+import type { Scene } from "../../src/report/html/scene.ts";
+import { api } from "../api.ts";
+import { Problem } from "../problem.tsx";
+import type { Texts } from "../texts/english.ts";
+import { useTexts } from "../texts.ts";
+import { useAction } from "../work.ts";
+
+function phaseOf({ state, events }: Scene, names: Texts["run"]["phase"]): string {
+  const last = (type: string) => events.findLastIndex((event) => event.type === type);
+  if (state.seats.length === 0) return names.queued;
+  if (state.setup.protocol === "panel")
+    return !state.blind ? names.drafting : last("critiqued") < 0 ? names.critique : names.revising;
+  if (state.jury) return state.answers.length > 0 ? names.objection : names.jury;
+  if (state.round > 0) return names[last("attacked") > last("round-opened") ? "defence" : "attack"](state.round);
+  if (last("grounded") >= 0) return names.drafting;
+  return state.parse ? names.searching : names.parsing;
+}
+
+/** Tells of a verdict that arrives while the reader is further down, until they have seen it. */
+function useUnseenVerdict({ live, verdict }: Scene): boolean {
+  const [isAwaited, setAwaited] = useState(false);
+  const hasVerdict = verdict !== null;
+  useEffect(() => {
+    if (live) setAwaited(true);
+    const panel = hasVerdict && document.getElementById("verdict");
+    if (!panel) return;
+    const observer = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && setAwaited(false));
+    observer.observe(panel);
+    return () => observer.disconnect();
+  }, [live, hasVerdict]);
+  return isAwaited && hasVerdict;
+}
+
+export function StatusBar({ scene, isOffline }: { scene: Scene; isOffline: boolean }) {
+  const texts = useTexts().texts.run;
+  const { busy, error, act } = useAction();
+  const isUnseen = useUnseenVerdict(scene);
+  const { state, labels, words, live, verdict } = scene;
+  const phase = isOffline ? texts.phase.offline : phaseOf(scene, texts.phase);
+  const ending = verdict ? texts.verdictIn : state.failure ? words.failed : words.interrupted;
+  // The bar stays in the page when out of sight, so that a screen reader hears of the ending too.
+  return (
+    <div class={`screen-only ${live || isUnseen ? "status-bar" : "unseen"}`}>
+      {live && <Arches />}
+      <p role="status">{live ? phase : ending}</p>
+      {live && <span class="usage">{formatUsage(state.usage, labels)}</span>}
+      {live && (
+        <button type="button" class="button" aria-disabled={busy} onClick={() => act(() => api.cancel(state.setup.id))}>
+          {texts.cancel}
+        </button>
+      )}
+      {isUnseen && (
+        <a class="button primary" href="#verdict">
+          {texts.readVerdict}
+        </a>
+      )}
+      {live && <Problem error={error} />}
+    </div>
+  );
+}

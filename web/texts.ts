@@ -1,0 +1,18 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { wordsFor } from "../src/report/html/words.ts";
+import { labelsFor } from "../src/report/labels.ts";
+import { english, type Texts } from "./texts/english.ts";
+import { korean } from "./texts/korean.ts";
+
+export const LangContext = createContext("en");
+
+export function textsFor(lang: string): Texts {
+  return lang === "ko" ? korean : english;
+}
+
+/** The page's own texts, with the report's. */
+export function useTexts() {
+  const lang = useContext(LangContext);
+  return { lang, texts: textsFor(lang), labels: labelsFor(lang), words: wordsFor(lang) };
+}
