@@ -62,7 +62,7 @@ export class Arena {
         await handOver(engine, id);
         return began(id);
       }
-      const run = engine.resume(id, { signal });
+      const run = engine.resumeAs(() => {}, id, { signal });
       began(await run.id);
       await run;
     }).catch(refuseWith(409));

@@ -63,13 +63,13 @@ describe.each(KINDS)("on %s", (kind) => {
     expect((await store.rows("a")).slice(0, 100)).toEqual(rowsUpTo(100));
   });
 
-  test("a queued run whose creator died waits only where there are workers", async () => {
+  test("a queued run whose creator died reads as interrupted", async () => {
     const here = await place(kind);
     const [store, child] = [await here.open(), here.spawn("queue")];
     await child.said();
     expect((await store.find("a")).status).toBe("queued");
     await child.kill();
-    expect((await store.find("a")).status).toBe(kind === "SQLite" ? "interrupted" : "queued");
+    expect((await store.find("a")).status).toBe("interrupted");
   });
 
   test("a silent holder on this machine keeps its run", async () => {

@@ -42,7 +42,8 @@ async function scratchSchema(server: string): Promise<string> {
   const { queries } = postgres(server);
   await queries.schema.createSchema(schema).execute();
   onTestFinished(async () => {
-    await queries.schema.dropSchema(schema).cascade().execute();
+    for (const name of [schema, `colosseum_jobs_${schema}`])
+      await queries.schema.dropSchema(name).ifExists().cascade().execute();
     await queries.destroy();
   });
   const url = new URL(server);

@@ -1,4 +1,5 @@
-import { Logger, makeWorkerUtils, run } from "graphile-worker";
+import { once } from "node:events";
+import { Logger, makeWorkerUtils, type RunnerOptions, run } from "graphile-worker";
 import { UsageError } from "../../record/errors.ts";
 import { connectionPool, explainer } from "../../store/postgres.ts";
 
@@ -11,19 +12,31 @@ const POLL_MS = 2000;
 export interface Queue {
   /** Never rejects, as the workers make a new job for a run that has none. `first` puts them ahead of the rest. */
   add(ids: string[], options?: { first: boolean }): Promise<void>;
-  /** Calls `play` for each job, so many at once. `play` must not reject. */
-  consume(concurrency: number, play: (id: string) => Promise<void>): Promise<Consumer>;
+  /**
+   * Calls `play`, which must not reject, for each job and so many at once. Resolves when it takes no more: because the
+   * signal aborted, or because the database failed it. Calls to `play` may then still be under way.
+   */
+  consume(concurrency: number, play: (id: string) => Promise<void>, signal: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 
-interface Consumer {
-  /** Settles if the job engine stops. */
-  ended: Promise<void>;
-  /** Takes no more jobs, and waits for those under way. */
-  stop(): Promise<void>;
+async function consume(options: RunnerOptions, signal: AbortSignal): Promise<void> {
+  const runner = await run({
+    ...options,
+    noHandleSignals: true,
+    pollInterval: POLL_MS,
+    parsedCronItems: [],
+    // Unbatched, a completion that meets a database restart is an unhandled rejection; batched, it stops the runner.
+    preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
+  });
+  // A runner that stopped itself may never settle its promise.
+  const failed = once(runner.events, "pool:gracefulShutdown", { signal }).catch(() => {});
+  await Promise.race([failed, runner.promise]);
+  if (signal.aborted) await Promise.race([runner.stop(), once(runner.events, "pool:fatalError")]);
 }
 
 export async function openQueue(databaseUrl: string): Promise<Queue> {
+  const explain = explainer(databaseUrl);
   const pgPool = connectionPool(databaseUrl, CONNECTIONS);
   try {
     const { rows } = await pgPool.query<{ name: string }>("select current_schema() as name");
@@ -33,22 +46,17 @@ export async function openQueue(databaseUrl: string): Promise<Queue> {
     return {
       async add(ids, { first } = { first: false }) {
         const jobs = ids.map((id) => ({ identifier: TASK, payload: { id }, jobKey: id, priority: first ? -1 : 0 }));
-        await utilities.addJobs(jobs).catch(() => {});
+        if (jobs.length > 0) await utilities.addJobs(jobs).catch(() => {});
       },
-      async consume(concurrency, play) {
-        // What killed workers left behind.
-        await utilities.cleanup({ tasks: ["DELETE_PERMAFAILED_JOBS"] });
-        const runner = await run({
-          ...shared,
-          concurrency,
-          noHandleSignals: true,
-          pollInterval: POLL_MS,
-          parsedCronItems: [],
-          taskList: { [TASK]: (payload) => play((payload as { id: string }).id) },
-          // Completions go through the batcher, which retries them when the database restarts.
-          preset: { worker: { completeJobBatchDelay: 50, failJobBatchDelay: 50 } },
-        });
-        return { ended: runner.promise, stop: () => runner.stop() };
+      async consume(concurrency, play, signal) {
+        const taskList = { [TASK]: (payload: unknown) => play((payload as { id: string }).id) };
+        try {
+          // What killed workers left behind.
+          await utilities.cleanup({ tasks: ["DELETE_PERMAFAILED_JOBS"] });
+          await consume({ ...shared, concurrency, taskList }, signal);
+        } catch (error) {
+          throw new UsageError(explain(error));
+        }
       },
       async close() {
         await utilities.release();
@@ -57,6 +65,6 @@ export async function openQueue(databaseUrl: string): Promise<Queue> {
     };
   } catch (error) {
     await pgPool.end();
-    throw new UsageError(explainer(databaseUrl)(error));
+    throw new UsageError(explain(error));
   }
 }
