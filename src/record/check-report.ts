@@ -4,6 +4,8 @@ import { Origin } from "./evidence.ts";
 import { wordNote } from "./notes.ts";
 import { Usage } from "./parts.ts";
 import { FORMAT_VERSION, languageOf, type State } from "./state.ts";
+import { toVerdict } from "./verdict.ts";
+import type { Verdict } from "./verdict-schema.ts";
 
 const CheckedClaim = Place.extend({
   id: z.string(),
@@ -118,4 +120,9 @@ export function toCheckReport(state: State): CheckReport {
     usage: state.usage,
     elapsedMs: state.elapsedMs,
   };
+}
+
+/** What a finished run of either kind comes to. Its `protocol` tells which. */
+export function toResult(state: State): Verdict | CheckReport {
+  return state.setup.check ? toCheckReport(state) : toVerdict(state);
 }

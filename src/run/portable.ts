@@ -2,11 +2,11 @@ import { createReadStream, statSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { decode } from "../evidence/parse/decode.ts";
+import { type CheckReport, toResult } from "../record/check-report.ts";
 import { messageOf, RunError, UsageError } from "../record/errors.ts";
 import { Entry } from "../record/events.ts";
 import { apply, fold } from "../record/fold.ts";
-import { FORMAT_VERSION, type State } from "../record/state.ts";
-import { toVerdict } from "../record/verdict.ts";
+import { FORMAT_VERSION, kindOfRun, type State } from "../record/state.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import type { Store } from "../store/store.ts";
 import { endingOf } from "./journal.ts";
@@ -16,13 +16,13 @@ const MOST_BYTES = 200_000_000;
 const CURE = "`colosseum export ID` writes one.";
 
 /** A whole run as one JSON value. */
-export type Portable = Verdict & { events: Entry[] };
+export type Portable = (Verdict | CheckReport) & { events: Entry[] };
 
 /** A finished run. Its state and verdict always come from its events. */
 export interface LoadedRun {
   entries: Entry[];
   state: State;
-  verdict: Verdict;
+  verdict: Verdict | CheckReport;
   /** A file's JSON as it was written, which only `verify` looks at. */
   stated?: unknown;
 }
@@ -30,7 +30,7 @@ export interface LoadedRun {
 const Envelope = z.object({ formatVersion: z.number(), id: z.string(), events: z.unknown().optional() });
 
 export function toPortable(entries: Entry[]): Portable {
-  return { ...toVerdict(fold(entries)), events: entries };
+  return { ...toResult(fold(entries)), events: entries };
 }
 
 /** Reads a parsed export. What is no export is a `UsageError`; one that is damaged is a `RunError`. */
@@ -61,7 +61,7 @@ export function fromPortable(json: unknown, name: string): LoadedRun {
       apply(state, entry);
       if (Number.isNaN(state.elapsedMs)) throw new Error("Its time is no date.");
     }
-    return { entries, state, verdict: toVerdict(state), stated: json };
+    return { entries, state, verdict: toResult(state), stated: json };
   } catch (error) {
     throw damaged(`events[${index}] does not fit the others. ${messageOf(error)}`);
   }
@@ -106,7 +106,7 @@ function isFile(path: string): boolean {
 export async function loadRun(store: Store, idOrFile: string): Promise<LoadedRun> {
   if (namesFile(idOrFile)) return readPortable(idOrFile);
   const { entries, state } = await readFinished(store, idOrFile);
-  return { entries, state, verdict: toVerdict(state) };
+  return { entries, state, verdict: toResult(state) };
 }
 
 /** Stores a run that verifies, and returns its id. It gets no inputs, so it can name no model or path to open. */
@@ -115,7 +115,8 @@ export async function importRun(store: Store, run: LoadedRun): Promise<string> {
   const [problem] = verifyRun(run).problems;
   if (problem)
     throw new RunError(`The run was not imported, as it does not verify. ${problem.place}: ${problem.fault}`);
-  const { id, protocol, question } = run.state.setup;
+  const { id, question } = run.state.setup;
+  const protocol = kindOfRun(run.state.setup);
   // Any other could pass for a path, or hide the stored runs that begin with it.
   if (!/^[0-9a-f]{12}$/.test(id)) throw new RunError("The run was not imported, as Colosseum did not make its id.");
   await store.create({ id, protocol, question, createdAt: run.state.startedAt }, run.entries, endingOf(run.state));

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { toResult } from "../../record/check-report.ts";
 import { UsageError } from "../../record/errors.ts";
 import { cleanQuestion } from "../../run/options.ts";
 import { type OutputFlags, type RunFlags, repeatable, toOptions, withOutputFlags, withRunFlags } from "../flags.ts";
@@ -29,7 +30,7 @@ async function ask(words: string[], flags: RunFlags & OutputFlags, command: Comm
 
 async function resume(id: string, flags: OutputFlags): Promise<void> {
   await withSession(flags, async ({ engine, screen, signal }) => {
-    const run = engine.resume(id, { signal });
+    const run = engine.resumeAs(toResult, id, { signal });
     await watch(run, screen, true);
     await printVerdict(await run, flags);
   });

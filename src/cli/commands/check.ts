@@ -1,37 +1,18 @@
 import { type Command, Option } from "commander";
-import type { CheckReport } from "../../record/check-report.ts";
 import { ClaimStatus } from "../../record/check-setup.ts";
 import { UsageError } from "../../record/errors.ts";
 import { validated } from "../../run/options.ts";
 import { webSettings } from "../../run/settings.ts";
 import { type OutputFlags, type RunFlags, repeatable, toOptions, withOutputFlags, withRunFlags } from "../flags.ts";
 import { readPiped } from "../piped.ts";
-import { printJson, reportStyle } from "../screen.ts";
 import { type Session, withSession } from "../session.ts";
-import { watch } from "../watch.ts";
+import { CHECK_FORMATS, type CheckFormat, printCheck, watch } from "../watch.ts";
 
-const FORMATS = ["text", "md", "html", "json"] as const;
-
-interface PrintFlags extends OutputFlags {
-  format?: (typeof FORMATS)[number];
-}
-
-interface CheckFlags extends RunFlags, PrintFlags {
+interface CheckFlags extends RunFlags, OutputFlags {
+  format?: CheckFormat;
   date?: string;
   failOn?: string[];
   fresh?: boolean;
-}
-
-export async function printCheck(report: CheckReport, { json, format, brief = false }: PrintFlags): Promise<void> {
-  if (json || format === "json") return printJson(report);
-  const { renderCheckMarkdown, renderCheckTerminal } = await import("../../report/check/text.ts");
-  process.stdout.write(
-    format === "html"
-      ? (await import("../../report/check/page.tsx")).renderCheckHtml(report)
-      : format === "md"
-        ? renderCheckMarkdown(report, { brief })
-        : renderCheckTerminal(report, { brief, ...reportStyle() }),
-  );
 }
 
 function statusesIn(lists: string[]): ClaimStatus[] {
@@ -93,7 +74,7 @@ export function registerCheck(program: Command): void {
     )
     .option("--fresh", "check every claim again, whatever an earlier check found")
     .addOption(
-      new Option("--format <name>", "the form of the report (default: text)").choices(FORMATS).conflicts("json"),
+      new Option("--format <name>", "the form of the report (default: text)").choices(CHECK_FORMATS).conflicts("json"),
     );
   withOutputFlags(withRunFlags(command)).action(check);
 }

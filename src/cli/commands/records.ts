@@ -5,7 +5,7 @@ import { loadSettings, webSettings } from "../../run/settings.ts";
 import type { OutputFlags } from "../flags.ts";
 import { printJson } from "../screen.ts";
 import { withSession } from "../session.ts";
-import { printVerdict } from "../watch.ts";
+import { printCheck, printVerdict } from "../watch.ts";
 
 /** A file is read without opening the store, so that looking at one leaves nothing behind. */
 async function load(idOrFile: string): Promise<LoadedRun> {
@@ -20,9 +20,11 @@ const EXPORTERS = {
     printJson((await import("../../run/portable.ts")).toPortable(entries));
   },
   async md({ verdict }: LoadedRun) {
+    if (verdict.protocol === "check") return printCheck(verdict, { format: "md" });
     process.stdout.write((await import("../../report/markdown.ts")).renderMarkdown(verdict));
   },
-  async html({ entries }: LoadedRun) {
+  async html({ entries, verdict }: LoadedRun) {
+    if (verdict.protocol === "check") return printCheck(verdict, { format: "html" });
     process.stdout.write(await (await import("../../report/html/page.tsx")).renderHtml(entries));
   },
 };

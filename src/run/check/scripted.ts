@@ -34,7 +34,7 @@ function correction({ prompt }: Turn) {
   const [passages = "", claim = ""] = [...prompt.matchAll(/<data kind="[a-z ]+">\n(.*?)\n<\/data>/gs)].map(
     ([, text]) => text,
   );
-  const sentences = passages.split(/(?<=[.)])\s+|\n/);
+  const sentences = passages.split(/(?<=[.)]|-\d\d)\s+|\n/);
   return { correction: sentences.find((text) => withoutFigures(text).includes(withoutFigures(claim))) ?? claim };
 }
 

@@ -12,6 +12,7 @@ function describeRecord({ id, ok, depth, rulesVersion, events, decisions, proble
     ok ? `Run ${id} is intact: ${events} events match their hashes${recomputed}.` : `Run ${id} does NOT verify.`,
     ...problems.slice(0, MOST_SHOWN).map(({ place, fault }) => `  ${place}: ${fault}`),
     more > 0 && `  And ${more} more; --json lists them all.`,
+    ok && depth === "quotations" && "Every quotation comes from a recorded search. The marks were not recomputed.",
     depth === "hashes" &&
       `It was decided under version ${rulesVersion} of the rules, and this is version ${RULES_VERSION}, so its events were checked by their hashes only.`,
     ok && "This detects edits, not forgery.",

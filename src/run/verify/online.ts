@@ -4,6 +4,7 @@ import { Network } from "../../evidence/web/network.ts";
 import { Reader } from "../../evidence/web/reader.ts";
 import { tidy, webUrl } from "../../evidence/web/url.ts";
 import type { WebSettings } from "../../evidence/web/web.ts";
+import type { CheckReport } from "../../record/check-report.ts";
 import { messageOf } from "../../record/errors.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
@@ -27,11 +28,24 @@ function wording(text: string): string {
   return plainText(text).replace(/\[\d+\]|\s/g, "");
 }
 
+/** A check's quotations go by the ids of their claims. */
+function citedIn(verdict: Verdict | CheckReport) {
+  if (verdict.protocol === "check")
+    return verdict.claims.flatMap(({ id, quotes }) => quotes.map((quote) => ({ ...quote, ...quote.source, id })));
+  const cited = new Set([
+    ...verdict.facts.map(({ passage }) => passage),
+    ...verdict.claims.flatMap(({ passages }) => passages),
+  ]);
+  return verdict.passages
+    .filter(({ id }) => cited.has(id))
+    .map((passage) => ({ ...passage, location: byId(verdict.sources, passage.source).location }));
+}
+
 /**
  * Looks for each cited passage on its page. The run may be a stranger's, so its addresses are held to the rules of
  * search results, and its paths are never opened.
  */
-export async function checkQuotations(verdict: Verdict, settings: WebSettings): Promise<Quotation[]> {
+export async function checkQuotations(verdict: Verdict | CheckReport, settings: WebSettings): Promise<Quotation[]> {
   const network = new Network(settings.env);
   const reader = new Reader(network, settings);
   const queue = new PQueue({ concurrency: PAGES_AT_ONCE });
@@ -56,17 +70,10 @@ export async function checkQuotations(verdict: Verdict, settings: WebSettings): 
     return page;
   }
 
-  const cited = new Set([
-    ...verdict.facts.map(({ passage }) => passage),
-    ...verdict.claims.flatMap(({ passages }) => passages),
-  ]);
-  const checks = verdict.passages
-    .filter(({ id }) => cited.has(id))
-    .map(async ({ id, source, text, snippet }): Promise<Quotation> => {
-      const { location } = byId(verdict.sources, source);
-      const page = snippet ? ({ status: "skipped", reason: "it is a search snippet" } as const) : await read(location);
-      if (!("text" in page)) return { passage: id, location, ...page };
-      return { passage: id, location, status: page.text.includes(wording(text)) ? "present" : "gone", reason: null };
-    });
+  const checks = citedIn(verdict).map(async ({ id, location, text, snippet }): Promise<Quotation> => {
+    const page = snippet ? ({ status: "skipped", reason: "it is a search snippet" } as const) : await read(location);
+    if (!("text" in page)) return { passage: id, location, ...page };
+    return { passage: id, location, status: page.text.includes(wording(text)) ? "present" : "gone", reason: null };
+  });
   return Promise.all(checks).finally(() => network.close());
 }

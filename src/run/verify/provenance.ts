@@ -18,6 +18,7 @@ export class Provenance {
 
   constructor({ setup, startedAt }: State) {
     this.#learn([...(setup.follows?.excerpts ?? []), ...materialExcerpts(setup.material, startedAt)]);
+    this.#learn(setup.check?.known.findings.flatMap(({ finding }) => finding.quotes) ?? []);
   }
 
   #learn(excerpts: Excerpt[]): void {
@@ -41,6 +42,12 @@ export class Provenance {
       }
       case "admitted":
         return this.#checkAdmitted(state, event, place);
+      case "claim-judged":
+        return event.finding.quotes.flatMap((quote, index) =>
+          this.#passages.has(passageKey(quote.origin, quote))
+            ? []
+            : { place: `${place}.finding.quotes[${index}]`, fault: "No search returned this quotation." },
+        );
       case "drafted":
         return event.drafts.flatMap((draft, index) => this.#checkBallot(state, draft, `${place}.drafts[${index}]`));
       case "voted":

@@ -10,14 +10,17 @@ import { differences, type Problem } from "./differences.ts";
 import { Provenance } from "./provenance.ts";
 
 /** Sentences that this version words from codes, and that another may word otherwise. */
-const WORDED = /^(warnings|confidence\.reasons)\[/;
+const WORDED = /^(warnings|confidence\.reasons)\[|^claims\[\d+\]\.(reason|debate\.reasons)/;
 
 /** What `verify --json` prints. */
 export interface Verification {
   id: string;
   ok: boolean;
-  /** `hashes` when the run was decided under other rules, which this version cannot apply. */
-  depth: "full" | "hashes";
+  /**
+   * `hashes` when the run was decided under other rules, which this version cannot apply. `quotations` for a check of
+   * a document, whose quotations are traced to its searches but whose marks are not worked out again.
+   */
+  depth: "full" | "quotations" | "hashes";
   rulesVersion: number;
   events: number;
   /** How many of the referee's events were worked out again. */
@@ -34,7 +37,7 @@ function checkChain(entries: Entry[]): Problem[] {
     const isInPlace =
       entry.seq === index + 1 &&
       (type === "started") === (index === 0) &&
-      (type === "finished") === (index === entries.length - 1);
+      (type === "finished" || type === "check-finished") === (index === entries.length - 1);
     return isInPlace ? [] : { place, fault: `This "${type}" event is out of place.` };
   });
 }
@@ -78,7 +81,7 @@ export function verifyRun({ entries, state, verdict, stated }: LoadedRun): Verif
   return {
     id: verdict.id,
     ok: problems.length === 0,
-    depth: isOurs ? "full" : "hashes",
+    depth: !isOurs ? "hashes" : state.setup.check ? "quotations" : "full",
     rulesVersion,
     events: entries.length,
     decisions,
