@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Excerpt } from "./evidence.ts";
-import { NoteSchema } from "./notes.ts";
+import { NoteSchema } from "./note-schema.ts";
 
 /** Worst first, which is the order of a report. */
 export const ClaimStatus = z.enum(["refuted", "disputed", "unverified", "not checked", "supported"]);

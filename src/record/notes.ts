@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { checkWording } from "./check-notes.ts";
 
 // Events hold a code and its values, never the sentence, so that wording can change under stored runs.
@@ -130,7 +129,7 @@ export interface Note {
   values: string[];
 }
 
-export const NoteSchema = z.object({ code: z.enum(Object.keys(wording) as NoteCode[]), values: z.array(z.string()) });
+export const NOTE_CODES = Object.keys(wording) as NoteCode[];
 
 export function note(code: NoteCode, ...values: (string | number)[]): Note {
   return { code, values: values.map(String) };

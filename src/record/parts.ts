@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CheckSetup } from "./check-setup.ts";
 import { Excerpt, Origin } from "./evidence.ts";
-import { NoteSchema } from "./notes.ts";
+import { NoteSchema } from "./note-schema.ts";
 
 export { NoteSchema };
 
