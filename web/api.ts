@@ -13,7 +13,7 @@ export interface Offer {
 export interface Summary {
   id: string;
   question: string;
-  protocol: Protocol;
+  protocol: Protocol | "check";
   createdAt: string;
   status: "queued" | "running" | "interrupted" | "failed" | "finished";
   outcome: string | null;

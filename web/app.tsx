@@ -13,7 +13,7 @@ const NEXT_THEME = { auto: "dark", dark: "light", light: "auto" } as const;
 /** An imported journal can refer to what it does not hold. */
 function Guarded({ children }: { children: ComponentChildren }) {
   const [error] = useErrorBoundary();
-  return error ? <Problem error={error} /> : <>{children}</>;
+  return error ? <Problem error={error} /> : children;
 }
 
 export function App() {

@@ -45,7 +45,10 @@ function Standing({ run }: { run: Summary }) {
 function Row({ run }: { run: Summary }) {
   const { lang, words } = useTexts();
   const when = new Date(run.createdAt).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
-  const doubt = (run.outcome === "conditional" || run.outcome === "unverified") && words.open[run.outcome].title;
+  const doubt =
+    run.protocol === "colosseum" &&
+    (run.outcome === "conditional" || run.outcome === "unverified") &&
+    words.open[run.outcome].title;
   return (
     <li>
       <a href={runPath(run.id)} dir="auto">

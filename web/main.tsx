@@ -1,4 +1,5 @@
 import "@fontsource-variable/newsreader/opsz.css";
+import "@fontsource-variable/public-sans/wght.css";
 import "virtual:report.css";
 import "./styles/controls.css";
 import "./styles/ask.css";

@@ -87,12 +87,16 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
         </button>
         {starting.busy && <Download />}
         <Problem error={starting.error} />
-        {!earlier &&
-          offer.notices.map((notice) => (
-            <p key={notice} class="small faint" lang="en">
-              {inert(notice)}
-            </p>
-          ))}
+        {!earlier && offer.notices.length > 0 && (
+          <div class="before">
+            <h2 class="label">{texts.notices}</h2>
+            {offer.notices.map((notice) => (
+              <p key={notice} class="small faint" lang="en">
+                {inert(notice)}
+              </p>
+            ))}
+          </div>
+        )}
       </div>
     </form>
   );

@@ -25,7 +25,7 @@ export function Actions({ state, onResumed }: { state: State; onResumed(): Promi
   };
   return (
     <div class="actions screen-only">
-      {state.decision ? (
+      {state.decision && (
         <>
           <a class="button" href="#follow-up">
             {texts.followUp}
@@ -39,7 +39,8 @@ export function Actions({ state, onResumed }: { state: State; onResumed(): Promi
             ))}
           </span>
         </>
-      ) : (
+      )}
+      {state.status !== "finished" && (
         <button type="button" class="button primary" aria-disabled={busy} onClick={() => busy || act(resume)}>
           {texts.resume}
         </button>

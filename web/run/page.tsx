@@ -44,7 +44,7 @@ export function RunPage({ id }: { id: string }) {
     );
   if (!state || !status) return <p class="question faint">{texts.run.loading}</p>;
 
-  const live = (status === "running" || status === "queued") && !state.decision;
+  const live = (status === "running" || status === "queued") && state.status !== "finished";
   const scene = setScene(state, entries, { lang, live });
   return (
     <>

@@ -40,7 +40,8 @@ export function StatusBar({ scene, isOffline }: { scene: Scene; isOffline: boole
   const isUnseen = useUnseenVerdict(scene);
   const { state, labels, words, live, verdict } = scene;
   const phase = isOffline ? texts.phase.offline : phaseOf(scene, texts.phase);
-  const ending = verdict ? texts.verdictIn : state.failure ? words.failed : words.interrupted;
+  const stop = state.failure ? words.failed : words.interrupted;
+  const ending = state.status === "finished" ? verdict && texts.verdictIn : stop;
   // The bar stays in the page when out of sight, so that a screen reader hears of the ending too.
   return (
     <div class={`screen-only ${live || isUnseen ? "status-bar" : "unseen"}`}>

@@ -14,6 +14,7 @@ export const english = {
       panel: "Three quick opinions and a vote. Nothing is searched.",
     },
     submit: { colosseum: "Begin the debate", panel: "Ask the panel" },
+    notices: "Before you begin",
     starting: "Starting…",
     progress: (done: number, total: number) => `${done} of ${total} MB`,
     host: "host",
@@ -44,7 +45,7 @@ export const english = {
     queries: "Search queries go to",
     nobody: "nobody",
     sources: "The server's references",
-    thisMachine: "this machine only",
+    thisMachine: "this machine",
     why: {
       home: "Only the documents are searched, here. To search the web as well, choose a service under Search.",
       guarded: "Queries are written from the question alone, so your material stays out of them.",

@@ -16,6 +16,7 @@ export const korean: Texts = {
       panel: "세 가지 의견을 빠르게 듣고 투표합니다. 검색은 하지 않습니다.",
     },
     submit: { colosseum: "토론 시작", panel: "패널에 묻기" },
+    notices: "시작하기 전에",
     starting: "시작하는 중…",
     progress: (done, total) => `${total}MB 중 ${done}MB`,
     host: "진행",

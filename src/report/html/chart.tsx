@@ -61,7 +61,7 @@ function Drawing({ courses, stages }: Props) {
     <svg class="chart" width="100%" height={height} role="img" aria-label={words.chart.summary(tell(0), tell(-1))}>
       {stages.map((stage, index) => (
         <text key={stage} class="axis" x={`${across(index)}%`} y="14">
-          {index > 0 && stages.length > 4 ? index : stage}
+          {index > 1 && stages.length > 4 ? index : stage}
         </text>
       ))}
       {lanes.map((lane) => (

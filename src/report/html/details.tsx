@@ -8,13 +8,13 @@ import { useScene } from "./scene.ts";
 
 function ScoreBoard({ scores }: { scores: Scores }) {
   const { labels, words } = useScene();
-  const names = { final: labels.field.score, ...words.score };
+
   return (
     <>
       <dl class="scores">
         {(["final", "accuracy", "evidence", "independence"] as const).map((score) => (
           <div key={score}>
-            <dt class="label">{names[score]}</dt>
+            <dt class="label">{words.score[score]}</dt>
             <dd>
               {Math.round(scores[score])}
               <svg width="100%" height="3" aria-hidden="true">

@@ -32,8 +32,9 @@ export function Place({ location }: { location: string }) {
 export function Quotation({ citation: { passage } }: { citation: Citation }) {
   if (!passage.lines) return <blockquote dir="auto">{visible(passage.text)}</blockquote>;
   const lines = inertCode(passage.text);
-  const isDiff = lines.every((line) => /^(?:[-+ @\\]|$)/.test(line)) && lines.some((line) => /^[-+]/.test(line));
-  const kindOf = (line: string) => (isDiff ? { "+": "added", "-": "removed" }[line.charAt(0)] : undefined);
+  const isDiff = lines.some((line) => line.startsWith("@@ -")) || lines.every((line) => /^(?:[-+ ]|$)/.test(line));
+  const kindOf = (line: string) =>
+    isDiff && !/^(?:---|\+{3}) /.test(line) ? { "+": "added", "-": "removed" }[line.charAt(0)] : undefined;
   return (
     <pre class="code">
       {lines.map((line, index) => (
@@ -43,12 +44,12 @@ export function Quotation({ citation: { passage } }: { citation: Citation }) {
   );
 }
 
-/** A passage, and where it is from. */
-export function Reference({ citation }: { citation: Citation }) {
+/** A passage, unless it only repeats what was `said`, and where it is from. */
+export function Reference({ citation, said }: { citation: Citation; said?: string }) {
   const { title, location } = citation.source;
   return (
     <figure class="reference">
-      <Quotation citation={citation} />
+      {citation.passage.text !== said && <Quotation citation={citation} />}
       <figcaption>
         {title !== location && <cite>{inert(title)}</cite>}
         <Place location={locationOf(citation)} />

@@ -16,8 +16,10 @@ export function Searches({ searches, by }: { searches: Search[]; by?: string }) 
   return (
     <details class="searches">
       <summary>
-        {by && <Speaker id={by} />} {labels.amount.searches(searches.length)} ·{" "}
-        {describeFound(found, state.passages, labels)}
+        {by && <Speaker id={by} />}
+        <span class="count">
+          {labels.amount.searches(searches.length)} · {describeFound(found, state.passages, labels)}
+        </span>
       </summary>
       <ul>
         {searches.map(({ query, passages }, index) => (

@@ -19,7 +19,9 @@ export function Spoken({ text }: { text: string }) {
 }
 
 export function Stance({ of }: { of: string | null }) {
-  return <Spoken text={stanceName(of, useScene().labels)} />;
+  const name = stanceName(of, useScene().labels);
+  // Any other label may be a name or code, whose case matters.
+  return <Spoken text={name === "yes" ? "Yes" : name === "no" ? "No" : name} />;
 }
 
 export function Tag({ tone, children }: { tone: Tone; children: ComponentChildren }) {

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { kindOfRun } from "../../record/state.ts";
 import { formatCost, formatDuration } from "../format.ts";
 import { inert } from "../inert.ts";
 import { StanceChart } from "./chart.tsx";
@@ -25,10 +26,10 @@ interface Props {
 }
 
 function Heading() {
-  const { state, verdict, labels, words } = useScene();
-  const { question, protocol, today, follows, material, attachments } = state.setup;
+  const { state, verdict, labels, words, live } = useScene();
+  const { question, today, follows, material, attachments, recipients } = state.setup;
   const about = [
-    words.protocol[protocol],
+    words.protocol[kindOfRun(state.setup)],
     inert(today),
     verdict && formatDuration(state.elapsedMs, labels),
     verdict && formatCost(state.usage, labels),
@@ -46,6 +47,12 @@ function Heading() {
       {follows && (
         <p class="small faint">
           <strong>{words.followsUp}</strong> <Spoken text={follows.question} />
+        </p>
+      )}
+      {live && (
+        <p class="small faint">
+          <strong>{words.textWentTo}</strong> {inert(recipients.text.join(", "))} ·{" "}
+          <strong>{words.queriesWentTo}</strong> {inert(recipients.queries.join(", ")) || words.nobody}
         </p>
       )}
       {documents.length > 0 && (
@@ -98,7 +105,7 @@ function Contents({ more }: { more: Link[] }) {
 
 /** A run at any stage: the verdict first, if there is one, and then how it came about. */
 export function Report({ scene, actions, children, links = [] }: Props) {
-  const { verdict, live } = scene;
+  const { state, verdict, live, words } = scene;
   return (
     <SceneContext.Provider value={scene}>
       <article class={live ? "report live" : "report"}>
@@ -106,7 +113,8 @@ export function Report({ scene, actions, children, links = [] }: Props) {
           <Heading />
           {actions}
         </header>
-        {!verdict && !live && <Stopped />}
+        {state.setup.check && <p class="notice plain">{words.checkElsewhere(inert(state.setup.id))}</p>}
+        {state.status !== "finished" && !live && <Stopped />}
         <Warnings />
         {verdict && (
           <>

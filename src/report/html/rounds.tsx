@@ -14,31 +14,32 @@ import { useScene } from "./scene.ts";
 type Roles = Map<string, Role>;
 
 /** The state knows only the latest roles, and nothing of a turn that found no fault, so these come from the events. */
-function recall(events: Event[], wanted: number): { roles: Roles; content: string[] } {
+function recall(events: Event[], wanted: number): { roles: Roles; satisfied: string[] } {
   let round = 0;
   let roles: Roles = new Map();
   let latest = roles;
-  const content: string[] = [];
+  const satisfied: string[] = [];
   for (const event of events) {
     if (event.type === "round-opened") round = event.round;
     if (event.type === "cast") latest = new Map(event.roles.map(({ seat, role }) => [seat, role]));
     if (event.type !== "attacked" || round !== wanted) continue;
     roles = latest;
-    if (event.attacks.length === 0) content.push(event.seat);
+    if (event.attacks.length === 0) satisfied.push(event.seat);
   }
-  return { roles, content };
+  return { roles, satisfied };
 }
 
 /** A claim above the first passage that it rests on. */
 export function Argument({ id }: { id: string }) {
   const { state, citations } = useScene();
-  const [citation] = citationsOf(citations, evidenceOf(byId(state.claims, id)));
+  const claim = byId(state.claims, id);
+  const [citation] = citationsOf(citations, evidenceOf(claim));
   return (
     <>
       <p>
         <ClaimText id={id} />
       </p>
-      {citation && <Reference citation={citation} />}
+      {citation && <Reference citation={citation} said={claim.text} />}
     </>
   );
 }
@@ -46,6 +47,9 @@ export function Argument({ id }: { id: string }) {
 function Defence({ conflict: { defender, reply, round }, roles }: { conflict: Conflict; roles?: Roles | undefined }) {
   const { state, labels, words, live } = useScene();
   const isAwaited = live && round === state.round && !state.rounds.some((close) => close.round === round);
+  const amended =
+    reply?.answer === "concede" &&
+    state.votes.findLast((vote) => vote.seat === defender && vote.round === round && vote.position)?.position;
   if (!defender) return <p class="side small faint">{labels.conflict.referred}</p>;
   return (
     <div class={`side ${hueOf(state.seats, defender)}`}>
@@ -55,6 +59,11 @@ function Defence({ conflict: { defender, reply, round }, roles }: { conflict: Co
       </p>
       <Speaker id={defender} as={roles?.get(defender)} />
       {reply?.claim && <Argument id={reply.claim} />}
+      {amended && (
+        <p>
+          <span class="label">{words.nowHolds}</span> <Spoken text={amended} />
+        </p>
+      )}
       {!reply && <p class="faint">{isAwaited ? words.awaitingReply : labels.conflict.unanswered}</p>}
     </div>
   );
@@ -85,11 +94,11 @@ export function Exchange({ conflict, roles }: { conflict: Conflict; roles?: Role
 
 function Round({ round }: { round: number }) {
   const { state, events, labels, words, lang } = useScene();
-  const { roles, content } = recall(events, round);
+  const { roles, satisfied } = recall(events, round);
   const close = state.rounds.find((closed) => closed.round === round);
   const who = (seat: string) => steadyName(state, seat, labels);
   const lines = [
-    ...content.map((seat) => labels.progress.noAttack(who(seat))),
+    ...satisfied.map((seat) => labels.progress.noAttack(who(seat))),
     ...state.moves.filter((move) => move.round === round).map((move) => describeMove(move, who(move.seat), labels)),
   ];
   return (

@@ -57,7 +57,7 @@ function Headline({ verdict: { outcome, stance, protocol } }: Props) {
       <h2 class="label" id="verdict-title">
         {words.verdict}
       </h2>
-      <p class="headline open">{title}</p>
+      <p class="headline">{title}</p>
       <p class="caveat">
         {note} {stance && inert(labels.outcome.leaning(stanceName(stance, labels)))}
       </p>

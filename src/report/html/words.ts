@@ -2,7 +2,7 @@
 import { isKorean } from "../../record/notes.ts";
 
 const english = {
-  protocol: { colosseum: "Debate", panel: "Panel" },
+  protocol: { colosseum: "Debate", panel: "Panel", check: "Check" },
   verdict: "Verdict",
   contents: "In this record",
   followsUp: "Follows up",
@@ -20,6 +20,7 @@ const english = {
   failed: "This run failed",
   interrupted: "This run was stopped",
   noVerdict: "It has no verdict. What was said so far is below, and resuming goes on from there.",
+  checkElsewhere: (id: string) => `This is a check of a document. Read its report with: colosseum show ${id}`,
   chart: {
     title: "Stances",
     note: "Where each debater stood, and what moved them.",
@@ -38,13 +39,14 @@ const english = {
   sourcesNote: "Word for word, as they were read.",
   citation: (n: number, title: string) => `Citation ${n}: ${title}`,
   citedFor: "Cited for",
-  markedBy: { clerk: "The clerk's mark", code: "Marked by code", nobody: "The clerk's mark" },
+  markedBy: { clerk: "The clerk's mark", code: "The clerk's mark, set by code", nobody: "The clerk's mark" },
   checking: "being checked",
   ruledAgainst: "ruled against",
   awaitingReply: "Waiting for the reply…",
+  nowHolds: "Now holds",
   close: "Close",
   details: "Scores and cost",
-  score: { accuracy: "Accuracy", evidence: "Evidence", independence: "Independence" },
+  score: { final: "Final score", accuracy: "Accuracy", evidence: "Evidence", independence: "Independence" },
   textWentTo: "Text sent to",
   queriesWentTo: "Queries sent to",
   nobody: "nobody",
@@ -54,7 +56,7 @@ const english = {
 export type Words = typeof english;
 
 const korean: Words = {
-  protocol: { colosseum: "토론", panel: "패널" },
+  protocol: { colosseum: "토론", panel: "패널", check: "문서 검증" },
   verdict: "판결",
   contents: "이 기록의 차례",
   followsUp: "이전 질문",
@@ -72,6 +74,7 @@ const korean: Words = {
   failed: "실행에 실패했습니다",
   interrupted: "실행이 중단되었습니다",
   noVerdict: "판결이 없습니다. 지금까지의 내용은 아래에 있으며, 재개하면 그 지점부터 이어집니다.",
+  checkElsewhere: (id) => `문서 검증 기록입니다. 보고서는 다음 명령으로 봅니다: colosseum show ${id}`,
   chart: {
     title: "입장의 흐름",
     note: "토론자별 입장과 그것을 바꾼 근거입니다.",
@@ -90,13 +93,14 @@ const korean: Words = {
   sourcesNote: "열람한 원문 그대로입니다.",
   citation: (n, title) => `인용 ${n}: ${title}`,
   citedFor: "인용한 주장",
-  markedBy: { clerk: "서기의 판정", code: "코드의 판정", nobody: "서기의 판정" },
+  markedBy: { clerk: "서기의 판정", code: "서기의 판정(코드가 확인)", nobody: "서기의 판정" },
   checking: "검증 중",
   ruledAgainst: "판정에서 패함",
   awaitingReply: "답변을 기다리는 중…",
+  nowHolds: "수정한 주장",
   close: "닫기",
   details: "점수와 비용",
-  score: { accuracy: "정확도", evidence: "근거", independence: "독립성" },
+  score: { final: "종합 점수", accuracy: "정확도", evidence: "근거", independence: "독립성" },
   textWentTo: "본문을 받은 곳",
   queriesWentTo: "검색어를 받은 곳",
   nobody: "없음",

@@ -15,10 +15,10 @@ export const BASE = `
   --bad: light-dark(#a52c2c, #f19a94);
   --serif: "Newsreader Variable", "Iowan Old Style", Charter, Georgia, "Liberation Serif", "Noto Serif KR",
     "Noto Serif CJK KR", "Apple SD Gothic Neo", "Malgun Gothic", serif;
-  --sans: system-ui, "Segoe UI", "Liberation Sans", "Apple SD Gothic Neo", "Noto Sans CJK KR", "Malgun Gothic",
-    sans-serif;
+  --sans: "Public Sans Variable", -apple-system, "Segoe UI", "Helvetica Neue", Roboto, "Liberation Sans",
+    "Apple SD Gothic Neo", "Noto Sans CJK KR", "Malgun Gothic", sans-serif;
   --mono: ui-monospace, "SF Mono", Menlo, Consolas, "Liberation Mono", monospace;
-  --small: 400 0.84rem/1.55 var(--sans);
+  --small: 400 0.86rem/1.55 var(--sans);
   --gutter: clamp(1rem, 4vw, 2.5rem);
 }
 :root[data-theme="light"] { color-scheme: light; }
@@ -57,7 +57,6 @@ pre { white-space: pre-wrap; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 .small { font: var(--small); }
 .faint { color: var(--faint); }
-.small > strong:first-child { margin-right: 0.2em; }
 .label { font: 600 0.7rem/1.6 var(--sans); letter-spacing: 0.09em; text-transform: uppercase; color: var(--faint); }
 .label:lang(ko) { font-size: 0.78rem; letter-spacing: 0; }
 
@@ -80,6 +79,7 @@ pre { white-space: pre-wrap; }
   border: 1px solid color-mix(in srgb, var(--tone) 35%, var(--paper));
   background: color-mix(in srgb, var(--tone) 7%, var(--sheet));
 }
+.notice.warn { background: light-dark(#fbf1d8, #2b2517); }
 .notice strong { margin-right: 0.3em; color: var(--tone); }
 .notice h2 { font: 500 1.5rem/1.3 var(--serif); }
 .notice.stopped { padding: 1.4rem 1.6rem; margin-bottom: 2rem; }

@@ -7,25 +7,24 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 
 .verdict {
   --pad: clamp(1.2rem, 3.5vw, 2.25rem);
-  display: grid; grid-template-columns: minmax(0, 1fr) 19rem;
+  display: grid; grid-template: 1fr auto / minmax(0, 1fr) 19rem;
   border: 1px solid var(--rule); border-radius: 6px; background: var(--sheet);
 }
 .ruling-text, .confidence { padding: var(--pad); }
 .ruling-text > .label { color: var(--accent); }
 .headline { margin-top: 0.4rem; font: 500 clamp(1.8rem, 4vw, 2.5rem)/1.15 var(--serif); letter-spacing: -0.01em; }
-.headline.open:lang(en) { font-style: italic; font-weight: 400; }
 .caveat { margin-top: 0.4rem; font: var(--small); color: var(--warn); }
 .answer { margin: 0.9rem 0; font-size: 1.15em; }
 .answer .unverified > bdi { text-decoration: underline dotted var(--warn); text-underline-offset: 0.25em; }
-.confidence { border-left: 1px solid var(--rule); font: var(--small); }
+.confidence { grid-row: span 2; border-left: 1px solid var(--rule); font: var(--small); }
 .level { display: flex; align-items: baseline; gap: 0.7rem; margin: 0.6rem 0; font: 500 1.9rem/1.2 var(--serif); color: var(--tone); }
 .confidence li + li { margin-top: 0.45rem; }
 .confidence dt { margin-top: 0.8rem; color: var(--faint); }
 .doubts {
-  grid-column: 1 / -1; display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr));
-  gap: 1.25rem 2.5rem; padding: 1.4rem var(--pad) 1.6rem; border-top: 1px solid var(--rule);
+  display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr));
+  gap: 1.25rem 2rem; padding: 1.4rem var(--pad) 1.6rem; border-top: 1px solid var(--rule);
 }
-.doubts p { margin: 0.3rem 0; }
+.doubts p { margin: 0.3rem 0; font-size: 0.95em; }
 .contents { display: flex; flex-wrap: wrap; gap: 0 1.4rem; padding: 1.1rem 0 2rem; font: var(--small); color: var(--faint); }
 .contents a { padding: 0.3rem 0; text-decoration: none; }
 
@@ -80,7 +79,8 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .move { padding-left: 0.9rem; border-left: 2px solid var(--hue); }
 .move + .move { margin-top: 0.8rem; }
 
-.searches summary .speaker { margin-right: 0.4rem; }
+.searches summary .speaker { margin-right: 0.7rem; }
+.searches .count { display: inline-block; }
 .searches li { display: flex; flex-wrap: wrap; gap: 0 0.9rem; margin-bottom: 0.5rem; font: var(--small); }
 .searches q { flex-basis: 100%; }
 .searches .place { color: var(--faint); }
@@ -88,8 +88,8 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .gates.paired { grid-template-columns: repeat(auto-fit, minmax(min(18rem, 100%), 1fr)); }
 .gate {
   display: flex; flex-direction: column; gap: 0.55rem; padding: 1.4rem 1.1rem 1.1rem; font-size: 0.92em;
-  border: 1px solid var(--rule); border-top: 2px solid var(--hue); border-radius: 50% 50% 4px 4px / 5.5rem 5.5rem 4px 4px;
-  background: var(--sheet);
+  border: 1px solid color-mix(in srgb, var(--hue) 45%, var(--paper)); border-radius: 50% 50% 4px 4px / 6rem 6rem 4px 4px;
+  background: linear-gradient(color-mix(in srgb, var(--hue) 10%, var(--sheet)), var(--sheet) 7rem);
 }
 .gate > .speaker { flex-direction: column; align-items: center; gap: 0.3rem; padding: 0 0.75rem; text-align: center; }
 .gate > .tag { align-self: center; }
@@ -121,7 +121,7 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .scores .filled { fill: var(--ink); }
 
 @media screen and (max-width: 50rem) {
-  .verdict { grid-template-columns: minmax(0, 1fr); }
+  .verdict { display: block; }
   .sides { grid-auto-flow: row; }
   .confidence, .side + .side { border-left: 0; border-top: 1px solid var(--rule); }
   .card { position-area: none; inset: auto 0 0; width: 100%; margin: 0; border-radius: 12px 12px 0 0; }
