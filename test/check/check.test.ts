@@ -157,6 +157,11 @@ describe("a contested claim", () => {
     expect(claims[3].correction?.includes("50 minutes") ?? false).toBe(status === "refuted");
   });
 
+  test("stays disputed when every seat agrees but the jury calls the conflict a draw", async () => {
+    const { claims } = await (await desk(files)).check(ARTICLE, { models: [checker({ sideOf })], rounds: 1 });
+    expect(claims[3]).toMatchObject({ status: "disputed", reason: expect.stringMatching(/did not settle/) });
+  });
+
   test("stays disputed when its debate fails, and the check goes on", async () => {
     const report = await (await desk(files)).check(ARTICLE, { models: [checker({ replies: { parse: fail } })] });
     expect(report.claims[3]).toMatchObject({ status: "disputed", debate: null });

@@ -99,7 +99,7 @@ export function withCorrection(state: State, refuted: Finding, correction: Claim
   return { ...refuted, correction: correction.text, quotes };
 }
 
-/** A contested claim after its debate, whose state is `heard`. Only a decision above LOW settles it. */
+/** A contested claim after its debate, whose state is `heard`. It takes a decision above LOW, with no draw. */
 export function afterDebate(contested: Finding, heard: State): Finding {
   const { decision, setup } = heard;
   if (!decision) return contested;
@@ -107,6 +107,7 @@ export function afterDebate(contested: Finding, heard: State): Finding {
   const ruled = (label: string) =>
     decision.outcome === "decided" &&
     decision.level !== "LOW" &&
+    heard.conflicts.every(({ ruling }) => ruling?.winner !== "draw") &&
     sameLabel(decision.stance ?? "", label, setup.question);
   const says = ruled("true") ? "supports" : ruled("false") ? "contradicts" : null;
   const grounds = claimsOf(heard, decision.sentences)

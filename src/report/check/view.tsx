@@ -36,8 +36,7 @@ function Quotation({ quote, lang }: { quote: CheckedClaim["quotes"][number]; lan
   );
 }
 
-/** One claim with its quotations. A page can show these one by one while a check runs. */
-export function ClaimCard({ claim, lang }: { claim: CheckedClaim; lang: string }) {
+function ClaimCard({ claim, lang }: { claim: CheckedClaim; lang: string }) {
   const labels = checkLabelsFor(lang);
   return (
     <li class="check-claim" id={claim.id}>

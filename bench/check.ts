@@ -1,0 +1,116 @@
+// Scores `check` on Check-COVID (Wang et al. 2023), whose labels hold against each claim's own abstract.
+// Usage: npx tsx bench/check.ts FOLDER [N] [-m MODEL]... [--evidence abstract|corpus] [--seed S]
+//        npx tsx bench/check.ts FOLDER --pages 10,50,150     (time and memory by the document's length)
+// The folder holds claims.jsonl and corpus/. With no model, a scripted one that reads literally stands in: that
+// proves the method, and its score means nothing.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Command, Option } from "commander";
+import { toNumber, toOptions, withModelFlags } from "../src/cli/flags.ts";
+import type { CheckedClaim, CheckReport } from "../src/record/check-report.ts";
+import { ClaimStatus } from "../src/record/check-setup.ts";
+import { messageOf } from "../src/record/errors.ts";
+import { shuffled } from "../src/referee/shuffle.ts";
+import { checkDocument } from "../src/run/check/check.ts";
+import { checkerScript } from "../src/run/check/scripted.ts";
+import { Engine } from "../src/run/engine.ts";
+import { scriptedModel } from "../src/run/scripted.ts";
+
+type Row = { id: string; claim: string; label: string; abstract: string };
+
+const LABELS = ["supported", "refuted", "unverified"];
+const MARKS = [...LABELS, "disputed", "not checked", "no claim", "failed"];
+const PAGE_CHARACTERS = 3000;
+
+const command = withModelFlags(new Command("check").argument("<folder>").argument("[n]", "claims", toNumber, 100))
+  .addOption(new Option("--evidence <kind>").choices(["abstract", "corpus"]).default("abstract"))
+  .option("--seed <number>", "picks the sample", toNumber, 1)
+  .option("--max-cost <usd>", "for each document", toNumber)
+  .option("--max-time <duration>", "for each document")
+  .option("--pages <counts>", "time documents of these lengths instead")
+  .parse();
+const [folder, size] = command.processedArgs as [string, number];
+const flags = command.opts();
+const isScripted = !flags.model && !flags.lineup;
+const options = { ...toOptions(flags), ...(isScripted && { models: [scriptedModel("literal", checkerScript())] }) };
+const engine = await Engine.open({ keep: false, cwd: folder, notify: console.error });
+const check = (text: string, source: string) =>
+  checkDocument(engine, { name: "claims", text }, { ...options, sources: [source], fresh: true });
+
+function wilson(hits: number, total: number): string {
+  const [share, z2] = [hits / total, 1.96 ** 2];
+  const spread = Math.sqrt(z2 * ((share * (1 - share)) / total + z2 / (4 * total ** 2)));
+  const percent = (value: number) => (100 * value).toFixed(1);
+  const bound = (sign: number) => percent(Math.max(0, (share + z2 / (2 * total) + sign * spread) / (1 + z2 / total)));
+  return `${hits}/${total} = ${percent(share)}% (95% Wilson interval ${bound(-1)}–${bound(1)}%)`;
+}
+
+/** A row that was split into several claims gets the worst of their marks. */
+const markOf = (claims: CheckedClaim[]) =>
+  ClaimStatus.options.find((status) => claims.some((claim) => claim.status === status)) ?? "no claim";
+
+async function score(): Promise<void> {
+  const all: Row[] = readFileSync(join(folder, "claims.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const sample = shuffled(all, flags.seed, ({ id }) => id).slice(0, size);
+  // Against the corpus the claims make one document, a paragraph each; against its own abstract each is a document.
+  const documents = flags.evidence === "corpus" ? [sample] : sample.map((row) => [row]);
+  const results: { label: string; mark: string }[] = [];
+  const reports: CheckReport[] = [];
+  for (const rows of documents) {
+    const text = rows.map(({ claim }) => claim.replace(/\s+/g, " ").trim()).join("\n\n");
+    const source = flags.evidence === "corpus" ? "corpus" : `corpus/${rows[0]?.abstract}.md`;
+    const report = await check(text, source).catch((error) => void console.error(messageOf(error)));
+    if (report) reports.push(report);
+    for (const [index, { id, label }] of rows.entries()) {
+      const line = 2 * index + 1;
+      const isUnread = report?.unread.some((place) => place.line <= line && line <= place.lastLine);
+      const claims = report?.claims.filter((claim) => claim.line === line);
+      const mark = !claims ? "failed" : isUnread ? "not checked" : markOf(claims);
+      results.push({ label, mark });
+      console.error(`${results.length}/${sample.length} ${id}: ${label}, marked ${mark}`);
+    }
+  }
+
+  const count = (test: (result: (typeof results)[number]) => boolean) => results.filter(test).length;
+  const sum = (of: (report: CheckReport) => number) => reports.reduce((total, report) => total + of(report), 0);
+  console.log(`${reports[0]?.models.join(", ")}; evidence: ${flags.evidence}; seed ${flags.seed}`);
+  console.log(
+    `Accuracy: ${wilson(
+      count(({ label, mark }) => label === mark),
+      results.length,
+    )}`,
+  );
+  const untrue = count(({ label }) => label !== "supported");
+  const passed = count(({ label, mark }) => label !== "supported" && mark === "supported");
+  if (untrue > 0) console.log(`Wrongly marked supported: ${wilson(passed, untrue)}`);
+  console.log(`A clerk passed its test in ${sum(({ clerk }) => Number(clerk !== null))} of ${documents.length} runs.`);
+  const tokens = sum(({ usage }) => usage.inputTokens + usage.outputTokens);
+  console.log(`${sum(({ usage }) => usage.calls)} calls, ${tokens} tokens, ${sum((run) => run.elapsedMs) / 1000} s`);
+  const rowOf = (label: string) =>
+    Object.fromEntries(MARKS.map((mark) => [mark, count((result) => result.label === label && result.mark === mark)]));
+  console.table(Object.fromEntries(LABELS.map((label) => [`labelled ${label}`, rowOf(label)])));
+}
+
+/** Documents made of the abstracts themselves, so that nearly every sentence is a claim. */
+async function time(lengths: number[]): Promise<void> {
+  const corpus = join(folder, "corpus");
+  const text = readdirSync(corpus)
+    .map((name) => readFileSync(join(corpus, name), "utf8"))
+    .join("\n");
+  for (const pages of lengths) {
+    const document = text.slice(0, pages * PAGE_CHARACTERS);
+    const before = process.cpuUsage();
+    const { claims, usage, elapsedMs } = await check(document, "corpus");
+    const cpu = process.cpuUsage(before);
+    console.log(
+      `${Math.round(document.length / PAGE_CHARACTERS)} pages: ${claims.length} claims, ${usage.calls} calls,`,
+      `${usage.inputTokens} prompt tokens, ${elapsedMs / 1000} s (CPU ${((cpu.user + cpu.system) / 1e6).toFixed(1)} s),`,
+      `peak memory ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`,
+    );
+  }
+}
+
+await (flags.pages ? time(flags.pages.split(",").map(Number)) : score()).finally(() => engine.close());
