@@ -146,7 +146,8 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
         stakes: plain.stakes ?? null,
         lang: plain.lang ?? config.lang ?? null,
         search,
-        guardQueries: !isNamed && (material.length > 0 || followsPrivate),
+        // A run that searches nothing stays guarded, since its follow-ups go by this.
+        guardQueries: (!isNamed || evidence.services.length === 0) && (material.length > 0 || followsPrivate),
         sources: documents.sources,
         attachments: documents.attachments.map(({ name }) => name),
         material,
