@@ -1,14 +1,33 @@
 import type { Model, ModelReply, ModelRequest, Tokens } from "../models/model.ts";
-import { estimatePromptTokens } from "../models/tokens.ts";
+import { estimatePromptTokens, estimateTokens } from "../models/tokens.ts";
 import type { Entry } from "../record/events.ts";
 import type { Setup } from "../record/parts.ts";
 
 /** The share of each limit that the debate may use. The rest is held back for the verdict. */
-const DEBATE_SHARE = 0.7;
+export const DEBATE_SHARE = 0.7;
+/** The share of the time that one call may take, when another model could do its job. */
+const PATIENCE_SHARE = 0.4;
+/** Work that may be thrown away is started only while less than this share of the money is spent. */
+const FORECAST_SHARE = 0.35;
 /** A model of unknown price gets this many tokens for each dollar of the limit. */
 const UNPRICED_TOKENS_PER_USD = 200_000;
 
-export class LimitReached extends Error {
+/**
+ * What a step is for, which sets how much of each limit it may use. No verdict is possible without a first answer,
+ * so until one is in, the `opening` may use what is held back.
+ */
+type Stage = "opening" | "debate" | "verdict";
+
+export interface Purpose {
+  stage: Stage;
+  /** Another model would take the job over. */
+  hasStandIn?: boolean;
+}
+
+/** We stopped waiting for a call. The provider may still finish it, and bill it. */
+class GivenUp extends Error {}
+
+export class LimitReached extends GivenUp {
   readonly limit: "cost" | "time";
 
   constructor(limit: "cost" | "time") {
@@ -17,7 +36,7 @@ export class LimitReached extends Error {
   }
 }
 
-function charge(billing: Model["billing"], tokens: Tokens, costUsd: number | null): number {
+export function charge(billing: Model["billing"], tokens: Tokens, costUsd: number | null): number {
   if (costUsd !== null) return costUsd;
   const isBounded = billing === "unpriced" || billing === "metered";
   return isBounded ? (tokens.inputTokens + tokens.outputTokens) / UNPRICED_TOKENS_PER_USD : 0;
@@ -35,22 +54,41 @@ export function chargedUsd(entries: Pick<Entry, "event">[]): number {
 /** Lets a call start only if its worst case fits, and ends it at the time limit. */
 export class Budget {
   readonly #maxCostUsd: number;
-  readonly #deadlines: Record<"debate" | "verdict", AbortSignal>;
+  readonly #patienceMs: number | null;
+  readonly #deadlines: Record<Stage, AbortSignal>;
+  readonly #openingOver = new AbortController();
   readonly #running = new Map<Promise<unknown>, number>();
+  /** By model, the most that it has written beyond the length asked for: its thinking. */
+  readonly #overruns = new Map<string, number>();
   #spentUsd: number;
+  #hasAnswer = false;
 
   /** The clock starts again on a resume; the money does not. */
   constructor({ maxCostUsd, maxTimeMs }: Pick<Setup, "maxCostUsd" | "maxTimeMs">, spentUsd: number) {
     const after = (share: number) =>
       maxTimeMs === null ? new AbortController().signal : AbortSignal.timeout(Math.ceil(maxTimeMs * share));
+    const [debate, verdict] = [after(DEBATE_SHARE), after(1)];
+    const opening = AbortSignal.any([verdict, this.#openingOver.signal]);
+    debate.addEventListener("abort", () => this.#hasAnswer && this.#openingOver.abort());
     this.#maxCostUsd = maxCostUsd;
-    this.#deadlines = { debate: after(DEBATE_SHARE), verdict: after(1) };
+    this.#patienceMs = maxTimeMs && Math.ceil(maxTimeMs * PATIENCE_SHARE);
+    this.#deadlines = { opening, debate, verdict };
     this.#spentUsd = spentUsd;
   }
 
+  /** A first answer is in, so from now on the verdict's share is held back from the opening too. */
+  noteAnswer(): void {
+    this.#hasAnswer = true;
+    if (this.#deadlines.debate.aborted) this.#openingOver.abort();
+  }
+
+  get affordsForecast(): boolean {
+    return this.#spentUsd < this.#maxCostUsd * FORECAST_SHARE;
+  }
+
   /** Runs `work` with a signal that also aborts at the deadline, which is then reported as a `LimitReached`. */
-  async inTime<T>(forVerdict: boolean, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const deadline = this.#deadlines[forVerdict ? "verdict" : "debate"];
+  async inTime<T>(stage: Stage, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const deadline = this.#deadlines[stage];
     const either = AbortSignal.any([signal, deadline]);
     try {
       either.throwIfAborted();
@@ -60,23 +98,62 @@ export class Budget {
     }
   }
 
-  async complete(model: Model, request: ModelRequest, forVerdict: boolean, signal: AbortSignal): Promise<ModelReply> {
-    const most = { inputTokens: estimatePromptTokens(request), outputTokens: request.maxOutputTokens };
-    const worst = charge(model.billing, most, model.worstCostUsd(most));
-    const limit = this.#maxCostUsd * (forVerdict ? 1 : DEBATE_SHARE);
-    const isFree = model.billing === "free" || (model.billing === "subscription" && this.#spentUsd <= limit);
+  /** Fails a call that has been silent for so long that a stand-in would soon have no time. */
+  async #impatiently(model: Model, request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    const ms = this.#patienceMs;
+    if (ms === null) return model.complete(request, signal);
+    const patience = AbortSignal.timeout(ms);
+    return model.complete(request, AbortSignal.any([signal, patience])).catch((error) => {
+      if (!patience.aborted || signal.aborted) throw error;
+      throw new GivenUp(`${model.id} did not answer in ${Math.ceil(ms / 1000)} s. To wait longer, raise --max-time.`);
+    });
+  }
+
+  #worstUsd(model: Model, request: ModelRequest): number {
+    // Providers bill the schema as part of the prompt.
+    const inputTokens = estimatePromptTokens(request) + estimateTokens(JSON.stringify(request.schema));
+    const most = { inputTokens, outputTokens: request.maxOutputTokens };
+    const withThinking = { inputTokens, outputTokens: most.outputTokens + (this.#overruns.get(model.id) ?? 0) };
+    return charge(model.billing, withThinking, model.worstCostUsd(most));
+  }
+
+  #fits(model: Model, request: ModelRequest, stage: Stage): boolean {
+    const isHeldBack = stage === "debate" || (stage !== "verdict" && this.#hasAnswer);
+    const limit = this.#maxCostUsd * (isHeldBack ? DEBATE_SHARE : 1);
+    if (model.billing === "free" || (model.billing === "subscription" && this.#spentUsd <= limit)) return true;
+    const reserved = [...this.#running.values()].reduce((sum, cost) => sum + cost, 0);
+    return this.#spentUsd + reserved + this.#worstUsd(model, request) <= limit;
+  }
+
+  async complete(
+    model: Model,
+    request: ModelRequest,
+    { stage, hasStandIn }: Purpose,
+    signal: AbortSignal,
+  ): Promise<ModelReply> {
     // Calls that are under way mostly cost far less than their worst case, so wait for them before refusing.
-    while (!isFree && [...this.#running.values()].reduce((sum, cost) => sum + cost, this.#spentUsd + worst) > limit) {
+    while (!this.#fits(model, request, stage)) {
       if (this.#running.size === 0) throw new LimitReached("cost");
       await Promise.race(this.#running.keys());
     }
 
-    const call = this.inTime(forVerdict, signal, (either) => model.complete(request, either));
+    const worst = this.#worstUsd(model, request);
+    let wasSent = false;
+    const call = this.inTime(stage, signal, (either) => {
+      wasSent = true;
+      return hasStandIn ? this.#impatiently(model, request, either) : model.complete(request, either);
+    });
     const settled: Promise<unknown> = call
-      .then((reply) => {
-        this.#spentUsd += charge(model.billing, reply, reply.costUsd);
-      })
-      .catch(() => {})
+      .then(
+        (reply) => {
+          this.#spentUsd += charge(model.billing, reply, reply.costUsd);
+          const overrun = reply.outputTokens - request.maxOutputTokens;
+          this.#overruns.set(model.id, Math.max(overrun, this.#overruns.get(model.id) ?? 0));
+        },
+        (error) => {
+          if (wasSent && error instanceof GivenUp) this.#spentUsd += worst;
+        },
+      )
       .finally(() => this.#running.delete(settled));
     this.#running.set(settled, worst);
     return call;

@@ -5,9 +5,9 @@ import { panel } from "../protocols/panel.ts";
 import { Interrupted, messageOf, RunError } from "../record/errors.ts";
 import type { Entry, Event } from "../record/events.ts";
 import type { Protocol } from "../record/parts.ts";
-import type { State } from "../record/state.ts";
+import { hasWarning, type State } from "../record/state.ts";
 import { RULES_VERSION } from "../referee/rules.ts";
-import type { Store } from "../store/store.ts";
+import type { LeaseEnded, Store } from "../store/store.ts";
 import { Budget, chargedUsd } from "./budget.ts";
 import { Journal } from "./journal.ts";
 import { type Backends, journalledDebate } from "./steps.ts";
@@ -34,19 +34,26 @@ export async function execute(
   setMaxListeners(0, stopped);
 
   try {
-    if (stored.length > 1) await journal.write({ type: "resumed", rulesVersion: RULES_VERSION });
+    if (stored.length > 1 || state.rulesVersion !== RULES_VERSION)
+      await journal.write({ type: "resumed", rulesVersion: RULES_VERSION });
     stopped.throwIfAborted();
     const budget = new Budget(state.setup, chargedUsd(stored));
-    await journal.close(await PROTOCOLS[state.setup.protocol](journalledDebate(journal, backends, budget, stopped)));
+    const play = state.setup.check
+      ? (await import("../protocols/check/check.ts")).checkClaims
+      : PROTOCOLS[state.setup.protocol];
+    await journal.close(await play(journalledDebate(journal, backends, budget, stopped)));
     return state;
   } catch (error) {
-    const isInterrupt = signal.aborted || lease.signal.aborted;
-    const cause = messageOf(journal.broken.aborted ? journal.broken.reason : error);
+    // A lease that was lost, as to a full disk, is a failure with a cause, and no interrupt.
+    const isInterrupt = signal.aborted || (lease.signal.reason as LeaseEnded | undefined)?.why === "cancelled";
+    const cause = messageOf(stopped.aborted ? stopped.reason : error);
     // If the store is what failed, the cause above is the one to report.
     await journal.close(isInterrupt ? { type: "interrupted" } : { type: "failed", cause }).catch(() => {});
     const cure = `\`colosseum resume ${id}\``;
     if (isInterrupt) throw new Interrupted(`Stopped. ${cure} goes on from here.`);
-    throw new RunError(`${cause} ${cure} tries again.`, { cause: error });
+    // A resumed run keeps its cost limit, and would only fail again.
+    const retry = hasWarning(state, "cost-spent") && !stopped.aborted ? "" : ` ${cure} tries again.`;
+    throw new RunError(cause + retry, { cause: error });
   } finally {
     // Ends any call that was started on a forecast and never needed.
     over.abort();

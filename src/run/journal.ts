@@ -1,4 +1,5 @@
-import type { Called, Entry, Event, Searched } from "../record/events.ts";
+import { checkEnding } from "../record/check-report.ts";
+import { type Called, type Entry, Event, type Searched } from "../record/events.ts";
 import { apply, fold } from "../record/fold.ts";
 import { hashEntry, hashOf } from "../record/hash.ts";
 import type { State } from "../record/state.ts";
@@ -9,7 +10,9 @@ type Step = Called | Searched;
 type StepResult<Stored extends Step> = Omit<Stored, "key" | "inputHash" | "ms">;
 
 export function nextEntry(previous: Entry | undefined, event: Event): Entry {
-  const entry = { seq: (previous?.seq ?? 0) + 1, at: new Date().toISOString(), event };
+  // A reader of an export drops the fields that the schema lacks, so the hash must not cover any.
+  const known = Event.safeParse(event).data ?? event;
+  const entry = { seq: (previous?.seq ?? 0) + 1, at: new Date().toISOString(), event: known };
   return { ...entry, hash: hashEntry(previous?.hash, entry) };
 }
 
@@ -22,7 +25,12 @@ export function endingOf(state: State): Ending {
     confidence: verdict?.confidence.level ?? null,
     answer: verdict?.answer ?? null,
     costUsd: state.usage.costUsd,
+    ...(state.setup.check && state.status === "finished" && checkEnding(state)),
   };
+}
+
+function succeeded(step: Step): boolean {
+  return step.type === "called" ? step.error === null : step.result.failures.length === 0;
 }
 
 /** The steps that a resumed run need not pay for again. What failed before the run itself failed is tried afresh. */
@@ -30,7 +38,7 @@ function reusableSteps(entries: Entry[]): Step[] {
   let steps: Step[] = [];
   for (const { event } of entries) {
     if (event.type === "called" || event.type === "searched") steps.push(event);
-    if (event.type === "failed") steps = steps.filter((step) => step.type === "searched" || step.error === null);
+    if (event.type === "failed") steps = steps.filter(succeeded);
   }
   return steps;
 }

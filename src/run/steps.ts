@@ -7,8 +7,11 @@ import type { Called, Searched } from "../record/events.ts";
 import { apply } from "../record/fold.ts";
 import { hashOf } from "../record/hash.ts";
 import { copyState } from "../record/state.ts";
-import { type Budget, LimitReached } from "./budget.ts";
+import { type Budget, LimitReached, type Purpose } from "./budget.ts";
 import type { Journal } from "./journal.ts";
+
+/** The roles whose reply is a first answer to the question. */
+const FIRST_ANSWERS = ["draft", "propose"];
 
 /** The opened models and searches that a run works with. */
 export interface Backends {
@@ -31,6 +34,13 @@ export function journalledDebate(
     return model;
   }
 
+  function purposeOf({ name, forVerdict }: Task<unknown>, id: string): Purpose {
+    const hasOthers = models.size > 1;
+    if (forVerdict) return { stage: "verdict", hasStandIn: hasOthers };
+    if (name === "parse") return { stage: "opening", hasStandIn: hasOthers && id === state.setup.models[0] };
+    return { stage: FIRST_ANSWERS.includes(name) ? "opening" : "debate" };
+  }
+
   async function ask<T>(key: string, id: string, task: Task<T>): Promise<Asked<T>> {
     const model = traits(id);
     const { name, system, prompt, temperature, maxOutputTokens, shape } = task;
@@ -39,20 +49,23 @@ export function journalledDebate(
     const called = await journal.step<Called>(key, [id, request, schemaOf(shape)], async () => {
       let limit: Called["limit"] = null;
       const complete: Model["complete"] = (attempt) =>
-        budget.complete(model, attempt, task.forVerdict ?? false, signal).catch((error) => {
+        budget.complete(model, attempt, purposeOf(task, id), signal).catch((error) => {
           if (error instanceof LimitReached) limit = error.limit;
           throw error;
         });
       const answer = await askFor({ id, contextTokens: model.contextTokens, complete }, request, shape, signal);
       return { type: "called", role: name, model: id, billing: model.billing, system, prompt, ...answer, limit };
     });
+    if (FIRST_ANSWERS.includes(name) && called.value !== null) budget.noteAnswer();
     return { model: id, value: called.value as T | null, error: called.error, limit: called.limit };
   }
 
   const search: Debate["search"] = async (key, query) => {
     const searched = await journal.step<Searched>(key, query, async () => {
       const result = await budget
-        .inTime(true, signal, (either) => evidence.search(query, either))
+        .inTime(state.jury || state.setup.check ? "verdict" : "debate", signal, (either) =>
+          evidence.search(query, either),
+        )
         .catch((error) => {
           if (!(error instanceof LimitReached)) throw error;
           return { excerpts: [], failures: [error.message] };
@@ -63,8 +76,8 @@ export function journalledDebate(
   };
 
   function lookAhead(play: (forecast: Debate) => Promise<unknown>): void {
-    // On this machine a wasted call would take its time from the calls that count.
-    if ([...models.values()].some((model) => model.local)) return;
+    // On this machine a wasted call would take its time from the calls that count, and near the limit their money.
+    if ([...models.values()].some((model) => model.local) || !budget.affordsForecast) return;
     const copy = copyState(state);
     const ignore = () => {};
     const forecast: Debate = {
