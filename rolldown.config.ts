@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { defineConfig } from "rolldown";
+import { licenceNotices } from "./scripts/licence-notices.ts";
+
+// Loading hundreds of small modules was most of the command's launch time, so it is bundled. The library is not.
+
+/** Native, or large and loaded only on demand. A package that is loaded at run time must be in `dependencies`. */
+const UNBUNDLED = [
+  "@huggingface/jinja",
+  "@modelcontextprotocol/server",
+  "@pydantic/genai-prices",
+  "encoding-sniffer",
+  "graphile-worker",
+  "libsql",
+  "pg",
+  "undici",
+];
+
+const { optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const packages = [...UNBUNDLED, ...Object.keys(optionalDependencies)];
+
+export default defineConfig({
+  input: "src/cli/main.ts",
+  platform: "node",
+  external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),
+  plugins: [licenceNotices("chunks/THIRD-PARTY-LICENSES.txt")],
+  output: {
+    dir: "dist/cli",
+    // Three folders deep, like src/evidence/parse/pool.ts, which finds its worker by a relative path.
+    chunkFileNames: "chunks/[name].js",
+  },
+});
