@@ -3,10 +3,12 @@ import type { Options } from "./run/plan.ts";
 import { type Run, startRun } from "./run/run.ts";
 
 export type { SearchFunction } from "./evidence/open.ts";
-export type { Model } from "./models/model.ts";
+export type { Model, ModelReply, ModelRequest } from "./models/model.ts";
 export { RunError, UsageError } from "./record/errors.ts";
 export type { Entry, Event } from "./record/events.ts";
 export type { Verdict } from "./record/verdict-schema.ts";
+export { renderMarkdown } from "./report/markdown.ts";
+export type { ModelChoice } from "./run/pool.ts";
 export { type Script, scriptedModel, type Turn } from "./run/scripted.ts";
 export { Engine, type EngineOptions, type Options, type Run };
 

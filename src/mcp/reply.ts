@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { Setup } from "../record/parts.ts";
+import { toVerdict } from "../record/verdict.ts";
+import { statusLine } from "../report/progress.ts";
+import { Compact, compact } from "./compact.ts";
+import { isOver, type Jobs, type Sight } from "./jobs.ts";
+
+/** Clients give up after 60 seconds, and indexing a large file can hold the reply back for some of the rest. */
+const LONGEST_WAIT_SECONDS = 40;
+const LOOK_EVERY_MS = 1000;
+
+export const WaitSeconds = z
+  .number()
+  .min(0)
+  .default(LONGEST_WAIT_SECONDS)
+  .describe(
+    `How long this call waits for the verdict. 0 only looks. More than ${LONGEST_WAIT_SECONDS} counts as that.`,
+  );
+
+/** What every tool returns. The verdict's fields are there once the status is `finished`. */
+export const Reply = z.object({
+  status: z.enum(["preparing", "running", "finished", "stopped", "failed"]),
+  id: z.string(),
+  next: z.string().describe("What to do now."),
+  progress: z.string().optional(),
+  notices: z.array(z.string()),
+  recipients: Setup.shape.recipients.optional().describe("Who gets the text, and who the search queries."),
+  ...Compact.partial().shape,
+});
+
+/** Holds nothing that a model or a page wrote. */
+function progressOf({ state, detail }: Sight): string {
+  if (!state) return detail ?? "Reading the documents and opening the models";
+  const stage = state.jury ? "Jury" : state.round > 0 ? `Round ${state.round}/${state.setup.maxRounds}` : "Opening";
+  return `${stage} · ${statusLine(state)}`;
+}
+
+function nextStep({ id, status, state, detail }: Sight): string {
+  if (status === "finished")
+    return `Tell the user the answer, its confidence and the dissent. In full: colosseum show ${id}`;
+  if (status === "failed") return detail ?? "It failed.";
+  if (status === "stopped") return state ? `It has no verdict. To go on: colosseum resume ${id}` : "Nothing was spent.";
+  return `There is no verdict yet. Call get_debate with the id ${id}; do not start the debate again.`;
+}
+
+function replyOf(sight: Sight): CallToolResult {
+  const { id, status, state, notices } = sight;
+  const reply: z.infer<typeof Reply> = {
+    status,
+    id,
+    next: nextStep(sight),
+    notices,
+    ...(state && { recipients: state.setup.recipients }),
+    ...(!isOver(sight) && { progress: progressOf(sight) }),
+    ...(status === "finished" && state && compact(toVerdict(state))),
+  };
+  // Some clients show their model the text and some the structure, so the two say the same.
+  const content = [{ type: "text" as const, text: JSON.stringify(reply) }];
+  return { content, structuredContent: reply, isError: status === "failed" };
+}
+
+/** Waits for a run to end or the time to pass, and replies with how it then stands. */
+export async function replyWithin(
+  seconds: number,
+  jobs: Jobs,
+  id: string,
+  { mcpReq }: ServerContext,
+): Promise<CallToolResult> {
+  const deadline = performance.now() + Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000;
+  const progressToken = mcpReq._meta?.progressToken;
+  for (let progress = 1; ; progress++) {
+    const sight = await jobs.look(id);
+    if (isOver(sight) || performance.now() >= deadline) return replyOf(sight);
+    const ending = jobs.ending(id);
+    if (progressToken !== undefined)
+      await mcpReq.notify({
+        method: "notifications/progress",
+        params: { progressToken, progress, message: progressOf(sight) },
+      });
+    const pause = Math.max(1, Math.min(LOOK_EVERY_MS, deadline - performance.now()));
+    await Promise.race([ending, sleep(pause, undefined, { signal: mcpReq.signal })]);
+  }
+}
+
+/** Like `replyWithin`, for the call that started the run. If it is cancelled, nobody learns the id, so the run stops. */
+export async function firstReply(seconds: number, jobs: Jobs, ticket: string, context: ServerContext) {
+  try {
+    return await replyWithin(seconds, jobs, ticket, context);
+  } finally {
+    if (context.mcpReq.signal.aborted) await jobs.cancel(ticket);
+  }
+}
