@@ -58,12 +58,13 @@ function byStatement(claims: DocumentClaim[]) {
 }
 
 /** Holds hearings side by side, and records what comes of each in the order asked. */
-async function hear<Item>(items: Item[], hold: (item: Item) => Promise<Outcome>, record: Recorder): Promise<Judged[]> {
-  const all: Judged[] = [];
+async function hear<Item>(items: Item[], hold: (item: Item) => Promise<Outcome>, record: Recorder): Promise<Outcome> {
+  const all: Outcome = { judged: [], hearings: [] };
   for await (const { judged, hearings } of inOrder(items, hold)) {
     for (const hearing of hearings) hearing.close();
     judged.forEach(record);
-    all.push(...judged);
+    all.judged.push(...judged);
+    all.hearings.push(...hearings);
   }
   return all;
 }
@@ -78,9 +79,9 @@ async function settleAll(check: Debate, court: Court, claims: DocumentClaim[], r
       for (const claim of group.flat()) record({ claim, finding: notChecked(check.state.setup, stop) });
       continue;
     }
-    const judged = await hear(group, (batch) => settle(court, batch), record);
+    const { judged, hearings } = await hear(group, (batch) => settle(court, batch), record);
     const reasons = judged.map(({ finding }) => finding.reason.code);
-    if (reasons.includes("claim-no-budget")) stop = "claim-no-budget";
+    if (hearings.some(({ state }) => spentLimit(state))) stop = "claim-no-budget";
     else if (reasons.length > 0 && reasons.every((reason) => reason === "claim-clerk-away")) stop = "claim-clerk-away";
     settled.push(...judged);
   }
