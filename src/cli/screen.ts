@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { createLogUpdate } from "log-update";
 import { Interrupted } from "../record/errors.ts";
-import { inert } from "../report/inert.ts";
+import { inert, inertJson } from "../report/inert.ts";
 
 export function hasColor(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
@@ -13,12 +13,7 @@ export function reportStyle() {
 }
 
 export function printJson(value: unknown): void {
-  // JSON leaves these raw, and a terminal would act on them.
-  const escaped = JSON.stringify(value, null, 2).replace(
-    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  process.stdout.write(`${escaped}\n`);
+  process.stdout.write(`${inertJson(JSON.stringify(value, null, 2))}\n`);
 }
 
 /** Standard error: lines that stay and, on a terminal, one live line below them. */
@@ -40,6 +35,14 @@ export class Screen {
     this.#live?.clear();
     process.stderr.write(`${lines.join("\n")}\n`);
     this.status(this.#status);
+  }
+
+  /** Lets `write` put text on the same terminal without running into the live line. */
+  above<T>(write: () => T): T {
+    this.#live?.clear();
+    const written = write();
+    this.status(this.#status);
+    return written;
   }
 
   /** Replaces the live line; empty text removes it. */

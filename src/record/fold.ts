@@ -157,7 +157,7 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
   }
 }
 
-function countCall(usage: Usage, call: Called): void {
+export function countCall(usage: Usage, call: Called): void {
   for (const reply of call.replies) {
     usage.calls++;
     usage.inputTokens += reply.inputTokens;

@@ -99,9 +99,13 @@ export function blankDerivation() {
   } satisfies Partial<State>;
 }
 
+export function noUsage(): part.Usage {
+  const counts = { calls: 0, inputTokens: 0, outputTokens: 0, unpricedCalls: 0, subscriptionCalls: 0, searches: 0 };
+  return { ...counts, costUsd: 0, knownCostUsd: 0 };
+}
+
 export function initialState({ event, at }: Pick<Entry, "event" | "at">): State {
   if (event.type !== "started") throw new Error("The journal does not begin with the start of a run.");
-  const counts = { calls: 0, inputTokens: 0, outputTokens: 0, unpricedCalls: 0, subscriptionCalls: 0, searches: 0 };
   return {
     ...blankDerivation(),
     setup: event.setup,
@@ -109,7 +113,7 @@ export function initialState({ event, at }: Pick<Entry, "event" | "at">): State 
     startedAt: at,
     lastAt: at,
     elapsedMs: 0,
-    usage: { ...counts, costUsd: 0, knownCostUsd: 0 },
+    usage: noUsage(),
   };
 }
 

@@ -16,7 +16,7 @@ export function formatCost({ knownCostUsd, unpricedCalls, subscriptionCalls }: U
   return parts.join(", ");
 }
 
-function dollars(usd: number): string {
+export function dollars(usd: number): string {
   if (usd === 0 || usd >= 0.1) return `$${usd.toFixed(2)}`;
   return `$${usd.toLocaleString("en", { maximumSignificantDigits: 2 })}`;
 }

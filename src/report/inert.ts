@@ -24,3 +24,11 @@ export function linkTo(location: string): string | null {
   const url = Object.assign(new URL(location), { username: "", password: "" });
   return url.href.replace(/[\s<>"`|\\]/g, encodeURIComponent);
 }
+
+/** JSON leaves these characters raw, and a terminal would act on them, or a reader take them for the end of a line. */
+export function inertJson(json: string): string {
+  return json.replace(
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -17,7 +17,7 @@ export async function handOver(engine: Engine, id: string): Promise<void> {
 }
 
 /** Resolves when the run is neither queued nor running, or when the signal aborts. */
-async function untilOver(store: Store, id: string, signal: AbortSignal): Promise<void> {
+export async function untilOver(store: Store, id: string, signal: AbortSignal): Promise<void> {
   // No row comes after this one, so none is fetched.
   for await (const _ of store.watch(id, Number.MAX_SAFE_INTEGER, signal));
 }

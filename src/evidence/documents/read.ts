@@ -63,7 +63,7 @@ export async function readBytesDocument(name: string, bytes: Uint8Array): Promis
   }
 }
 
-function checkDecoded(text: string, bytes: Uint8Array): void {
+export function checkDecoded(text: string, bytes: Uint8Array): void {
   if (text.includes("\0")) throw new Error("it is not text. Give text, Markdown, code, HTML, PDF or DOCX.");
   const at = text.indexOf(REPLACEMENT);
   // A file may hold the replacement character itself; then nothing was lost in decoding.
