@@ -1,0 +1,38 @@
+// A real model for the clerk's benchmarks, opened as the product opens it, with no journal and no budget.
+import { askFor } from "../src/models/reply.ts";
+import type { Debate } from "../src/protocols/debate.ts";
+import type { Rate } from "../src/report/eval/evaluation.ts";
+import { interval, percent } from "../src/report/eval/words.ts";
+import { Pool } from "../src/run/pool.ts";
+import { loadSettings } from "../src/run/settings.ts";
+
+export const MODEL_FLAGS = { model: { type: "string", short: "m" }, "base-url": { type: "string" } } as const;
+
+export async function openAsker(name: string, baseUrl: string | undefined) {
+  const pool = new Pool(await loadSettings({ notify: console.error }));
+  const model = await pool.model(name, baseUrl ?? null);
+  const { signal } = new AbortController();
+  const debate: Pick<Debate, "ask" | "traits"> = {
+    traits: () => model,
+    async ask(_key, id, { name, system, prompt, temperature, maxOutputTokens, shape }) {
+      const request = { name, system, prompt, temperature, maxOutputTokens, seed: 1 };
+      const { value, error } = await askFor(model, request, shape, signal);
+      return { model: id, value, error, limit: null };
+    },
+  };
+  return { id: model.id, debate, close: () => pool.close() };
+}
+
+export type Asker = Awaited<ReturnType<typeof openAsker>>;
+
+export function wholeNumber(flag: string, value: string): number {
+  if (!/^\d+$/.test(value)) stop(`--${flag} takes a whole number.`);
+  return Number(value);
+}
+
+export function stop(message: string): never {
+  console.error(message);
+  process.exit(2);
+}
+
+export const withInterval = (rate: Rate) => `${percent(rate.share)} (${interval(rate)})`;

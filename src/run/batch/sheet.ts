@@ -1,0 +1,105 @@
+import { createReadStream } from "node:fs";
+import { extname, resolve } from "node:path";
+import type { Readable } from "node:stream";
+import { checkDecoded, unreadable } from "../../evidence/documents/read.ts";
+import { decode } from "../../evidence/parse/decode.ts";
+import { messageOf, UsageError } from "../../record/errors.ts";
+import { cleanQuestion } from "../options.ts";
+import { jsonRecords, looksLikeJson, valueRecord } from "./json.ts";
+import { fieldNamed, type Reading, type SheetRecord } from "./records.ts";
+import { listRecords, tableRecords } from "./table.ts";
+
+const MOST_MEGABYTES = 50;
+const MOST_ROWS = 100_000;
+
+/** A file's path, a stream of its bytes, or the questions themselves: plain, or objects with a `question`. */
+export type Questions = string | Readable | (string | Record<string, unknown>)[];
+
+export interface Row extends SheetRecord {
+  /** From 1, counting neither the header nor blank lines. */
+  row: number;
+  question: string;
+}
+
+export interface Sheet {
+  name: string;
+  /** The input's columns, other than the question. */
+  columns: string[];
+  rows: Row[];
+}
+
+async function readText(name: string, stream: Readable): Promise<string> {
+  try {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of stream) {
+      chunks.push(Buffer.from(chunk));
+      size += chunk.length;
+      if (size > MOST_MEGABYTES * 1e6) throw new Error(`it is over ${MOST_MEGABYTES} MB. Split it into parts.`);
+    }
+    const bytes = Buffer.concat(chunks);
+    const text = await decode(bytes, "text");
+    if (text.includes("\0")) throw new Error("it is not UTF-8 text. Save a spreadsheet as CSV UTF-8.");
+    checkDecoded(text, bytes);
+    return text;
+  } catch (error) {
+    throw unreadable(name, error);
+  }
+}
+
+function readRecords(name: string, text: string): Reading {
+  // Files that were joined end to end have a byte-order mark inside.
+  const lines = text.replaceAll("\ufeff", "").split(/\r\n|[\r\n]/);
+  const extension = extname(name).toLowerCase();
+  if ([".jsonl", ".ndjson", ".json"].includes(extension) || looksLikeJson(lines))
+    return { records: jsonRecords(lines) };
+  const isTable = [".csv", ".tsv"].includes(extension);
+  return tableRecords(name, lines, isTable) ?? { records: listRecords(lines) };
+}
+
+function toRow({ line, fields, problem }: SheetRecord, index: number): Row {
+  const column = fieldNamed(fields, "question");
+  const { [column ?? ""]: given, ...others } = fields;
+  const row = { row: index + 1, line, fields: others, question: typeof given === "string" ? given : "" };
+  if (problem) return { ...row, problem };
+  if (typeof given !== "string") return { ...row, problem: 'It has no "question" that is text. Add one.' };
+  if (!/\p{L}|\p{N}/u.test(given)) return { ...row, problem: "Its question is empty. Fill it in, or remove the row." };
+  try {
+    return { ...row, question: cleanQuestion(given), problem: null };
+  } catch (error) {
+    return { ...row, problem: messageOf(error).replace(/,? and give the rest with --context/, "") };
+  }
+}
+
+/** Reads all the questions before anything is spent. A bad row is kept, with its problem; a bad file is refused. */
+export async function readSheet(
+  questions: Questions,
+  { cwd, notify }: { cwd: string; notify(message: string): void },
+): Promise<Sheet> {
+  const name = typeof questions === "string" ? questions : "The input";
+  const { records, skipped = 0 } = Array.isArray(questions)
+    ? ({ records: questions.map((value) => valueRecord(value, null)) } as Reading)
+    : readRecords(
+        name,
+        await readText(name, typeof questions === "string" ? createReadStream(resolve(cwd, questions)) : questions),
+      );
+
+  const rows: Row[] = [];
+  const columns = new Set<string>();
+  for (const record of records) {
+    if (rows.length === MOST_ROWS) throw new UsageError(`${name} has over ${MOST_ROWS} rows. Split it into parts.`);
+    const row = toRow(record, rows.length);
+    rows.push(row);
+    for (const column of Object.keys(row.fields)) columns.add(column);
+  }
+  const [first] = rows;
+  if (!first) throw new UsageError(`${name} holds no questions. Give one a line, or a table with a "question" column.`);
+  if (rows.every(({ problem }) => problem))
+    throw new UsageError(`${name} holds no usable row. ${describeRow(first)}: ${first.problem}`);
+  if (skipped > 0) notify(`Skipped ${skipped === 1 ? "1 line" : `${skipped} lines`} above the header.`);
+  return { name, columns: [...columns], rows };
+}
+
+export function describeRow({ row, line }: Pick<Row, "row" | "line">): string {
+  return line === null || line === row ? `Row ${row}` : `Row ${row} (line ${line})`;
+}
