@@ -8,7 +8,15 @@ import { currentTally, heldStances, liveVoters, sameStance } from "../referee/st
 import { mergeLabels } from "./clerk/labels.ts";
 import { assign, type Debate, warn } from "./debate.ts";
 import { admitMaterial, fitted } from "./phases/passages.ts";
-import { endingStance, recordClaim, recordVote, reveal, takeTurns, withoutTypedCitations } from "./phases/turns.ts";
+import {
+  endingStance,
+  failRun,
+  recordClaim,
+  recordVote,
+  reveal,
+  takeTurns,
+  withoutTypedCitations,
+} from "./phases/turns.ts";
 import { critiqueTask, proposeTask, reviseTask, summaryTask } from "./roles/panellist.ts";
 
 export async function panel(debate: Debate): Promise<Event> {
@@ -60,7 +68,11 @@ async function criticise(debate: Debate): Promise<void> {
   );
   debate.emit({
     type: "critiqued",
-    critiques: Object.entries(value ?? {}).map(([seat, critique]) => ({ seat, ...critique })),
+    critiques: Object.entries(value ?? {}).map(([seat, { verdict, flaw }]) => ({
+      seat,
+      verdict,
+      flaw: withoutTypedCitations(state, flaw),
+    })),
   });
 }
 
@@ -72,6 +84,7 @@ async function revise(debate: Debate): Promise<void> {
     liveVoters(state).map((seat) => ({ seat })),
     ({ seat }) => fitted(debate, seat.model, [], (shown) => reviseTask(state, seat, shown)),
   );
+  if (liveVoters(state).length === 0) failRun("No model gave a usable answer", state);
   for (const { seat, said } of spoken) {
     recordClaim(debate, seat.id, endingStance(state, seat, said), { text: said.reasoning });
     recordVote(debate, seat, said, { position: said.position });

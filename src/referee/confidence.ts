@@ -5,8 +5,8 @@ import { spentLimit } from "./rounds.ts";
 import { RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
 import { scores } from "./scores.ts";
 import { countWitnesses, reliabilityOf } from "./sources.ts";
-import { blindTally, currentTally, holdersOf, liveVoters, voters } from "./stances.ts";
-import { backs, tells, unanswered } from "./standing.ts";
+import { allStances, blindTally, currentTally, holdersOf, liveVoters, voters } from "./stances.ts";
+import { argued, backs, hurts, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
 
 /** One thing that is true of the run, and the highest level that it allows. */
 export type Ceiling = [Level, Note];
@@ -28,12 +28,20 @@ export function seatCeiling(state: State, stance: string | null, minority: Level
 
 function opposition(state: State, stance: string): Ceiling {
   if (unanswered(state, stance).length > 0) return ["LOW", note("opposed-open")];
-  const opposed = state.claims.some((claim) => tells(state, claim, "against", stance));
-  return opposed ? ["MEDIUM", note("opposed-answered")] : ["HIGH", note("unopposed")];
+  const against = state.claims.filter((claim) => tells(state, claim, "against", stance));
+  if (against.some(({ speaker }) => speaker !== "judge")) return ["MEDIUM", note("opposed-answered")];
+  // What is left is the judge's own caveat, which nobody could answer.
+  if (against.some((claim) => opposes(state, claim, stance))) return ["MEDIUM", note("opposed-open")];
+  const rivals = allStances(state).filter((rival) =>
+    argued(state).some((claim) => backs(state, claim, rival) && hurts(state, claim, stance)),
+  );
+  return rivals.length > 0 ? ["MEDIUM", note("rivals", [stance, ...rivals].join(" / "))] : ["HIGH", note("unopposed")];
 }
 
+/** The judge is told which answer to write for, and its sentences face no rival, so they add nothing here. */
 function backing(state: State, stance: string): Ceiling[] {
-  const passages = state.claims.filter((claim) => backs(state, claim, stance)).flatMap((claim) => claim.basis);
+  const passages = argued(state).flatMap((claim) => (backs(state, claim, stance) ? claim.basis : []));
+  if (passages.length === 0) return [["LOW", note("judge-only")]];
   const read = passages.filter((id) => !byId(state.passages, id).snippet);
   const outside = read.filter((id) => sourceOf(state, id).kind !== "material");
   if (read.length === 0) return [["LOW", note("snippets-only")]];
@@ -66,6 +74,11 @@ function onAgreement(state: State, stance: string): Ceiling[] {
   return ceilings;
 }
 
+function isJuryShort(state: State): boolean {
+  const lacksExpert = state.jury?.expert && liveConflicts(state).some(({ ruling }) => ruling?.opinions.length !== 2);
+  return Boolean(lacksExpert) || hasWarning(state, "no-judge") || hasWarning(state, "no-advocate");
+}
+
 export function readingCeilings(state: State): Ceiling[] {
   return hasWarning(state, "material-cut") ? [["LOW", note("partly-read")]] : [];
 }
@@ -77,7 +90,12 @@ export function debateCeilings(state: State, decided: string | null): Ceiling[] 
   const limit = (applies: boolean, level: Level, reason: Note) => applies && ceilings.push([level, reason]);
   limit(state.clerk === null, "LOW", note("clerk-unproven"));
   limit(liveVoters(state).length < 2, "LOW", note("lone-seat"));
-  limit(hasWarning(state, "no-judge") || hasWarning(state, "no-advocate"), "MEDIUM", note("jury-absent"));
+  limit(isJuryShort(state), "MEDIUM", note("jury-absent"));
+  limit(
+    decided !== null && state.conflicts.some(({ ruling }) => ruling?.winner === "draw"),
+    "MEDIUM",
+    note("left-drawn"),
+  );
   limit(spentLimit(state) !== null, "MEDIUM", note("cut-short"));
   limit(state.objection?.sustained === true, "MEDIUM", note("objection-sustained"));
   limit(state.setup.models.length === 1, selfContained ? "MEDIUM" : "HIGH", note("one-model"));

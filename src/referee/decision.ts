@@ -4,8 +4,8 @@ import { isStanding, type State } from "../record/state.ts";
 import { type Ceiling, debateCeilings, lowest, readingCeilings, seatCeiling } from "./confidence.ts";
 import { survivors } from "./rulings.ts";
 import { scores, strength } from "./scores.ts";
-import { blindTally, currentTally, heldStances, liveVoters, stanceName } from "./stances.ts";
-import { agreedPoints, backs, bearingOn, claimsOf, isRelevant, tells } from "./standing.ts";
+import { allStances, blindTally, currentTally, heldStances, liveVoters, stanceName } from "./stances.ts";
+import { agreedPoints, backs, bearingOn, claimsOf, tells } from "./standing.ts";
 
 function strongestDissent(state: State, stance: string | null): Decision["dissent"] {
   const [claim] = state.claims
@@ -27,7 +27,10 @@ function keptSentences(state: State): Claim[] {
 }
 
 function outcomeOf(state: State, stance: string | null, sentences: Claim[]): [Outcome, Note | null] {
-  const isBacked = (claim: Claim) => (stance === null ? isRelevant(state, claim) : backs(state, claim, stance));
+  // A conditional answer sets out each side's evidence, whatever the rulings made of it.
+  const bears = (claim: Claim) =>
+    allStances(state).some((side) => tells(state, claim, "for", side) || tells(state, claim, "against", side));
+  const isBacked = (claim: Claim) => (stance === null ? bears(claim) : backs(state, claim, stance));
   if (!state.parse?.selfContained && !sentences.some(isBacked)) return ["unverified", note("unverified")];
   if (stance !== null) return ["decided", null];
   const rivals = survivors(state);
@@ -40,7 +43,9 @@ function decideDebate(state: State): Decision {
   const answered = stanceName(state, state.answers.at(-1)?.stance ?? null);
   const sentences = keptSentences(state);
   const [outcome, doubt] = outcomeOf(state, answered, sentences);
-  const stance = { decided: answered, conditional: null, unverified: final.leader }[outcome];
+  // A head count that the evidence has set aside is not even a leaning.
+  const leaning = survivors(state).find((left) => left === final.leader) ?? null;
+  const stance = { decided: answered, conditional: null, unverified: leaning }[outcome];
   const ceilings = debateCeilings(state, outcome === "decided" ? answered : null);
   return {
     outcome,

@@ -1,13 +1,14 @@
 import { note } from "../record/notes.ts";
 import type { Attack, Claim, Conflict, Objection, Ruling, Winner } from "../record/parts.ts";
 import { byId, DRAFT, type State } from "../record/state.ts";
-import { allStances, heldStances, sameStance, stanceName } from "./stances.ts";
+import { allStances, heldStances, sameStance, stanceName, voters } from "./stances.ts";
 import {
   argued,
   backs,
   claimsOf,
   hurts,
   isAdmissible,
+  isDefeated,
   liveConflicts,
   opposes,
   repeats,
@@ -55,19 +56,32 @@ export function referredConflicts(state: State): Attack[] {
   }));
 }
 
+/** Whether the stance that conceded a point still has something to stand on. */
+function outlastsConcession(state: State, { stance, target }: Conflict): boolean {
+  if (state.parse?.selfContained) return heldStances(state).some((held) => sameStance(state, held, stance));
+  const givenUp = claimsOf(state, [target]);
+  return argued(state).some((claim) => backs(state, claim, stance) && !givenUp.some((other) => repeats(claim, other)));
+}
+
+/** A conceded point is settled: it is never a draw, and with standing evidence it cannot lose. */
+function afterConcession(state: State, conflict: Conflict, said: Winner): Winner {
+  const isArmed = sidesOf(state, conflict).attack.length > 0;
+  if (conflict.reply?.answer !== "concede" || said === "attack" || (!isArmed && said !== "draw")) return said;
+  const canWin = isArmed || state.parse?.selfContained;
+  return canWin && !outlastsConcession(state, conflict) ? "attack" : "both";
+}
+
 /** Turns the jurors' opinions into the ruling that holds. With no opinion, the evidence alone decides. */
 export function settleRuling(state: State, conflict: Conflict, opinions: Winner[], reason: string): Ruling {
   const { attack, defence } = sidesOf(state, conflict);
   const onlyArmed = attack.length > 0 === defence.length > 0 ? null : attack.length > 0 ? "attack" : "defence";
-  const said = new Set(opinions).size > 1 ? "draw" : (opinions[0] ?? onlyArmed ?? "draw");
-  const corrected = onlyArmed !== null && (said === "attack" || said === "defence") && said !== onlyArmed;
-  return {
-    conflict: conflict.id,
-    opinions,
-    winner: corrected ? onlyArmed : said,
-    reason: corrected ? "" : reason,
-    corrected,
-  };
+  const allowed = opinions.map((winner) =>
+    winner === "attack" || winner === "defence" ? (onlyArmed ?? winner) : winner,
+  );
+  const said = new Set(allowed).size > 1 ? "draw" : (allowed[0] ?? onlyArmed ?? "draw");
+  const corrected = said === onlyArmed && opinions.some((winner) => winner !== said);
+  const winner = afterConcession(state, conflict, said);
+  return { conflict: conflict.id, opinions, winner, reason: corrected || winner !== said ? "" : reason, corrected };
 }
 
 /** The stance that a ruling knocks out: one that met the other side's case, and lost. */
@@ -90,7 +104,8 @@ export function survivors(state: State): string[] {
   const unbeaten = standing.filter((stance) => !out.includes(stance));
   // Rivals that beat each other are still rivals.
   const left = unbeaten.length === 0 && standing.length > 1 ? standing : unbeaten;
-  const held = left.filter((stance) => heldStances(state).includes(stance));
+  // A seat that failed never gave its stance up, so its failure must not hand its rival the verdict.
+  const held = left.filter((stance) => voters(state).some((seat) => sameStance(state, seat.stance, stance)));
   return held.length > 0 ? held : left;
 }
 
@@ -105,8 +120,8 @@ export function weighObjection(state: State, claimId: string): Objection {
   const claim = byId(state.claims, claimId);
   const dismiss = (reason: Parameters<typeof note>[0]) => ({ claim: claimId, sustained: false, reason: note(reason) });
   if (claim.mark !== "supported" || !isAdmissible(state, claim.basis)) return dismiss("objection-unsupported");
-  if (!opposes(state, claim, DRAFT) && !opposes(state, claim, state.answers.at(-1)?.stance ?? null))
+  if (![DRAFT, state.answers.at(-1)?.stance ?? null].some((stance) => tells(state, claim, "against", stance)))
     return dismiss("objection-beside");
-  if (state.claims.some((other) => other.ruledAgainst && repeats(claim, other))) return dismiss("objection-settled");
+  if (isDefeated(state, claim)) return dismiss("objection-settled");
   return { claim: claimId, sustained: true, reason: note("objection-opposes") };
 }

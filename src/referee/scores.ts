@@ -3,7 +3,7 @@ import { isStanding, type State, sourceOf } from "../record/state.ts";
 import { SUPPORT, WEIGHTS } from "./rules.ts";
 import { reliabilityOf, separateSources } from "./sources.ts";
 import { voters } from "./stances.ts";
-import { debatersClaims, distinct, isAdmissible } from "./standing.ts";
+import { debatersClaims, distinct, isAdmissible, isDefeated } from "./standing.ts";
 
 function percent(values: number[]): number {
   // Summed in one order, so that rounding cannot depend on the order of the seats.
@@ -46,7 +46,7 @@ export function independence(state: State): number {
 export function scores(state: State): Scores {
   const claims = scoredClaims(state);
   const parts = {
-    accuracy: percent(claims.map((claim) => Number(isStanding(claim)))),
+    accuracy: percent(claims.map((claim) => Number(isStanding(claim) && !isDefeated(state, claim)))),
     evidence: percent(claims.map((claim) => strength(state, claim))),
     independence: independence(state),
   };

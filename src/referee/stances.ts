@@ -9,16 +9,17 @@ interface Stances {
 }
 
 // Grouping compares every pair of labels, and the referee asks for it many times between two events.
-const grouped = new WeakMap<State, Stances & { inputs: string }>();
+const grouped = new WeakMap<State, Stances & { inputs: unknown[] }>();
 
 function stancesOf(state: State): Stances {
+  // Votes and labels are only ever added to.
+  const inputs = [state.parse, state.drafts, state.votes, state.votes.length, state.labels, state.labels.length];
+  const known = grouped.get(state);
+  if (known?.inputs.every((input, index) => input === inputs[index])) return known;
+
   const options = state.parse?.options ?? [];
   const labels = [...options, ...[...state.drafts, ...state.votes].map(({ stance }) => stance)];
   const merges = state.labels.filter(({ same }) => same).map(({ a, b }): [string, string] => [a, b]);
-  const inputs = JSON.stringify([labels, merges]);
-  const known = grouped.get(state);
-  if (known?.inputs === inputs) return known;
-
   const nameOf = new Map<string, string>();
   const held = labels.filter((label) => !isAbstention(label));
   for (const group of groupLabels(held, state.setup.question, merges))
@@ -34,8 +35,8 @@ export function allStances(state: State): string[] {
 
 /** The name of the stance that a label stands for; null for an abstention. */
 export function stanceName(state: State, label: string | null): string | null {
-  if (label === null || isAbstention(label)) return null;
-  return stancesOf(state).nameOf.get(label) ?? label;
+  if (label === null) return null;
+  return stancesOf(state).nameOf.get(label) ?? (isAbstention(label) ? null : label);
 }
 
 export function sameStance(state: State, a: string | null, b: string | null): boolean {

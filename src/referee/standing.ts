@@ -24,12 +24,31 @@ export function tells(state: State, claim: Claim, bearing: Bearing, stance: stri
   );
 }
 
+function pullTogether(state: State, a: Claim, b: Claim): boolean {
+  const pairs = allStances(state)
+    .map((stance) => [bearingOn(state, a, stance), bearingOn(state, b, stance)])
+    .filter((pair) => !pair.includes("beside"));
+  return pairs.length > 0 && pairs.every(([first, second]) => first === second);
+}
+
+/**
+ * Whether a claim was ruled against, or makes the same case from the same passages as one that was. Only a ruling on
+ * real counter-evidence carries over, or a pointless attack could take a whole side's passage down with it.
+ */
+export function isDefeated(state: State, claim: Claim): boolean {
+  const losers = state.conflicts
+    .filter(({ ruling, claim, stance }) => ruling && tells(state, byId(state.claims, claim), "against", stance))
+    .flatMap(({ claim, target, reply }) => claimsOf(state, [claim, target, reply?.claim]))
+    .filter(({ ruledAgainst }) => ruledAgainst);
+  return claim.ruledAgainst || losers.some((loser) => repeats(claim, loser) && pullTogether(state, claim, loser));
+}
+
 export function backs(state: State, claim: Claim, stance: string | null): boolean {
-  return !claim.ruledAgainst && tells(state, claim, "for", stance);
+  return tells(state, claim, "for", stance) && !isDefeated(state, claim);
 }
 
 export function opposes(state: State, claim: Claim, stance: string | null): boolean {
-  return !claim.ruledAgainst && tells(state, claim, "against", stance);
+  return tells(state, claim, "against", stance) && !isDefeated(state, claim);
 }
 
 export function isRelevant(state: State, claim: Claim): boolean {
@@ -84,8 +103,7 @@ export function unanswered(state: State, stance: string | null): Claim[] {
     const targetMet = backs(state, attack, stance);
     return claimsOf(state, [attackMet ? attack.id : null, targetMet ? conflict.target : null]);
   });
-  const lost = state.claims.filter((claim) => claim.ruledAgainst);
-  const dealtWith = [...met, ...lost].filter((claim) => bearingOn(state, claim, stance) === "against");
+  const dealtWith = met.filter((claim) => bearingOn(state, claim, stance) === "against");
   return state.claims.filter(
     (claim) =>
       claim.speaker !== "judge" && opposes(state, claim, stance) && !dealtWith.some((other) => repeats(claim, other)),

@@ -17,7 +17,8 @@ function knownMark(state: State, claim: Claim): (Marking & { by: "code" | "clerk
   const own = markByCode(state, claim);
   if (own) return { ...own, by: "code" };
   const twin = state.claims.find((other) => other.markedBy === "clerk" && pairOf(other) === pairOf(claim));
-  return twin ? { mark: twin.mark, basis: twin.basis, by: "clerk" } : null;
+  // The twin may have been reasoning, whose figures are not checked.
+  return twin ? { ...capMark(state, claim, twin), by: "clerk" } : null;
 }
 
 function bearingFor(state: State, claim: Claim, stance: string): Bearing | undefined {

@@ -120,7 +120,10 @@ async function object(debate: Debate): Promise<void> {
 
 async function reviewByJudge(debate: Debate, claim: string): Promise<Objection> {
   const { value } = await askBench(debate, "jury/review", [], (shown) => reviewTask(debate.state, claim, shown));
-  if (value) return { claim, sustained: value.accepted, reason: note("objection-judged", value.reason) };
+  if (value) {
+    const reason = note("objection-judged", withoutTypedCitations(debate.state, value.reason));
+    return { claim, sustained: value.accepted, reason };
+  }
   warn(debate, note("no-advocate"));
   return { claim, sustained: false, reason: note("objection-unheard") };
 }

@@ -10,7 +10,7 @@ import { board } from "../roles/briefing.ts";
 import { attackTask, defenceTask, lastVoteTask } from "../roles/debater.ts";
 import type { SpokenClaim } from "../roles/fields.ts";
 import { fitted, lookUp } from "./passages.ts";
-import { endingStance, recordClaim, recordVote, takeTurns } from "./turns.ts";
+import { endingStance, recordClaim, recordVote, takeTurns, withoutTypedCitations } from "./turns.ts";
 
 /** Before each turn: a fresh search for the claims under dispute, and for the speaker's own queries. */
 async function research<Turn extends { seat: SeatState; disputed: Claim[] }>(
@@ -54,7 +54,8 @@ function recordAttacks(
     const earlier = [...liveConflicts(state), ...attacks].filter(
       ({ attacker, defender }) => attacker === seat.id && defender === target.rival.id,
     );
-    if (earlier.some(({ claim }) => byId(state.claims, claim).text === point.text)) continue;
+    if (earlier.some(({ claim }) => byId(state.claims, claim).text === withoutTypedCitations(state, point.text)))
+      continue;
     const claim = recordClaim(debate, seat.id, side, point);
     const aim = point.target === "premise" || point.target === "stance" ? point.target : "claim";
     attacks.push({

@@ -82,7 +82,7 @@ export function recordVote(
       position: turn.position ? withoutTypedCitations(state, turn.position) : null,
       // To concede a point is to name it.
       because: [...named, ...conceded.map(({ id }) => id)],
-      error: said.error || (conceded[0]?.text ?? ""),
+      error: withoutTypedCitations(state, said.error ?? "") || (conceded[0]?.text ?? ""),
       withdraws: said.withdraw ?? [],
       queries: said.search ? [said.search] : [],
     },
