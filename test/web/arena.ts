@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -11,6 +11,8 @@ import { PAGES } from "../support/debates.ts";
 import { modelServer } from "../support/model-server.ts";
 
 const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+
+const escaped = (words) => words.replace(/[&<]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** A SearXNG instance that finds the same pages for any query, and serves them. */
 async function smallWeb(pages) {
@@ -27,7 +29,11 @@ async function smallWeb(pages) {
       return response.setHeader("content-type", "application/json").end(JSON.stringify({ results }));
     }
     const page = pages[pathname.slice(1)];
-    response.writeHead(page ? 200 : 404, { "content-type": "text/plain; charset=utf-8" }).end(page?.text);
+    if (!page) return response.writeHead(404).end();
+    const head = `<title>${escaped(page.title)}</title><meta property="article:published_time" content="${page.date}">`;
+    response
+      .setHeader("content-type", "text/html; charset=utf-8")
+      .end(`<html><head>${head}</head><body><p>${escaped(page.text)}</p></body></html>`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${server.address().port}`;
@@ -48,7 +54,7 @@ export async function openArena({ scripts, pages = PAGES.yes, server: serverOpti
   const launch = (...args) =>
     spawn(process.execPath, [MAIN, ...args], { cwd: home, env, stdio: ["ignore", "pipe", "pipe"] });
 
-  let child;
+  let child: ChildProcess;
   async function start(port) {
     child = launch("serve", "--port", port);
     const errors = text(child.stderr);

@@ -10,9 +10,9 @@ import { BLANK, draftKey, toRequest, type Upload } from "./draft.ts";
 import { Limits, Models, Protocols, SearchChoice } from "./options.tsx";
 import { Recipients } from "./recipients.tsx";
 
-const ACTIVITY_MS = 700;
+const ACTIVITY_MS = 1500;
 
-/** The embedded model's download, which the first run has to wait for. */
+/** The embedded model's download, which the first run has to wait for. It goes on through a reload. */
 function Download() {
   const { texts } = useTexts();
   const { value } = useLoaded(api.activity, "", ACTIVITY_MS);
@@ -85,7 +85,7 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
         <button type="submit" class="button primary" aria-disabled={!isReady}>
           {starting.busy ? texts.starting : texts.submit[draft.protocol]}
         </button>
-        {starting.busy && <Download />}
+        {(starting.busy || !earlier) && <Download />}
         <Problem error={starting.error} />
         {!earlier && offer.notices.length > 0 && (
           <div class="before">

@@ -59,6 +59,7 @@ class Journal {
 
   #take(entry: Entry): void {
     this.entries.push(entry);
+    if (this.status && entry.event.type === "resumed") this.status = "running";
     try {
       if (this.state) apply(this.state, entry);
       else this.state = initialState(entry);

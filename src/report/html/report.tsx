@@ -7,7 +7,7 @@ import { Details } from "./details.tsx";
 import { CitationCards, Sources } from "./evidence.tsx";
 import { Objection, Rulings } from "./jury.tsx";
 import { Critiques, Drafts, FactBase } from "./opening.tsx";
-import { Spoken } from "./pieces.tsx";
+import { Spoken, visible } from "./pieces.tsx";
 import { Rounds } from "./rounds.tsx";
 import { type Scene, SceneContext, useScene } from "./scene.ts";
 import { Agreed, Findings, Unresolved, VerdictPanel, Warnings } from "./verdict.tsx";
@@ -26,7 +26,7 @@ interface Props {
 }
 
 function Heading() {
-  const { state, verdict, labels, words, live } = useScene();
+  const { state, verdict, labels, words, live, spokenLang } = useScene();
   const { question, today, follows, material, attachments, recipients } = state.setup;
   const about = [
     words.protocol[kindOfRun(state.setup)],
@@ -42,7 +42,7 @@ function Heading() {
     <>
       <p class="small faint">{about.filter(Boolean).join(" · ")}</p>
       <h1 class={question.length > LONG_QUESTION ? "long" : undefined}>
-        <Spoken text={question} />
+        <bdi lang={spokenLang}>{visible(question)}</bdi>
       </h1>
       {follows && (
         <p class="small faint">

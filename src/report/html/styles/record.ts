@@ -2,6 +2,7 @@
 export const RECORD = `
 .question { display: grid; gap: 0.6rem; padding: clamp(1rem, 4vw, 2.5rem) 0 1.75rem; }
 h1 { font: 400 clamp(1.8rem, 4.6vw, 2.9rem)/1.12 var(--serif); letter-spacing: -0.015em; text-wrap: pretty; }
+h1 bdi { white-space: pre-wrap; }
 h1.long { max-width: 50rem; font-size: 1.45rem; line-height: 1.35; letter-spacing: 0; }
 h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 
