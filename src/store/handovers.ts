@@ -1,17 +1,22 @@
 import { sql } from "kysely";
-import type { Database } from "./database.ts";
+import type { Database, Queries } from "./database.ts";
 import type { Leases } from "./leases.ts";
 import { isHeld, isPlain, selectStates } from "./runs.ts";
 import type { Store } from "./store.ts";
 
 /** Jobs are taken oldest first, so a run whose job was lost soon stands at the head of the line. */
-const HEAD_OF_LINE = 20;
+const HEAD_OF_LINE = 50;
 /** Long enough for a job that was just made to be taken. */
 const PATIENCE_MS = 3000;
 
 /** Which runs the workers owe. The store is the truth on that; a job only tells a worker to come and look. */
-export function handovers(database: Database, leases: Leases): Pick<Store, "handOver" | "adopt" | "stranded"> {
+export function handovers(
+  database: Database,
+  leases: Leases,
+): Pick<Store, "handOver" | "adopt" | "orphans" | "overdue"> {
   const { backend } = database;
+  // A literal, so that the planner can tell that the partial index serves.
+  const owed = (queries: Queries) => selectStates(queries, backend).where("for_workers", "=", sql.lit(1));
   return {
     async handOver(id) {
       await database.transact((queries) =>
@@ -43,15 +48,17 @@ export function handovers(database: Database, leases: Leases): Pick<Store, "hand
       });
     },
 
-    stranded: () =>
-      database.run(async (queries) => {
-        // A literal, so that the planner can tell that the partial index serves.
-        const owed = selectStates(queries, backend).where("for_workers", "=", sql.lit(1));
-        const taken = await owed.where("holder", "is not", null).execute();
-        const waiting = await owed.where("holder", "is", null).orderBy("created_at").limit(HEAD_OF_LINE).execute();
-        return [...taken.filter((run) => !isHeld(run)), ...waiting.filter((run) => run.silent_ms > PATIENCE_MS)].map(
-          ({ id }) => id,
-        );
-      }, 0),
+    async orphans() {
+      const taken = await database.run((queries) => owed(queries).where("holder", "is not", null).execute(), 0);
+      return taken.filter((run) => !isHeld(run)).map(({ id }) => id);
+    },
+
+    async overdue() {
+      const waiting = await database.run(
+        (queries) => owed(queries).where("holder", "is", null).orderBy("created_at").limit(HEAD_OF_LINE).execute(),
+        0,
+      );
+      return waiting.filter((run) => run.silent_ms > PATIENCE_MS).map(({ id }) => id);
+    },
   };
 }

@@ -69,8 +69,10 @@ export interface Store {
   handOver(id: string): Promise<void>;
   /** Makes this process the one worker that will play a run. False if the run is not the workers', or another has it. */
   adopt(id: string): Promise<boolean>;
-  /** The workers' runs that may need a new job: those whose worker is gone, and the few that have waited longest. */
-  stranded(): Promise<string[]>;
+  /** The workers' runs whose worker is gone. */
+  orphans(): Promise<string[]>;
+  /** The few runs that have waited longest for a worker, since their jobs may be lost. */
+  overdue(): Promise<string[]>;
   /** By id or unique prefix. Rejects with a `UsageError` that names the cure if there is none, or several. */
   find(id: string): Promise<RunSummary>;
   /** Null for a run that was stored without any. */

@@ -27,19 +27,19 @@ describe.each(KINDS)("on %s", (kind) => {
     expect(await second.adopt("a")).toBe(true);
   });
 
-  test("a silent worker's run is stranded, unless it was cancelled", async () => {
+  test("a silent worker's run is an orphan, unless it was cancelled", async () => {
     const { here, store, first, second, status } = await handedOver();
     await first.adopt("a");
-    expect(await store.stranded()).toEqual([]);
+    expect(await store.orphans()).toEqual([]);
     await here.disguiseHolder({ machine: "elsewhere" }, 61_000);
-    expect([await status(), await store.stranded()]).toEqual(["queued", ["a"]]);
+    expect([await status(), await store.orphans()]).toEqual(["queued", ["a"]]);
     await store.cancel("a");
-    expect([await status(), await store.stranded(), await second.adopt("a")]).toEqual(["interrupted", [], false]);
+    expect([await status(), await store.orphans(), await second.adopt("a")]).toEqual(["interrupted", [], false]);
   });
 
-  test("a run that has waited is stranded, since its job may be lost", async () => {
+  test("a run that has waited is overdue, since its job may be lost", async () => {
     const { here, store } = await handedOver();
     await here.tamper((queries) => queries.updateTable("runs").set({ beat_at: 0 }).execute());
-    expect(await store.stranded()).toEqual(["a"]);
+    expect([await store.overdue(), await store.orphans()]).toEqual([["a"], []]);
   });
 });

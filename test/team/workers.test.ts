@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
 import { dispatch } from "../../src/run/dispatch.ts";
 import { clientOf } from "../server/client.ts";
@@ -12,7 +13,7 @@ const ASK = { question: QUESTION, attachments: [NOTES] };
 
 /** A store, and users who share it and nothing else. */
 async function team(kind = "PostgreSQL") {
-  const { databaseUrl } = await place(kind);
+  const { databaseUrl, tamper } = await place(kind);
   const env = { COLOSSEUM_DATABASE_URL: databaseUrl };
   const models = await scriptedModels();
   const user = scratchUser({ env, files: { "notes.md": NOTES.text } });
@@ -21,6 +22,7 @@ async function team(kind = "PostgreSQL") {
     models,
     user,
     engine,
+    tamper,
     worker: () => daemon(scratchUser({ env }), ["worker"]),
     serve: async () =>
       clientOf(await daemon(user, ["serve", "--port", "0", "--search", "none", ...modelFlags(models)]).printed),
@@ -105,6 +107,25 @@ describe.skipIf(!SERVER)("workers", () => {
       /A worker could not open this run.*notes\.md/,
     );
     expect((await engine.store.find(id)).status).toBe("failed");
+  });
+
+  test("a worker goes on when the database fails its jobs, and still stops when told", async () => {
+    const { serve, tamper, worker } = await team();
+    const [api, only] = [await serve(), worker()];
+    await api.debate(ASK);
+    // What a restart does to a job that ends just then.
+    await tamper((queries) =>
+      sql`create function refuse() returns trigger language plpgsql as 'begin raise ''refused''; end';
+        do $$ begin execute format(
+          'create trigger refuse before delete on %I._private_jobs for each row execute function refuse()',
+          'colosseum_jobs_' || current_schema());
+        end $$`.execute(queries),
+    );
+    for (const _ of ["failing", "after the failure"]) {
+      const runs = await Promise.all([api.debate(ASK), api.debate(ASK), api.debate(ASK)]);
+      expect(runs.map(({ summary }) => summary.status)).toEqual(["finished", "finished", "finished"]);
+    }
+    expect(await only.stop("SIGTERM")).toBe(0);
   });
 
   test("a run whose job was lost is played all the same", async () => {

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Logger, makeWorkerUtils, type RunnerOptions, run } from "graphile-worker";
 import { UsageError } from "../../record/errors.ts";
 import { connectionPool, explainer } from "../../store/postgres.ts";
@@ -7,6 +8,7 @@ const TASK = "debate";
 const CONNECTIONS = 4;
 /** Only a fallback: a new job wakes the workers at once. */
 const POLL_MS = 2000;
+const STOP_MS = 5000;
 
 /** Jobs in Graphile Worker, in the store's database. A job is a run's id and nothing more. */
 export interface Queue {
@@ -29,10 +31,11 @@ async function consume(options: RunnerOptions, signal: AbortSignal): Promise<voi
     // Unbatched, a completion that meets a database restart is an unhandled rejection; batched, it stops the runner.
     preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
   });
-  // A runner that stopped itself may never settle its promise.
   const failed = once(runner.events, "pool:gracefulShutdown", { signal }).catch(() => {});
   await Promise.race([failed, runner.promise]);
-  if (signal.aborted) await Promise.race([runner.stop(), once(runner.events, "pool:fatalError")]);
+  // Even a runner that failed has a timer to stop, but it may never say that it is done.
+  const stopped = runner.stop().catch(() => {});
+  if (signal.aborted) await Promise.race([stopped, sleep(STOP_MS, undefined, { ref: false })]);
 }
 
 export async function openQueue(databaseUrl: string): Promise<Queue> {

@@ -9,6 +9,7 @@ import { readEntries } from "../stored.ts";
 import type { Queue } from "./queue.ts";
 
 const PAUSE_MS = 1000;
+const LOOKS_WHEN_FULL = 30;
 
 const pause = (signal: AbortSignal) => sleep(PAUSE_MS, undefined, { signal }).catch(() => {});
 
@@ -26,7 +27,7 @@ export async function work(engine: Engine, concurrency: number, signal: AbortSig
     });
 
   notify(`Waiting for debates, up to ${concurrency} at once.`);
-  const sweeping = sweep(engine.store, queue, signal);
+  const sweeping = sweep(engine.store, queue, () => playing.pending < concurrency, signal);
   while (!signal.aborted) {
     await queue.consume(concurrency, play, signal).catch((error) => notify(messageOf(error)));
     await pause(signal);
@@ -62,10 +63,13 @@ async function fail(store: Store, id: string, cause: string, signal: AbortSignal
 }
 
 /** The job engine would leave a killed worker's jobs locked for hours; the store knows much sooner. */
-async function sweep(store: Store, queue: Queue, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted) {
-    // A look that fails is made up for by the next one.
-    await queue.add(await store.stranded().catch(() => []), { first: true });
+async function sweep(store: Store, queue: Queue, hasRoom: () => boolean, signal: AbortSignal): Promise<void> {
+  // A look that fails is made up for by the next one.
+  const none = () => [];
+  for (let look = 1; !signal.aborted; look++) {
+    // While this worker is full, a long wait is most likely just a long line.
+    const overdue = hasRoom() || look % LOOKS_WHEN_FULL === 0 ? await store.overdue().catch(none) : [];
+    await queue.add([...new Set([...(await store.orphans().catch(none)), ...overdue])], { first: true });
     await pause(signal);
   }
 }
