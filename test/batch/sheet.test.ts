@@ -32,6 +32,8 @@ test.each([
     `id,question,,\n1,"${QUESTIONS[0]}",,\nid,question,,\n2,${QUESTIONS[1]}`,
   ],
   ["a.jsonl", "JSON Lines", objects.map((one) => `${JSON.stringify(one)}\r\n\r\n`).join("")],
+  ["a.txt", "a fence and colours", `\`\`\`csv\n\x1b[1m${CLEAN}\x1b[0m\n\`\`\`\n`],
+  ["a.jsonl", "a comment and commas", `// Monday\n${objects.map((one) => `${JSON.stringify(one)},\n`).join("")}`],
   ["a.json", "a JSON array", JSON.stringify(objects, null, 2)],
 ])("%s with %s gives the same rows", async (name, _, content) => {
   const { rows, columns } = await read(name, content);

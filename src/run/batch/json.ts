@@ -29,8 +29,8 @@ export function* jsonRecords(lines: string[]): Generator<SheetRecord> {
     return;
   }
   for (const [index, text] of lines.entries()) {
-    if (isBlank(text)) continue;
-    const value = parse(text);
+    if (isBlank(text) || /^\s*(#|\/\/)/.test(text)) continue;
+    const value = parse(text.trim().replace(/,(\s*\})?$/, "$1"));
     yield value === undefined
       ? { line: index + 1, fields: {}, problem: "It is not valid JSON. Put one whole object on each line." }
       : valueRecord(value, index + 1);

@@ -1,12 +1,13 @@
 import { createReadStream } from "node:fs";
 import { extname, resolve } from "node:path";
 import type { Readable } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
 import { checkDecoded, unreadable } from "../../evidence/documents/read.ts";
 import { decode } from "../../evidence/parse/decode.ts";
 import { messageOf, UsageError } from "../../record/errors.ts";
 import { cleanQuestion } from "../options.ts";
 import { jsonRecords, looksLikeJson, valueRecord } from "./json.ts";
-import { fieldNamed, type Reading, type SheetRecord } from "./records.ts";
+import { fieldNamed, isBlank, type Reading, type SheetRecord } from "./records.ts";
 import { listRecords, tableRecords } from "./table.ts";
 
 const MOST_MEGABYTES = 50;
@@ -39,7 +40,7 @@ async function readText(name: string, stream: Readable): Promise<string> {
     }
     const bytes = Buffer.concat(chunks);
     const text = await decode(bytes, "text");
-    if (text.includes("\0")) throw new Error("it is not UTF-8 text. Save a spreadsheet as CSV UTF-8.");
+    if (text.includes("\0")) throw new Error("it holds a NUL byte, so it is not plain text. Save it as CSV UTF-8.");
     checkDecoded(text, bytes);
     return text;
   } catch (error) {
@@ -47,9 +48,17 @@ async function readText(name: string, stream: Readable): Promise<string> {
   }
 }
 
+/** Without what pasting and joining files leave behind: colour codes, a Markdown fence, a byte-order mark inside. */
+function linesOf(text: string): string[] {
+  const lines = stripVTControlCharacters(text)
+    .replaceAll("\ufeff", "")
+    .split(/\r\n|[\r\n]/);
+  const ends = [lines.findIndex((line) => !isBlank(line)), lines.findLastIndex((line) => !isBlank(line))];
+  return lines.map((line, index) => (ends.includes(index) && /^```\w*\s*$/.test(line) ? "" : line));
+}
+
 function readRecords(name: string, text: string): Reading {
-  // Files that were joined end to end have a byte-order mark inside.
-  const lines = text.replaceAll("\ufeff", "").split(/\r\n|[\r\n]/);
+  const lines = linesOf(text);
   const extension = extname(name).toLowerCase();
   if ([".jsonl", ".ndjson", ".json"].includes(extension) || looksLikeJson(lines))
     return { records: jsonRecords(lines) };

@@ -105,7 +105,7 @@ function headlessRecords(name: string, lines: string[]): Reading {
   if (records.length === 0 || (!hasColumns && records.every(({ fields }) => asksSomething(String(fields.question)))))
     return { records };
   const first = lines.find((line) => !isBlank(line))?.slice(0, 80);
-  throw new UsageError(`${name} has no "question" column; it begins: ${first} Name one so in a header row.`);
+  throw new UsageError(`${name} has no "question" column; it begins "${first}". Name one so in a header row.`);
 }
 
 /** Null when the lines have no header, and the file's name does not say that it is a table. */
