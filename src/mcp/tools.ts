@@ -8,7 +8,7 @@ import { firstReply, Reply, replyWithin, WaitSeconds } from "./reply.ts";
 
 const CANCEL_WAIT_SECONDS = 5;
 
-export interface Desk {
+interface Desk {
   engine: Engine;
   policy: Policy;
   jobs: Jobs;
