@@ -9,19 +9,28 @@ export interface Marking {
   basis: string[];
 }
 
+/** Repeating the material under review proves only that it says so, and that is for the clerk to see. */
+function quotedPassages(state: State, { text, passages }: Claim): string[] {
+  return passages.filter(
+    (id) => sourceOf(state, id).kind !== "material" && quotesWholeSentence(text, byId(state.passages, id).text),
+  );
+}
+
 /** The mark that code can give by itself; null when it takes the clerk. */
 export function markByCode(state: State, claim: Claim): Marking | null {
   const struck = state.conflicts.some((conflict) => conflict.struck && conflict.claim === claim.id);
   if (struck || claim.passages.length === 0)
     return { mark: claim.kind === "fact" ? "unsupported" : "unchecked", basis: [] };
-  const quoted = claim.passages.filter((id) => quotesWholeSentence(claim.text, byId(state.passages, id).text));
-  // Repeating the material under review proves only that it says so, and that is for the clerk to see.
-  const basis = quoted.filter((id) => sourceOf(state, id).kind !== "material");
+  // The clerk reads what a retrial found even for a quotation, which may gain a better source by it.
+  const basis = claim.passages.length > claim.cited.length ? [] : quotedPassages(state, claim);
   return basis.length > 0 ? { mark: "supported", basis } : null;
 }
 
-/** The clerk's mark, lowered where the claim's figures are not those of the passages that it rests on. */
+/** The clerk's mark, within what code knows: a quotation is supported, and figures must be those of the basis. */
 export function capMark(state: State, claim: Claim, { mark, basis }: Marking): Marking {
+  const quoted = quotedPassages(state, claim);
+  if (quoted.length > 0)
+    return { mark: "supported", basis: [...new Set([...quoted, ...(mark === "supported" ? basis : [])])] };
   if (mark !== "supported") return { mark, basis: mark === "partial" ? basis : [] };
   const texts = basis.map((id) => byId(state.passages, id)).map(({ text, lines }) => `${text}\n${lines ?? ""}`);
   // A passage speaks within its source, whose title and date the clerk sees too.

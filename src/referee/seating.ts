@@ -83,11 +83,11 @@ export function pairings(state: State): { attacker: SeatState; defender: SeatSta
     return defender ? live.filter((seat) => seat !== defender).map((attacker) => ({ attacker, defender })) : [];
   }
   // A ring, with like stances set apart so that neighbours are rivals wherever they can be.
-  const turnOf = (seat: SeatState) => {
-    const blind = (of: SeatState) => state.blind?.ballots.find((ballot) => ballot.seat === of.id)?.stance;
-    return live.filter((other) => blind(other) === blind(seat)).indexOf(seat);
-  };
-  const ring = live.toSorted((a, b) => turnOf(a) - turnOf(b));
+  const blind = (of: SeatState) => state.blind?.ballots.find((ballot) => ballot.seat === of.id)?.stance;
+  const camps = [...new Set(live.map(blind))].map((stance) => live.filter((seat) => blind(seat) === stance));
+  const byCamp = camps.toSorted((a, b) => b.length - a.length).flat();
+  const placeOf = (seat: SeatState) => byCamp.indexOf(seat) % Math.ceil(live.length / 2);
+  const ring = byCamp.toSorted((a, b) => placeOf(a) - placeOf(b));
   return live.map((attacker) => ({
     attacker,
     defender: ring.at((ring.indexOf(attacker) + (state.switched ? -1 : 1)) % ring.length) ?? attacker,

@@ -1,0 +1,155 @@
+import { describe, expect, test } from "vitest";
+import { amend, PAGES, play, selfContained } from "../support/debates.ts";
+import {
+  AGREED,
+  callsOf,
+  cast,
+  codesOf,
+  fail,
+  hunch,
+  MIXED,
+  nameOf,
+  noPoints,
+  quote,
+  ruling,
+  shown,
+  summary,
+} from "./support.ts";
+
+const SPLIT = ["yes", "no", "yes"];
+
+describe("the rulings", () => {
+  test("two who agree without evidence lose to one with a standing claim, whatever the judge says", async () => {
+    const judge = (turn) => ({ ...ruling("defence")(turn), stance: "no", sentences: [hunch("It is closed.")] });
+    const defence = amend(({ usual }) => ({
+      stance: "no",
+      replies: Object.fromEntries(Object.keys(usual.replies).map((id) => [id, { answer: "rebut", ...hunch("No.") }])),
+    }));
+    const run = await play({
+      scripts: cast(["no", "no", "yes"], { judge, defence, expert: ruling("defence") }),
+      rounds: 1,
+    });
+    expect(run.state.decision.final).toMatchObject({ leader: "no", agreement: 67 });
+    expect(run.state.conflicts[0].ruling).toMatchObject({ winner: "attack", corrected: true });
+    expect(summary(run)).toEqual(["decided", "yes", "MEDIUM"]);
+    expect(run.verdict.answer).not.toContain("It is closed.");
+    expect(run.verdict.dissent).not.toBeNull();
+  });
+
+  test("a stance is not won on true but irrelevant claims", async () => {
+    const green = (turn) => [quote(shown(turn, "green"))];
+    const replies = {
+      draft: amend((turn) => ({ claims: green(turn) })),
+      judge: amend((turn) => ({ sentences: green(turn) })),
+    };
+    const run = await play({ scripts: cast(AGREED, replies), pages: PAGES.beside });
+    expect(run.verdict.scores.accuracy).toBe(100);
+    expect(summary(run)).toEqual(["unverified", "yes", "LOW"]);
+  });
+
+  test("leave no conflict unruled, and a draw makes the answer conditional", async () => {
+    const run = await play({ scripts: cast(SPLIT, noPoints), pages: MIXED });
+    expect(run.state.conflicts.length).toBeGreaterThan(1);
+    for (const conflict of run.state.conflicts)
+      expect(conflict).toMatchObject({
+        defender: null,
+        ruling: { opinions: ["draw"], reason: expect.stringMatching(/^If/) },
+      });
+    expect(summary(run)).toEqual(["conditional", null, "LOW"]);
+    expect(callsOf(run, "expert")).toEqual([]);
+  });
+
+  test.each([
+    ["the stakes are high", { stakes: "high" }],
+    ["the rounds ran out divided", { rounds: 1 }],
+  ])("an expert joins when %s, and where the two differ it is a draw", async (_, options) => {
+    const scripts = cast(SPLIT, { judge: ruling("defence"), expert: ruling("attack") });
+    const run = await play({ scripts, pages: MIXED, ...options });
+    expect(run.verdict.jury).toEqual({ judge: "compat:alpha", advocate: "compat:beta", expert: "compat:gamma" });
+    expect(run.state.conflicts[0].ruling).toMatchObject({ opinions: ["defence", "attack"], winner: "draw" });
+  });
+
+  test("pass to another model when the judge fails, and to the record when all do", async () => {
+    const replaced = await play({ scripts: cast(AGREED, {}, { alpha: { judge: fail } }) });
+    expect([replaced.state.answers[0].author, replaced.verdict.outcome]).toEqual(["compat:beta", "decided"]);
+    const absent = await play({ scripts: cast(AGREED, { judge: fail }) });
+    expect(codesOf(absent.state.warnings)).toContain("no-judge");
+    expect(summary(absent)).toEqual(["decided", "yes", "MEDIUM"]);
+    expect(absent.verdict.answer).toContain("reopened");
+  });
+});
+
+describe("the answer", () => {
+  test("has each sentence checked: kept, marked as unverified, or dropped", async () => {
+    const judge = amend((turn) => ({
+      sentences: [
+        quote(turn.passages[0]),
+        hunch("So lorries may cross."),
+        { passages: [turn.passages[0].id], text: "The toll was abolished.", kind: "fact" },
+        { passages: [turn.passages[0].id], text: "The deck is the original one.", kind: "fact" },
+      ],
+      wrongIf: "It closed again, as https://made-up.example/ says.",
+    }));
+    const support = amend(({ prompt }) => {
+      const key = /^(claim\d+): The deck is the original/m.exec(prompt)?.[1];
+      return key ? { [key]: "contradicted" } : {};
+    });
+    const { verdict } = await play({ scripts: cast(AGREED, { judge, support }) });
+    expect(verdict.sentences.map(({ status }) => status)).toEqual(["verified", "reasoning", "unverified"]);
+    expect(verdict.answer).toMatch(/The toll was abolished\. \[unverified\]$/);
+    expect(verdict.wrongIf).toBe("It closed again, as [link removed] says.");
+  });
+
+  test("is unverified when none of its sentences holds", async () => {
+    const judge = amend({ sentences: [{ passages: [], text: "It reopened in May.", kind: "fact" }] });
+    expect(summary(await play({ scripts: cast(AGREED, { judge }) }))).toEqual(["unverified", "yes", "LOW"]);
+  });
+});
+
+describe("the devil's advocate", () => {
+  /** Only the search on the draft's sentences finds the ban. */
+  const pages = (query) => (query.includes("The answer is") ? PAGES.no : PAGES.yes);
+  const objection = (turn) => quote(shown(turn, "banned"));
+
+  test("is dismissed, with a reason, when it has no evidence", async () => {
+    const run = await play({ scripts: cast(AGREED) });
+    expect(run.verdict.objection).toMatchObject({ sustained: false, reason: { code: "objection-unsupported" } });
+    expect([run.state.answers.length, run.verdict.draftAnswer]).toEqual([1, null]);
+  });
+
+  test("is sustained on a fresh passage, and the answer is revised and checked", async () => {
+    const redraft = amend((turn) => ({ stance: "yes", sentences: [quote(shown(turn, "reopened")), objection(turn)] }));
+    const run = await play({ scripts: cast(AGREED, { objection, redraft }), pages });
+    expect(run.verdict.objection.sustained).toBe(true);
+    expect(run.verdict.draftAnswer).not.toContain("banned");
+    expect(run.verdict.answer).toContain("banned");
+    expect(run.verdict.sentences.map(({ status }) => status)).toEqual(["verified", "verified"]);
+    expect(summary(run)).toEqual(["decided", "yes", "LOW"]);
+  });
+
+  test.each([
+    ["the judge gives it up", amend({ stance: "it depends" })],
+    ["no judge can revise", fail],
+  ])("overturns the stance when %s", async (_, redraft) => {
+    const run = await play({ scripts: cast(AGREED, { objection, redraft }), pages });
+    expect(summary(run)).toEqual(["conditional", null, "LOW"]);
+    expect(codesOf(run.state.decision.reasons)).toContain("overturned");
+  });
+
+  test.each([
+    [false, "HIGH"],
+    [true, "MEDIUM"],
+  ])("on a self-contained question needs the judge to accept the error: %s", async (accepted, level) => {
+    const review = () => ({ reason: "I worked it through at https://made-up.example/.", accepted });
+    const run = await play({ scripts: cast(AGREED, { ...selfContained, review }) });
+    expect(callsOf(run, "review").map(nameOf)).toEqual(["alpha"]);
+    expect(run.verdict.objection.sustained).toBe(accepted);
+    expect(JSON.stringify(run.verdict)).not.toContain("made-up");
+    expect([run.state.answers.length, run.verdict.confidence.level]).toEqual([accepted ? 2 : 1, level]);
+  });
+
+  test("keeps the answer below HIGH when it cannot be heard", async () => {
+    const run = await play({ scripts: cast(AGREED, { objection: fail }) });
+    expect([run.verdict.objection, run.verdict.confidence.level]).toEqual([null, "MEDIUM"]);
+  });
+});
