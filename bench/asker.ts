@@ -35,4 +35,4 @@ export function stop(message: string): never {
   process.exit(2);
 }
 
-export const withInterval = (rate: Rate) => `${percent(rate.share)} (${interval(rate)})`;
+export const withInterval = (rate: Rate) => (rate.of > 0 ? `${percent(rate.share)} (${interval(rate)})` : "–");

@@ -10,6 +10,7 @@ import type { Plan } from "../plan.ts";
 import { readEntries } from "../stored.ts";
 import { Forecast } from "./forecast.ts";
 import type { Purse } from "./purse.ts";
+import { withOwnSignal } from "./signal.ts";
 
 export interface StoredRun {
   entries: Entry[];
@@ -135,7 +136,10 @@ export class Job {
       (await engine.create(question, { ...plan, setup: { ...plan.setup, maxCostUsd: usd } }));
     await (earlier ? engine.store.requeue(id) : engine.store.remember(this.#keyOf(question), id));
 
-    const error = await dispatch(engine, id, plan.backends, signal).then(() => null, messageOf);
+    const error = await withOwnSignal(signal, (own) => dispatch(engine, id, plan.backends, own)).then(
+      () => null,
+      messageOf,
+    );
     const run = await this.#read(id).catch((unread) => {
       // What it spent cannot be known, so none of its share goes back.
       spend(usd);

@@ -7,6 +7,7 @@ import { noUsage } from "../../record/state.ts";
 import type { Trial } from "../../report/eval/evaluation.ts";
 import type { Lease, Store } from "../../store/store.ts";
 import type { Job, Shared, StoredRun } from "../batch/job.ts";
+import { withOwnSignal } from "../batch/signal.ts";
 import { Budget, chargedUsd } from "../budget.ts";
 import { Journal } from "../journal.ts";
 import { journalledDebate } from "../steps.ts";
@@ -64,10 +65,17 @@ function sizeOf({ inputTokens, outputTokens, calls }: Usage, byTokens: boolean):
   return byTokens ? inputTokens + outputTokens : calls;
 }
 
-async function play(shared: Shared, job: Job, run: StoredRun, notebook: Notebook, maxCostUsd: number, paid: Entry[]) {
+async function play(
+  signal: AbortSignal,
+  job: Job,
+  run: StoredRun,
+  notebook: Notebook,
+  maxCostUsd: number,
+  paid: Entry[],
+) {
   const opening = openingOf(run);
   const lease: Lease = {
-    signal: shared.signal,
+    signal,
     append: async (entry) => {
       const { event } = entry as Entry;
       if (event.type !== "called") return;
@@ -79,7 +87,7 @@ async function play(shared: Shared, job: Job, run: StoredRun, notebook: Notebook
   const kept = notebook.kept.map((event) => ({ ...(opening[0] as Entry), event }));
   const journal = new Journal([...opening, ...kept], lease, () => {});
   const budget = new Budget({ maxCostUsd, maxTimeMs: run.state.setup.maxTimeMs }, 0);
-  const debate = journalledDebate(journal, job.plan.backends, budget, AbortSignal.any([shared.signal, journal.broken]));
+  const debate = journalledDebate(journal, job.plan.backends, budget, AbortSignal.any([signal, journal.broken]));
   if (!run.state.parse) admitMaterial(debate);
   await shareEvidence(debate);
 
@@ -117,7 +125,8 @@ export async function playBaselines(shared: Shared, job: Job, run: StoredRun, is
       async (usd, spend) => {
         const paid: Entry[] = [];
         try {
-          return { usd, trials: await play(shared, job, run, notebook, usd, paid) };
+          const trials = await withOwnSignal(shared.signal, (signal) => play(signal, job, run, notebook, usd, paid));
+          return { usd, trials };
         } finally {
           spend(chargedUsd(paid));
           shared.paid(paid);
