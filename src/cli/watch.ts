@@ -9,7 +9,7 @@ import { progressLines, statusLine } from "../report/progress.ts";
 import type { OutputFlags } from "./flags.ts";
 import { hasColor, printJson, reportStyle, type Screen } from "./screen.ts";
 
-function announce({ setup: { id, recipients } }: State): string {
+function recipientsOf({ setup: { id, recipients } }: State): string {
   const queries =
     recipients.queries.length > 0
       ? `Search queries go to: ${recipients.queries.join(", ")}.`
@@ -18,7 +18,11 @@ function announce({ setup: { id, recipients } }: State): string {
 }
 
 /** Shows a run on standard error as it goes. With `fromResume`, what an earlier process showed is passed over. */
-export async function watch(entries: AsyncIterable<Entry>, screen: Screen, fromResume = false): Promise<void> {
+export async function watch(
+  entries: AsyncIterable<Entry>,
+  screen: Screen,
+  { fromResume = false, announce = true } = {},
+): Promise<void> {
   const opened = new Date().toISOString();
   const color = hasColor(process.stderr);
   let state: State | undefined;
@@ -30,7 +34,7 @@ export async function watch(entries: AsyncIterable<Entry>, screen: Screen, fromR
       if (state) apply(state, entry);
       else {
         state = initialState(entry);
-        screen.print([...(state.setup.check ? [inert(checkOpening(state))] : []), announce(state)]);
+        if (announce) screen.print([...(state.setup.check ? [inert(checkOpening(state))] : []), recipientsOf(state)]);
       }
       if (!fromResume || entry.at >= opened) screen.print(progressLines(entry.event, state, { color }));
       if (entry.event.type === "called") tick();

@@ -31,7 +31,7 @@ async function ask(words: string[], flags: RunFlags & OutputFlags, command: Comm
 async function resume(id: string, flags: OutputFlags): Promise<void> {
   await withSession(flags, async ({ engine, screen, signal }) => {
     const run = engine.resumeAs(toResult, id, { signal });
-    await watch(run, screen, true);
+    await watch(run, screen, { fromResume: true });
     await printVerdict(await run, flags);
   });
 }

@@ -1,0 +1,33 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import type { Entry } from "../../record/events.ts";
+import { type OutputFlags, withOutputFlags } from "../flags.ts";
+import { Screen } from "../screen.ts";
+import { printVerdict, watch } from "../watch.ts";
+
+const PAUSE_MS = 350;
+
+async function* replay(entries: Entry[], isWatched: boolean): AsyncGenerator<Entry> {
+  for (const entry of entries) {
+    if (isWatched && entry.event.type === "called") await sleep(PAUSE_MS);
+    yield entry;
+  }
+}
+
+async function demo(flags: OutputFlags): Promise<void> {
+  const root = dirname(createRequire(import.meta.url).resolve("colosseum-debate/package.json"));
+  const { readPortable } = await import("../../run/portable.ts");
+  const { entries, state, verdict } = await readPortable(join(root, "demo", "debate.json"));
+  const label = `A replay of a real debate, recorded on ${state.setup.today} with ${state.setup.models.join(", ")}. No model runs now.`;
+
+  const screen = new Screen(flags.quiet);
+  screen.notify(label);
+  await watch(replay(entries, process.stderr.isTTY && !flags.quiet), screen, { announce: false });
+  await printVerdict({ ...verdict, warnings: [label, ...verdict.warnings] }, flags);
+}
+
+export function registerDemo(program: Command): void {
+  withOutputFlags(program.command("demo").description("replay a real recorded debate; needs no model")).action(demo);
+}
