@@ -16,19 +16,23 @@ function quotedPassages(state: State, { text, passages }: Claim): string[] {
   );
 }
 
+function wasRetried({ passages, cited }: Claim): boolean {
+  return passages.length > cited.length;
+}
+
 /** The mark that code can give by itself; null when it takes the clerk. */
 export function markByCode(state: State, claim: Claim): Marking | null {
   const struck = state.conflicts.some((conflict) => conflict.struck && conflict.claim === claim.id);
   if (struck || claim.passages.length === 0)
     return { mark: claim.kind === "fact" ? "unsupported" : "unchecked", basis: [] };
   // The clerk reads what a retrial found even for a quotation, which may gain a better source by it.
-  const basis = claim.passages.length > claim.cited.length ? [] : quotedPassages(state, claim);
+  const basis = wasRetried(claim) ? [] : quotedPassages(state, claim);
   return basis.length > 0 ? { mark: "supported", basis } : null;
 }
 
 /** The clerk's mark, within what code knows: a quotation is supported, and figures must be those of the basis. */
 export function capMark(state: State, claim: Claim, { mark, basis }: Marking): Marking {
-  const quoted = quotedPassages(state, claim);
+  const quoted = wasRetried(claim) ? quotedPassages(state, claim) : [];
   if (quoted.length > 0)
     return { mark: "supported", basis: [...new Set([...quoted, ...(mark === "supported" ? basis : [])])] };
   if (mark !== "supported") return { mark, basis: mark === "partial" ? basis : [] };
