@@ -7,7 +7,7 @@ import { statusLine } from "../report/progress.ts";
 import { Compact, compact } from "./compact.ts";
 import { isOver, type Jobs, type Sight } from "./jobs.ts";
 
-/** Clients give up after 60 seconds, and indexing a large file can hold the reply back for some of the rest. */
+/** Clients give up after 60 seconds. The rest is room for a busy machine. */
 const LONGEST_WAIT_SECONDS = 40;
 const LOOK_EVERY_MS = 1000;
 

@@ -2,6 +2,7 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion, PlainOptions } from "../run/options.ts";
+import { indexAside } from "./index-aside.ts";
 import type { Jobs } from "./jobs.ts";
 import { lower, Paths, type Policy, Wishes } from "./policy.ts";
 import { firstReply, Reply, replyWithin, WaitSeconds } from "./reply.ts";
@@ -49,6 +50,7 @@ function debate(server: McpServer, { engine, policy, jobs }: Desk): void {
       const material = request.context ? [{ name: "context", text: request.context }] : [];
       const options = policy.optionsFor(request, { protocol: request.protocol, context: request.files, material });
       const ticket = jobs.start((notify) => async (signal, onEntry) => {
+        await indexAside(options.sources ?? [], engine.settings, signal);
         const plan = lower(await engine.plan(options, signal), request, notify);
         try {
           const run = engine.play(await engine.create(question, plan), plan.backends, { signal });

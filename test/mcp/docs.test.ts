@@ -26,7 +26,9 @@ async function configuredUser() {
 test("each set-up line starts a server that answers the example call", async () => {
   const [cursor, example] = examplesIn(PAGE, "json").map((text) => JSON.parse(text));
   const plugin = JSON.parse(read(".claude-plugin/plugin.json"));
-  const lines = [...read(PAGE).matchAll(/`\w+ mcp add colosseum (.*?)`/g)].map(([, line]) => line.split(" "));
+  const lines = [...read(PAGE).matchAll(/`\w+ mcp add (?:--scope user )?colosseum (.*?)`/g)].map(([, line]) =>
+    line.split(" "),
+  );
   const commands = [
     ...lines.map((words) => words.filter((word) => word !== "--")),
     ...[cursor, plugin].map(({ mcpServers: { colosseum } }) => [colosseum.command, ...colosseum.args]),

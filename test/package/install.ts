@@ -19,8 +19,15 @@ import { CONSUMER_TSCONFIG, examplesIn } from "./examples.ts";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const GIT_URL = `git+${pathToFileURL(join(ROOT, ".git"))}`;
 const ALLOWED =
-  /^(package\.json|LICENSE|CHANGELOG\.md|README(\.\w+)?\.md|(demo|skills|dist\/web|dist\/cli\/chunks)\/.*|dist\/cli\/main\.js|dist\/(?!cli\/|server\/|mcp\/).*\.(js|d\.ts))$/;
-const NEEDED = ["LICENSE", "CHANGELOG.md", "dist/index.d.ts", "dist/web/index.html", "skills/colosseum/SKILL.md"];
+  /^(package\.json|LICENSE|CHANGELOG\.md|README(\.\w+)?\.md|(demo|skills|dist\/web|dist\/cli\/chunks)\/.*|dist\/cli\/main\.js|dist\/mcp\/indexer\.js|dist\/(?!cli\/|server\/|mcp\/).*\.(js|d\.ts))$/;
+const NEEDED = [
+  "LICENSE",
+  "dist/mcp/indexer.js",
+  "CHANGELOG.md",
+  "dist/index.d.ts",
+  "dist/web/index.html",
+  "skills/colosseum/SKILL.md",
+];
 
 const scratch = mkdtempSync(join(tmpdir(), "colosseum-package-"));
 const folder = (...names) => {
