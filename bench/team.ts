@@ -17,6 +17,8 @@ import { check, NOTES, quantile, scratchEnvironment, startDaemon } from "./daemo
 const [folder, size = "200", only] = process.argv.slice(2);
 if (!folder) throw new Error("Usage: npx tsx bench/team.ts FOLDER [DEBATES] [faults|speed]");
 const WORKERS = 4;
+/** From a run's last event to its first on the next worker, which includes the wait for a free place there. */
+const PROMPT_MS = 10_000;
 /** One fault for each, spread evenly over the debates. */
 const FAULTS = ["SIGKILL", "SIGKILL", "fast", "SIGKILL", "SIGTERM", "immediate", "SIGKILL", "SIGKILL"] as const;
 const SPEED = { debates: 48, concurrency: 4, latencyMs: 400 };
@@ -121,7 +123,7 @@ async function audit(ids: string[]): Promise<void> {
     `of ${found.steps} stored calls, ${found.paidTwice} were sent again once stored, and ${found.unseen} match no request`,
   );
   check(
-    pauses.length > 0,
+    quantile(pauses, 0.5) <= PROMPT_MS,
     `${pauses.length} takeovers, after a median of ${quantile(pauses, 0.5)} ms, at worst ${quantile(pauses, 1)} ms`,
   );
   const each = (total: number) => Math.round(total / ids.length);

@@ -13,7 +13,7 @@ const STOP_MS = 5000;
 export async function handOver(engine: Engine, id: string): Promise<void> {
   const queue = await engine.queue();
   await engine.store.handOver(id);
-  await queue.add([id]);
+  await queue.add([id], "new");
 }
 
 /** Resolves when the run is neither queued nor running, or when the signal aborts. */

@@ -9,11 +9,13 @@ const CONNECTIONS = 4;
 /** Only a fallback: a new job wakes the workers at once. */
 const POLL_MS = 2000;
 const STOP_MS = 5000;
+/** The lowest goes first. */
+const PRIORITY = { begun: -2, overdue: -1, new: 0 };
 
 /** Jobs in Graphile Worker, in the store's database. A job is a run's id and nothing more. */
 export interface Queue {
-  /** Never rejects, as the workers make a new job for a run that has none. `first` puts them ahead of the rest. */
-  add(ids: string[], options?: { first: boolean }): Promise<void>;
+  /** Never rejects, as the workers make a new job for a run that has none. A run's waiting job is replaced. */
+  add(ids: string[], kind: keyof typeof PRIORITY): Promise<void>;
   /**
    * Calls `play`, which must not reject, for each job and so many at once. Resolves when it takes no more: because the
    * signal aborted, or because the database failed it. Calls to `play` may then still be under way.
@@ -47,9 +49,10 @@ export async function openQueue(databaseUrl: string): Promise<Queue> {
     const shared = { pgPool, schema: `colosseum_jobs_${rows[0]?.name}`, logger: new Logger(() => () => {}) };
     const utilities = await makeWorkerUtils(shared);
     return {
-      async add(ids, { first } = { first: false }) {
-        const jobs = ids.map((id) => ({ identifier: TASK, payload: { id }, jobKey: id, priority: first ? -1 : 0 }));
-        if (jobs.length > 0) await utilities.addJobs(jobs).catch(() => {});
+      async add(ids, kind) {
+        const jobs = ids.map((id) => ({ identifier: TASK, payload: { id }, jobKey: id, priority: PRIORITY[kind] }));
+        const keepsItsPlace = true;
+        if (jobs.length > 0) await utilities.addJobs(jobs, keepsItsPlace).catch(() => {});
       },
       async consume(concurrency, play, signal) {
         const taskList = { [TASK]: (payload: unknown) => play((payload as { id: string }).id) };

@@ -33,7 +33,7 @@ export async function work(engine: Engine, concurrency: number, signal: AbortSig
     await pause(signal);
   }
   await Promise.all([playing.onIdle(), sweeping]);
-  await queue.add(unfinished, { first: true });
+  await queue.add(unfinished, "begun");
 }
 
 async function take(engine: Engine, id: string, signal: AbortSignal): Promise<void> {
@@ -68,8 +68,8 @@ async function sweep(store: Store, queue: Queue, hasRoom: () => boolean, signal:
   const none = () => [];
   for (let look = 1; !signal.aborted; look++) {
     // While this worker is full, a long wait is most likely just a long line.
-    const overdue = hasRoom() || look % LOOKS_WHEN_FULL === 0 ? await store.overdue().catch(none) : [];
-    await queue.add([...new Set([...(await store.orphans().catch(none)), ...overdue])], { first: true });
+    if (hasRoom() || look % LOOKS_WHEN_FULL === 0) await queue.add(await store.overdue().catch(none), "overdue");
+    await queue.add(await store.orphans().catch(none), "begun");
     await pause(signal);
   }
 }
