@@ -35,9 +35,9 @@ export class Arena {
     cleanQuestion(question);
     const options = await this.policy.optionsFor(request);
     return this.launch(async (signal, began) => {
-      const plan = await engine.plan(options, signal).catch((error) => {
+      const plan = await engine.plan(options, signal).finally(() => {
+        // A download that failed never reports its end.
         this.#activity = null;
-        throw error;
       });
       try {
         const id = await engine.create(question, plan);

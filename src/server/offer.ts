@@ -53,10 +53,13 @@ async function offerSearch({ settings, store }: Workshop, options: ServerOptions
   }));
 }
 
-/** The longest that a debate may take with models at these destinations; null for no limit. */
-export function timeCeiling({ config }: Settings, options: ServerOptions, destinations: string[]): number | null {
-  const chosen = options.maxTime ?? config.maxTime;
-  if (chosen !== undefined) return inMilliseconds(chosen);
+/** The longest that a debate between these models may take; null for no limit. */
+export function timeCeiling(settings: Settings, options: ServerOptions, debaters: string[]): number | null {
+  const { config } = settings;
+  const { maxTime = config.maxTime, judge = config.judge, clerk = config.clerk } = options;
+  const known = modelSettings(settings, options.baseUrl);
+  const destinations = [...debaters, judge, clerk].flatMap((id) => (id ? destinationOf(id, known) : []));
+  if (maxTime !== undefined) return inMilliseconds(maxTime);
   return destinations.every((destination) => destination === THIS_MACHINE) ? null : DEFAULT_MAX_TIME_MS;
 }
 
@@ -67,10 +70,10 @@ export async function makeOffer(workshop: Workshop, options: ServerOptions): Pro
   const settings = { ...workshop.settings, notify: (line: string) => void notices.push(line), confirm: undefined };
   const { models, lineups } = await offerModels(settings, options);
   const search = await offerSearch({ ...workshop, settings }, options);
-  const seated = models.filter((model) => model.default);
+  const seated = models.filter((model) => model.default).map(({ id }) => id);
   const searched = search.filter((service) => service.default).map(({ name }) => name);
   const sources = options.sources ?? [];
-  if (seated.some(({ id }) => id === "local:auto")) notices.push(EMBEDDED_NOTICE);
+  if (seated.includes("local:auto")) notices.push(EMBEDDED_NOTICE);
   if (searched.join() === "wikipedia" && sources.length === 0) notices.push(WIKIPEDIA_NOTICE);
   // With sources, nothing is searched unless a service was named.
   const staysHome = sources.length > 0 && options.search === undefined;
@@ -81,11 +84,7 @@ export async function makeOffer(workshop: Workshop, options: ServerOptions): Pro
     search: search.map((service) => ({ ...service, default: service.default && !staysHome })),
     sources,
     maxCostUsd: options.maxCost ?? settings.config.maxCost ?? DEFAULT_MAX_COST_USD,
-    maxTimeMs: timeCeiling(
-      settings,
-      options,
-      seated.map(({ destination }) => destination),
-    ),
+    maxTimeMs: timeCeiling(settings, options, seated),
     notices,
   };
 }

@@ -17,7 +17,7 @@ const located = (source: string, cwd: string) => (isUrl(source) ? source : resol
 
 function refuseAbove(what: string, asked: number | null | undefined, most: number | null | undefined): void {
   if (typeof most === "number" && asked !== undefined && (asked === null || asked > most))
-    throw refusal(403, `This server allows a debate at most ${most} ${what}. Ask for less, or use the command line.`);
+    throw refusal(403, `This server limits a debate to ${most} ${what}. Ask for less, or use the command line.`);
 }
 
 /** Keeps requests, and the stored runs that they build on, within what the operator offers. */
@@ -73,15 +73,18 @@ export class Policy {
     const { config } = this.#engine.settings;
     const { judge = config.judge, clerk = config.clerk } = this.#options;
     const allowed = [...this.#modelIds, judge, clerk].filter((model) => model !== undefined);
+    const cure = `\`colosseum resume ${id}\` goes on with this run.`;
     const models: string[] = [];
     for (const model of [...setup.models, setup.judge, setup.clerk].filter((model) => model !== null)) {
       const offered = await this.#offeredAs(model, stored, allowed);
-      if (!offered) throw this.#notOffered("model", model, `\`colosseum resume ${id}\` goes on with this run.`);
+      if (!offered) throw this.#notOffered("model", model, cure);
       models.push(offered);
     }
     this.#refuseOtherSources(stored);
-    this.#refuseOtherSearch(setup.search, `\`colosseum resume ${id}\` goes on with this run.`);
-    this.#refuseAboveLimits(models, setup);
+    this.#refuseOtherSearch(setup.search, cure);
+    // Only a run whose models all proved local has no time limit, and this server's own would have none either.
+    const isUsual = setup.maxTimeMs === null && (this.#options.maxTime ?? config.maxTime) === undefined;
+    this.#refuseAboveLimits(models, { ...setup, maxTimeMs: isUsual ? undefined : setup.maxTimeMs });
   }
 
   get #modelIds(): string[] {
@@ -149,10 +152,8 @@ export class Policy {
   }
 
   #refuseAboveLimits(models: string[], asked: Partial<Pick<Setup, "maxRounds" | "maxCostUsd" | "maxTimeMs">>): void {
-    const { settings } = this.#engine;
-    const destinations = this.offer.models.filter(({ id }) => models.includes(id)).map((one) => one.destination);
     refuseAbove("dollars", asked.maxCostUsd, this.offer.maxCostUsd);
-    refuseAbove("ms", asked.maxTimeMs, timeCeiling(settings, this.#options, destinations));
+    refuseAbove("ms", asked.maxTimeMs, timeCeiling(this.#engine.settings, this.#options, models));
     refuseAbove("rounds", asked.maxRounds, this.#options.rounds);
   }
 
