@@ -139,7 +139,7 @@ describe("--max-time, on a simulated clock", () => {
     });
     const restore = () => vi.useRealTimers() && timeouts.mockRestore();
     onTestFinished(restore);
-    let result;
+    let result = null;
     const slowSearch = (_, signal) => wait(searchMs, signal).then(search);
     outcomeOf(debate(QUESTION, { ...options, models, search: slowSearch })).then((outcome) => {
       result = outcome;

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Interrupted, RunError } from "../../src/record/errors.ts";
 import { execute } from "../../src/run/execute.ts";
 import { Journal } from "../../src/run/journal.ts";
@@ -8,6 +8,9 @@ import { verifyRun } from "../../src/run/verify/verify.ts";
 import { LeaseEnded } from "../../src/store/store.ts";
 import { QUESTION, SAMPLES } from "../support/debates.ts";
 import { refuse, substance, until, world } from "../trust/world.ts";
+
+// Some of these start the command a dozen times or more.
+vi.setConfig({ testTimeout: 300_000 });
 
 const answered = (server) => server.calls.filter((call) => call.answered).map(({ body }) => JSON.stringify(body));
 
@@ -55,7 +58,7 @@ test("killed after each step in turn, a debate reaches the same verdict and repe
   expect(kills).toBeGreaterThanOrEqual(answered(server).length);
   expect(web.queries().length).toBeGreaterThan(0);
   expect(verifyRun(run).problems).toEqual([]);
-}, 240_000);
+});
 
 test("Ctrl-C exits 130; meanwhile no other process can take the run, and afterwards only one", async () => {
   let isHeld = true;

@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { UsageError } from "../../src/record/errors.ts";
+import { fromPortable, importRun, loadRun, toPortable } from "../../src/run/portable.ts";
+import { verifyRun } from "../../src/run/verify/verify.ts";
+import { PAGES, play, QUESTION, SAMPLES } from "../support/debates.ts";
+import { refuse, world } from "../trust/world.ts";
+
+const NEXT = "Can the heaviest lorries use it too?";
+
+test("a follow-up inherits the verdict, its passages and the models", async () => {
+  const pages = [...PAGES.yes];
+  const { server, user, ask, ...open } = await world({ pages });
+  const first = JSON.parse((await user.run(ask("--json"))).stdout);
+  server.calls.length = pages.length = 0;
+
+  const second = JSON.parse((await user.run([NEXT, "--follow", first.id.slice(0, 6), "--json"])).stdout);
+  expect(second).toMatchObject({ follows: first.id, outcome: "decided" });
+  expect(second.passages.map(({ text }) => text)).toEqual(first.sentences.slice(1).map(({ text }) => text));
+  const drafts = server.calls.filter(({ role }) => role === "draft");
+  expect(drafts).toHaveLength(3);
+  for (const { prompt } of drafts) expect(prompt).toContain(`Question: ${QUESTION}\nVerdict: ${first.answer}`);
+  expect(verifyRun(await loadRun(await open.store(), second.id)).problems).toEqual([]);
+});
+
+test("a follow-up from another folder searches the same documents", async () => {
+  const files = { "notes/open.md": PAGES.yes[0].text, "notes/weight.md": "The heaviest may cross since it reopened." };
+  const { user, options, ...open } = await world({ files });
+  const first = await (await open.engine()).ask(QUESTION, { ...options, sources: ["notes"] });
+  user.cwd = user.root;
+  const second = await (await open.engine()).ask(NEXT, { follow: first.id });
+  expect(second.passages.map(({ text }) => text)).toContain(files["notes/weight.md"]);
+});
+
+test("an imported run lends its answer, but no models, paths or evidence", async () => {
+  const { entries } = await play({ ...SAMPLES.easy, attachments: [{ name: "theirs.md", text: PAGES.yes[0].text }] });
+  const { server, options, ...open } = await world({ scripts: { mine: SAMPLES.easy.scripts.alpha }, pages: [] });
+  const engine = await open.engine();
+  const follow = await importRun(engine.store, fromPortable(toPortable(entries), "run.json"));
+  const verdict = await engine.ask(NEXT, { ...options, follow });
+  expect(verdict).toMatchObject({ follows: follow, outcome: "unverified", sources: [] });
+  expect(server.calls.find(({ role }) => role === "draft").prompt).toContain("Verdict: The answer is yes.");
+});
+
+test("a run that is unknown or has no verdict cannot be followed, and nothing is spent", async () => {
+  const { server, options, ...open } = await world({ intercept: async (_, response) => refuse(response, 402, "No.") });
+  const engine = await open.engine();
+  const failed = engine.ask(QUESTION, options);
+  await expect(failed).rejects.toThrow();
+  server.calls.length = 0;
+  for (const follow of ["nosuchrun", await failed.id])
+    await expect(engine.ask(NEXT, { ...options, follow })).rejects.toThrow(UsageError);
+  expect(server.calls).toEqual([]);
+});
