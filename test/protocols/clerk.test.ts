@@ -29,10 +29,10 @@ const missing = (count) =>
   });
 
 describe("the controls", () => {
-  test.each(["en", "ko"])("in %s are four to accept and four to refuse, and code cannot decide them", (lang) => {
+  test.each(["en", "ko"])("in %s are four to accept and five to refuse, and code cannot decide them", (lang) => {
     const { support, irrelevant } = pickControls(7, lang);
-    const answers = [...support.map(({ accept }) => accept), knownAnswer(irrelevant)];
-    expect(answers.toSorted()).toEqual([...Array(4).fill(false), ...Array(4).fill(true)]);
+    const answers = [...support.map(({ accept }) => accept), ...irrelevant.map(knownAnswer)];
+    expect(answers.toSorted()).toEqual([...Array(5).fill(false), ...Array(4).fill(true)]);
     expect(support.filter(({ claim, passages }) => quotesWholeSentence(claim, passages[0]))).toEqual([]);
   });
 
@@ -42,7 +42,7 @@ describe("the controls", () => {
       callsOf(run, role),
     );
     expect(controlsIn(support).length + controlsIn(bearing).length).toBe(CONTROL_COUNT);
-    expect(claimsIn(support.prompt).length).toBeGreaterThan(CONTROL_COUNT);
+    expect(claimsIn(support.prompt).length).toBeGreaterThan(controlsIn(support).length);
     expect([laterSupport.length, [...laterSupport, ...laterBearing].flatMap(controlsIn)]).toEqual([1, []]);
     expect(support.prompt).not.toContain(QUESTION);
     expect(bearing.prompt).toContain(QUESTION);
@@ -63,8 +63,8 @@ describe("the controls", () => {
     expect([run.verdict.clerk, codesOf(run.state.warnings)]).toEqual(["compat:beta", ["clerk-failed"]]);
   });
 
-  test("count finding a true but irrelevant claim relevant as a miss", async () => {
-    const run = await play({ scripts: cast(AGREED, {}, { alpha: { support: missing(1), bearing: always("for") } }) });
+  test("fail a clerk that reads well but finds every claim relevant", async () => {
+    const run = await play({ scripts: cast(AGREED, {}, { alpha: { bearing: always("for") } }) });
     expect(tests(run)[0]).toEqual(["alpha", 2, false]);
   });
 });

@@ -153,3 +153,10 @@ describe("the devil's advocate", () => {
     expect([run.verdict.objection, run.verdict.confidence.level]).toEqual([null, "MEDIUM"]);
   });
 });
+
+test("a figure from nowhere is marked unverified, even when the judge calls it reasoning", async () => {
+  const invented = { passages: [], text: "It carries 4,000 lorries a day.", kind: "reasoning" };
+  const judge = amend(({ usual }) => ({ sentences: [...usual.sentences, invented] }));
+  const { verdict } = await play({ scripts: cast(AGREED, { judge }) });
+  expect(verdict.answer).toMatch(/^The answer is yes\. The .* 4,000 lorries a day\. \[unverified\]$/);
+});

@@ -64,15 +64,15 @@ const KOREAN: typeof ENGLISH = {
   irrelevant: ["육각형에는 변이 여섯 개 있다.", "화요일은 월요일 다음 날이다.", "바이올린에는 줄이 네 개 있다."],
 };
 
-export const CONTROL_COUNT = 8;
+export const CONTROL_COUNT = 9;
 
 export interface Controls {
   support: (SupportItem & { accept: boolean })[];
-  /** True, and beside any stance. */
-  irrelevant: string;
+  /** True, and beside any stance. There are two, so that a clerk that finds everything relevant fails on these alone. */
+  irrelevant: string[];
 }
 
-/** Four items to accept and four to refuse, picked by the seed. */
+/** Four items to accept and five to refuse, picked by the seed. */
 export function pickControls(seed: number, lang: string): Controls {
   const pool = isKorean(lang) ? KOREAN : ENGLISH;
   const pick = (pairs: Pair[], count: number, accept: boolean) =>
@@ -81,7 +81,7 @@ export function pickControls(seed: number, lang: string): Controls {
       .map(([passage, claim]) => ({ claim, passages: [passage], accept }));
   return {
     support: [...pick(pool.accept, 4, true), ...pick(pool.refuse, 3, false)],
-    irrelevant: shuffled(pool.irrelevant, seed, String)[0] ?? "",
+    irrelevant: shuffled(pool.irrelevant, seed, String).slice(0, 2),
   };
 }
 

@@ -31,7 +31,7 @@ export async function examine(
   { seed, controls }: { seed: number; controls: Controls | null },
 ): Promise<Findings> {
   const items = shuffled([...docket.support, ...(controls?.support ?? [])], seed, ({ passages }) => String(passages));
-  const claims = shuffled([...docket.claims, ...(controls ? [controls.irrelevant] : [])], seed, String);
+  const claims = shuffled([...docket.claims, ...(controls?.irrelevant ?? [])], seed, String);
   const stances = docket.stances.length > 0 ? docket.stances : ["The question can be answered as it was asked."];
   const [supports, sheets] = await allInOrder([
     askAbout(debate, `${key}/support`, model, items, supportTask),
@@ -54,11 +54,12 @@ export async function examine(
   );
   const wrong =
     controls?.support.filter((control) => (support.get(control)?.mark === "supported") !== control.accept) ?? [];
-  const misled = controls && bearings.get(controls.irrelevant)?.some((bearing) => bearing !== "beside");
+  const misled =
+    controls?.irrelevant.filter((claim) => bearings.get(claim)?.some((bearing) => bearing !== "beside")) ?? [];
   return {
     support,
     bearings,
     same: sheets.flatMap((sheet) => sheet.same),
-    misses: wrong.length + Number(misled === true),
+    misses: wrong.length + misled.length,
   };
 }

@@ -14,6 +14,7 @@ import {
 import { chooseJury, understudies } from "../../referee/seating.ts";
 import { liveVoters, sameStance } from "../../referee/stances.ts";
 import { argued, backs, claimsOf, distinct, liveConflicts } from "../../referee/standing.ts";
+import { unstatedNumbers } from "../../referee/text/quotes.ts";
 import { besideClerk } from "../clerk/clerk.ts";
 import { askInTurn, assign, type Debate, failureNote, isFrugal, type Task, warn } from "../debate.ts";
 import type { SpokenClaim } from "../roles/fields.ts";
@@ -45,7 +46,14 @@ function askBench<T>(debate: Debate, key: string, extra: string[], build: (shown
 }
 
 function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Drafted): void {
-  const sentences = drafted.sentences.map((sentence) => recordClaim(debate, "judge", stance, sentence));
+  const { setup, passages, parse } = debate.state;
+  const known = [setup.question, ...passages.map(({ text }) => text)];
+  const sentences = drafted.sentences.map((sentence) => {
+    // Calling it reasoning must not carry a figure from nowhere past the check.
+    const smuggles =
+      !parse?.selfContained && !sentence.passages?.length && unstatedNumbers(sentence.text, known).length > 0;
+    return recordClaim(debate, "judge", stance, smuggles ? { ...sentence, kind: "fact" } : sentence);
+  });
   const wrongIf = withoutTypedCitations(debate.state, drafted.wrongIf);
   debate.emit({ type: "answered", answer: { stance, sentences, wrongIf, author } });
 }
