@@ -6,8 +6,16 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+const written = new WeakMap<z.ZodType, JsonSchema>();
+
 /** What a model should write for `shape`. The shape's leniency is for reading, so the model is not told of it. */
 export function schemaOf(shape: z.ZodType): JsonSchema {
+  const schema = written.get(shape) ?? writeSchema(shape);
+  written.set(shape, schema);
+  return schema;
+}
+
+function writeSchema(shape: z.ZodType): JsonSchema {
   return mapSchema(z.toJSONSchema(shape), ({ $schema: _dialect, default: _fallback, ...node }) => {
     // Zod bounds every integer by the safe range, which only bloats a grammar.
     if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;

@@ -1,7 +1,6 @@
-import { z } from "zod";
 import { Bearing } from "../../record/parts.ts";
 import { DATA_RULE, data, lines } from "../roles/briefing.ts";
-import { choice, keyed } from "../roles/fields.ts";
+import { choice, keyed, object } from "../roles/fields.ts";
 import type { ClerkTask } from "./clerk-task.ts";
 
 export interface BearingSheet {
@@ -52,7 +51,7 @@ export function bearingTask({ question, stances, claims, pairs }: BearingSheet):
       ),
   );
   const row = keyed(stanceKeys, () => choice(Bearing.options));
-  const shape = z.object({
+  const shape = object({
     ...keyed(claimKeys, () => row).shape,
     ...keyed(pairKeys, () => choice(["same", "different"])).shape,
   });

@@ -1,6 +1,6 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { DATA_RULE, data, lines } from "../roles/briefing.ts";
-import { choice, ids } from "../roles/fields.ts";
+import { choice, ids, object } from "../roles/fields.ts";
 import type { ClerkTask } from "./clerk-task.ts";
 
 export interface SupportItem {
@@ -50,7 +50,7 @@ export function supportTask(items: SupportItem[]): ClerkTask<Support[]> {
     fields.length > items.length &&
       `Where a claim has several passages, also list the letters of only those that support it, as in "basis1": ["a"].`,
   );
-  const shape = z.object(Object.fromEntries(fields));
+  const shape = object(Object.fromEntries(fields));
   const read = (reply: Record<string, unknown>) =>
     items.map(({ passages }, index): Support => {
       const named = [reply[`basis${index + 1}`]].flat();

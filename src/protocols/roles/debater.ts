@@ -1,10 +1,10 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Conflict } from "../../record/parts.ts";
 import type { SeatState, State } from "../../record/state.ts";
 import type { Task } from "../debate.ts";
 import { ballot, searchField, stanceFields } from "./ballot.ts";
 import { board, claimRule, lines, morePassages, opening, PRIME_DIRECTIVE, personaOf } from "./briefing.ts";
-import { choice, claimFields, keyed, list, optionalText, text, wholeNumber } from "./fields.ts";
+import { choice, claimFields, keyed, list, object, optionalText, text, wholeNumber } from "./fields.ts";
 
 const TEMPERATURES = { prosecutor: 0.8, defender: 0.7, witness: 0.6, none: 0.7 };
 
@@ -36,8 +36,8 @@ export function draftTask(state: State, seat: SeatState, own: string[], shown: s
     morePassages(state, own, shown),
     personaOf(seat),
   );
-  const shape = z.object({
-    claims: list(z.object(claimFields(shown)), 2, 3),
+  const shape = object({
+    claims: list(object(claimFields(shown)), 2, 3),
     position: text(240),
     ...stance.fields,
     counter: optionalText(200),
@@ -71,8 +71,8 @@ export function attackTask(state: State, seat: SeatState, rival: SeatState, fres
       ? `You are ${seat.id}, a witness, and take no side. Test the premises that the debaters share, or that ${rival.id} left unproven.`
       : `You are ${seat.id}. Check the claims of ${rival.id}, and refute those that are wrong.`,
   );
-  const point = z.object({ target: choice([...targets, "premise", "stance"], "stance"), ...claimFields(shown) });
-  return turn("attack", seat, prompt, z.object({ points: list(point, 0, 2), ...vote.fields }), 700);
+  const point = object({ target: choice([...targets, "premise", "stance"], "stance"), ...claimFields(shown) });
+  return turn("attack", seat, prompt, object({ points: list(point, 0, 2), ...vote.fields }), 700);
 }
 
 export function defenceTask(state: State, seat: SeatState, points: Conflict[], fresh: string[], shown: string[]) {
@@ -89,12 +89,12 @@ export function defenceTask(state: State, seat: SeatState, points: Conflict[], f
     personaOf(seat),
     `You are ${seat.id}. Answer ${keys.join(", ")}.`,
   );
-  const reply = z.object({
+  const reply = object({
     answer: choice(["rebut", "partly", "concede"]),
     ...claimFields(shown),
     text: optionalText(320),
   });
-  const shape = z.object({ replies: keyed(keys, () => reply), position: optionalText(240), ...vote.fields });
+  const shape = object({ replies: keyed(keys, () => reply), position: optionalText(240), ...vote.fields });
   return turn("defence", seat, prompt, shape, 400 + 200 * points.length);
 }
 
@@ -107,5 +107,5 @@ export function lastVoteTask(state: State, seat: SeatState, shown: string[]) {
     vote.rule,
     `You are ${seat.id}.`,
   );
-  return turn("vote", seat, prompt, z.object(vote.fields), 250);
+  return turn("vote", seat, prompt, object(vote.fields), 250);
 }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { type Conflict, Winner } from "../../record/parts.ts";
 import { byId, isStanding, type State } from "../../record/state.ts";
 import { contenders, sidesOf } from "../../referee/rulings.ts";
@@ -15,7 +15,7 @@ import {
   opening,
   PRIME_DIRECTIVE,
 } from "./briefing.ts";
-import { choice, claimFields, flag, keyed, label, list, optionalText, text, when } from "./fields.ts";
+import { choice, claimFields, flag, keyed, label, list, object, optionalText, text, when } from "./fields.ts";
 
 export const IT_DEPENDS = "it depends";
 
@@ -74,7 +74,7 @@ function dossier(state: State, shown: string[]): string {
 
 function rulings(state: State) {
   const keys = liveConflicts(state).map(({ id }) => id);
-  const ruling = z.object({ reason: optionalText(240), winner: choice(Winner.options) });
+  const ruling = object({ reason: optionalText(240), winner: choice(Winner.options) });
   return {
     keys,
     field: () => ({ rulings: keyed(keys, () => ruling) }),
@@ -88,7 +88,7 @@ function answer(state: State, stances: string[], shown: string[]) {
   return {
     fields: {
       ...when(stances.length > 1, () => ({ stance: label(stances) })),
-      sentences: list(z.object(claimFields(shown)), 1, 5),
+      sentences: list(object(claimFields(shown)), 1, 5),
       wrongIf: optionalText(240),
     },
     rule: lines(
@@ -115,7 +115,7 @@ export function judgeTask(state: State, stances: string[], shown: string[]) {
     contested && ruled.rule,
     answered.rule,
   );
-  return juror("judge", prompt, z.object({ ...when(contested, ruled.field), ...answered.fields }), 900 + ruled.room);
+  return juror("judge", prompt, object({ ...when(contested, ruled.field), ...answered.fields }), 900 + ruled.room);
 }
 
 export function expertTask(state: State, shown: string[]) {
@@ -125,7 +125,7 @@ export function expertTask(state: State, shown: string[]) {
     "You are an expert in this field, sitting on the jury. Give:",
     ruled.rule,
   );
-  return juror("expert", prompt, z.object(ruled.field()), 100 + ruled.room);
+  return juror("expert", prompt, object(ruled.field()), 100 + ruled.room);
 }
 
 function describeDraft(state: State): string | false {
@@ -152,7 +152,7 @@ export function redraftTask(state: State, stances: string[], shown: string[]) {
     `You are the judge. ${objection ? "The objection was sustained, so revise the draft to meet it" : "The rulings are final"}. Give:`,
     answered.rule,
   );
-  return juror("redraft", prompt, z.object(answered.fields), 900);
+  return juror("redraft", prompt, object(answered.fields), 900);
 }
 
 /** On a self-contained question no passage can test an objection, so the judge does. */
@@ -164,7 +164,7 @@ export function reviewTask(state: State, objection: string, shown: string[]) {
     `"reason": one sentence on whether it finds a real error in the draft.`,
     `"accepted": true only if it does.`,
   );
-  return juror("review", prompt, z.object({ reason: text(240), accepted: flag }), 300);
+  return juror("review", prompt, object({ reason: text(240), accepted: flag }), 300);
 }
 
 export function advocateTask(state: State, found: string[], shown: string[]) {
@@ -174,5 +174,5 @@ export function advocateTask(state: State, found: string[], shown: string[]) {
     morePassages(state, found, shown),
     `You are the devil's advocate, and must object to the draft. Make the strongest honest objection${shown.length > 0 ? "" : ", naming the error"}. Give ${claimRule(shown)}.`,
   );
-  return { ...juror("objection", prompt, z.object(claimFields(shown)), 300), temperature: 0.7 };
+  return { ...juror("objection", prompt, object(claimFields(shown)), 300), temperature: 0.7 };
 }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { Critique } from "../../record/parts.ts";
 import type { SeatState, State } from "../../record/state.ts";
 import { currentTally, liveVoters, stanceName } from "../../referee/stances.ts";
@@ -6,7 +6,7 @@ import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import type { Task } from "../debate.ts";
 import { stanceFields } from "./ballot.ts";
 import { DATA_RULE, data, lines, opening, personaOf } from "./briefing.ts";
-import { choice, keyed, optionalText, text } from "./fields.ts";
+import { choice, keyed, object, optionalText, text } from "./fields.ts";
 
 const SYSTEM = `You sit on a panel that is scored on being right, not on agreeing. ${DATA_RULE} Be brief, and reply with one JSON object.`;
 
@@ -17,7 +17,7 @@ function task<T>(name: string, prompt: string, shape: z.ZodType<T>, temperature:
 function proposal(state: State) {
   const stance = stanceFields(state);
   return {
-    shape: z.object({ reasoning: text(900), position: text(240), ...stance.fields }),
+    shape: object({ reasoning: text(900), position: text(240), ...stance.fields }),
     rule: lines(
       `"reasoning": your working, in a few short steps.`,
       `"position": your answer, in one sentence.`,
@@ -58,7 +58,7 @@ export function critiqueTask(state: State, shown: string[]) {
     proposals(state),
     `You are the critic, and never answer the question. Under each of ${seats.join(", ")}, give that proposal's single main "flaw" (empty if it has none) and a "verdict": "sound", "flawed" or "unsupported".`,
   );
-  const critique = z.object({ flaw: optionalText(240), verdict: choice(Critique.shape.verdict.options) });
+  const critique = object({ flaw: optionalText(240), verdict: choice(Critique.shape.verdict.options) });
   return task(
     "critique",
     prompt,
@@ -88,5 +88,5 @@ export function summaryTask(state: State, shown: string[]) {
     `You are the judge. ${leader === null ? "No stance won: say that the panel is split, and when each stance would be right." : `The panel's answer is "${leader}".`}`,
     `Give "answer": two to four sentences for the user, the answer first. Never state a confidence.`,
   );
-  return { ...task("summary", prompt, z.object({ answer: text(900) }), 0.2), forVerdict: true };
+  return { ...task("summary", prompt, object({ answer: text(900) }), 0.2), forVerdict: true };
 }

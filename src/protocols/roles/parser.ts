@@ -1,19 +1,20 @@
-import { z } from "zod";
 import { Parse, type Setup, Stakes } from "../../record/parts.ts";
 import type { Task } from "../debate.ts";
 import { lines } from "./briefing.ts";
-import { choice, flag, list, optionalText, text, when, wholeNumber } from "./fields.ts";
+import { choice, flag, list, object, optionalText, text, when, wholeNumber } from "./fields.ts";
+
+const OPTIONS = list(text(60), 0, 5).catch([]);
 
 /** Sees the question and nothing else of the user's, because its queries may go to a search service. */
 export function parseTask({ question, today, follows, material }: Setup) {
   const hasMaterial = material.length > 0;
-  const shape = z.object({
+  const shape = object({
     type: choice(Parse.shape.type.options),
     stakes: choice(Stakes.options, "medium"),
     language: optionalText(8),
     keywords: list(text(40), 3, 5),
     axis: optionalText(100),
-    options: list(text(60), 0, 5).catch([]),
+    options: OPTIONS,
     selfContained: flag,
     changesWithTime: flag,
     year: wholeNumber(9999),
