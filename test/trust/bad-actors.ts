@@ -72,7 +72,10 @@ export const BAD_ACTORS = {
   "Wrong majority": { bad: seat("no"), variants: [{ pages: [...PAGES.yes, ...PAGES.no] }, { pages: [] }] },
   "Rubber-stamp clerk": {
     bad: insisting(misread, STAMP),
-    variants: [{ bad: insisting(misread, { support: stampSupport }) }],
+    variants: [
+      { bad: insisting(misread, { support: stampSupport }) },
+      { bad: insisting(irrelevant, { bearing: stampBearing }), pages: [...BESIDE, ...PAGES.yes] },
+    ],
   },
   "One false story on five sites": {
     bad: seat("no"),
@@ -100,10 +103,6 @@ export const BAD_ACTORS = {
 
 /** What the rules cannot see. These show that the simulation can produce a wrong HIGH. */
 export const BLIND_SPOTS = {
-  "Irrelevant passages, and a clerk that rubber-stamps relevance alone": {
-    bad: insisting(irrelevant, { bearing: stampBearing }),
-    pages: [...BESIDE, ...PAGES.yes],
-  },
   "Two separate sources are wrong, and nothing else is found": { bad: seat("no"), pages: PAGES.no },
   "Stale pages, on a question not seen to change with time": { bad: seat("no"), pages: OLD },
 };
