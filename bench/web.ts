@@ -17,13 +17,16 @@ const STOPWATCH = `
   const shown = ["called", "revealed", "round-opened", "attacked", "defended", "round-closed", "finished"];
   const waiting = [];
   window.delays = [];
+  window.arrivals = [];
   window.EventSource = class extends EventSource {
     constructor(url) {
       super(url);
       const asked = Date.now();
       this.addEventListener("message", ({ data }) => {
         const { at, event } = JSON.parse(data);
-        if (shown.includes(event.type) && Date.parse(at) > asked) waiting.push(Date.parse(at));
+        if (!shown.includes(event.type) || Date.parse(at) <= asked) return;
+        waiting.push(Date.parse(at));
+        arrivals.push(Date.now() - Date.parse(at));
       });
     }
   };
@@ -58,23 +61,27 @@ async function runningId(): Promise<string> {
   throw new Error("The debate did not start.");
 }
 
+function spread(times: number[]): string {
+  const at = (share: number) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1];
+  return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, worst ${at(1)} ms`;
+}
+
 try {
   const page = await browser.newPage();
   await page.addInitScript(STOPWATCH);
   for (const [where, start] of Object.entries(starters)) {
     const delays: number[] = [];
+    const arrivals: number[] = [];
     for (let debate = 0; debate < DEBATES; debate++) {
       const started = start();
       await page.goto(`${arena.url}/runs/${await runningId()}`);
       await page.waitForSelector(".verdict");
       await Promise.all([started, setTimeout(300)]);
       delays.push(...(await page.evaluate<number[]>("delays")));
+      arrivals.push(...(await page.evaluate<number[]>("arrivals")));
     }
-    delays.sort((a, b) => a - b);
-    const at = (share: number) => delays[Math.ceil(share * delays.length) - 1];
-    console.log(
-      `Debates ${where}, ${delays.length} events: median ${at(0.5)} ms, p95 ${at(0.95)} ms, worst ${at(1)} ms`,
-    );
+    console.log(`Debates ${where}, ${delays.length} events`);
+    console.log(`  to the browser: ${spread(arrivals)}\n  to the screen:  ${spread(delays)}`);
   }
 } finally {
   await browser.close();

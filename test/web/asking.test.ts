@@ -59,7 +59,7 @@ inChromium("asking", () => {
     await page.getByText("Rounds, stakes and limits").click();
     await page.getByLabel("Cost limit").fill("50");
     await page.locator("textarea").press("Control+Enter");
-    expect(await page.getByRole("alert").innerText()).toContain("at most");
+    expect(await page.getByRole("alert").innerText()).toContain("Ask for less");
     expect(await page.locator("textarea").inputValue()).toBe(QUESTION);
     expect(arena.calls).toEqual([]);
   });
