@@ -1,3 +1,5 @@
+import type { CheckReport } from "./record/check-report.ts";
+import { type CheckOptions, checkDocument, type DocumentToCheck } from "./run/check/check.ts";
 import { Engine, type EngineOptions } from "./run/engine.ts";
 import type { Options } from "./run/plan.ts";
 import { type Run, startRun } from "./run/run.ts";
@@ -7,21 +9,48 @@ export type { Model, ModelReply, ModelRequest } from "./models/model.ts";
 export { RunError, UsageError } from "./record/errors.ts";
 export type { Entry, Event } from "./record/events.ts";
 export type { Verdict } from "./record/verdict-schema.ts";
+export type { Evaluation } from "./report/eval/evaluation.ts";
 export { renderMarkdown } from "./report/markdown.ts";
+export type { RowResult } from "./report/table.ts";
+export { runBatch } from "./run/batch/batch.ts";
+export type { Questions } from "./run/batch/sheet.ts";
+export type { BatchOptions } from "./run/batch/sitting.ts";
+export { type EvalOptions, evaluate } from "./run/eval/evaluate.ts";
 export type { ModelChoice } from "./run/pool.ts";
 export { type Script, scriptedModel, type Turn } from "./run/scripted.ts";
-export { Engine, type EngineOptions, type Options, type Run };
+export {
+  type CheckOptions,
+  type CheckReport,
+  type DocumentToCheck,
+  Engine,
+  type EngineOptions,
+  type Options,
+  type Run,
+};
 
-/** Debates one question. Await the result for the verdict, iterate it for events, or abort it. */
-export function debate(question: string, options: Options & EngineOptions = {}): Run {
+/** Runs on an engine of its own, which is closed when the run ends. */
+function alone<Result>(
+  options: EngineOptions & Pick<Options, "signal">,
+  begin: (engine: Engine, signal: AbortSignal) => Run<Result>,
+): Run<Result> {
   return startRun(async (signal, onEntry) => {
     const engine = await Engine.open(options);
     try {
-      const run = engine.ask(question, { ...options, signal });
+      const run = begin(engine, signal);
       for await (const entry of run) onEntry(entry);
       return await run;
     } finally {
       await engine.close();
     }
   }, options.signal);
+}
+
+/** Debates one question. Await the result for the verdict, iterate it for events, or abort it. */
+export function debate(question: string, options: Options & EngineOptions = {}): Run {
+  return alone(options, (engine, signal) => engine.ask(question, { ...options, signal }));
+}
+
+/** Fact-checks a document, claim by claim. Its claims are sent as search queries, unless `sources` alone are given. */
+export function check(document: DocumentToCheck, options: CheckOptions & EngineOptions = {}): Run<CheckReport> {
+  return alone(options, (engine, signal) => checkDocument(engine, document, { ...options, signal }));
 }

@@ -81,7 +81,7 @@ export function hurts(state: State, claim: Claim, stance: string): boolean {
   );
 }
 
-export function isAnswered(state: State, conflict: Conflict): boolean {
+function isAnswered(state: State, conflict: Conflict): boolean {
   if (conflict.reply?.answer === "concede") return true;
   return claimsOf(state, [conflict.reply?.claim]).some((reply) => backs(state, reply, conflict.stance));
 }
