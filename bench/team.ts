@@ -17,11 +17,13 @@ import { check, NOTES, quantile, scratchEnvironment, startDaemon } from "./daemo
 const [folder, size = "200", only] = process.argv.slice(2);
 if (!folder) throw new Error("Usage: npx tsx bench/team.ts FOLDER [DEBATES] [faults|speed]");
 const WORKERS = 4;
+const QUICK_MS = 50;
 /** From a run's last event to its first on the next worker, which includes the wait for a free place there. */
 const PROMPT_MS = 10_000;
 /** One fault for each, spread evenly over the debates. */
 const FAULTS = ["SIGKILL", "SIGKILL", "fast", "SIGKILL", "SIGTERM", "immediate", "SIGKILL", "SIGKILL"] as const;
-const SPEED = { debates: 48, concurrency: 4, latencyMs: 400 };
+/** Few calls a second, so that the models are the limit even on two cores. */
+const SPEED = { debates: 16, concurrency: 2, latencyMs: 1000 };
 
 async function startPostgres() {
   const script = `source .ci/postgres.sh || exit; echo "$COLOSSEUM_TEST_DATABASE_URL"
@@ -59,7 +61,7 @@ const startWorkers = (count: number, concurrency: number) =>
 
 /** When each request reached the models' server. A step's seed tells it from the same step of another run. */
 const arrivals = new Map<string, number[]>();
-let latencyMs = 50;
+let latencyMs = QUICK_MS;
 const models = await modelServer(
   { alpha: seat("yes"), beta: seat("yes"), gamma: seat("no") },
   {
@@ -162,7 +164,9 @@ async function withFaults(count: number): Promise<void> {
 async function secondsWith(count: number): Promise<number> {
   const workers = await startWorkers(count, SPEED.concurrency);
   // Each worker loads its code during these.
-  await debates(count * SPEED.concurrency);
+  latencyMs = QUICK_MS;
+  await debates(2 * count * SPEED.concurrency);
+  latencyMs = SPEED.latencyMs;
   const start = performance.now();
   const ids = await debates(SPEED.debates);
   const seconds = (performance.now() - start) / 1000;
@@ -171,7 +175,6 @@ async function secondsWith(count: number): Promise<number> {
 }
 
 async function speed(): Promise<void> {
-  latencyMs = SPEED.latencyMs;
   const [one, many] = [await secondsWith(1), await secondsWith(WORKERS)];
   check(
     one / many >= 3.5,
