@@ -17,12 +17,12 @@ import { MAIN, modelFlags, runProcess } from "./peers/passes.ts";
 
 const SCALE = 10;
 
-/** Loaded into each process. On Linux, `maxRSS` starts from the parent's, so the kernel's own figure is read. */
+/** Loaded into the door's process. On Linux, `maxRSS` starts from the parent's, so the kernel's own figure is read. */
 const PROBE = `const fs = require("node:fs");
 if (require("node:worker_threads").isMainThread) process.on("exit", () => {
   const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
   const kb = process.platform === "linux" ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1] : maxRSS;
-  fs.appendFileSync(process.env.HOME + "/usage", kb + " " + (userCPUTime + systemCPUTime) + "\\n");
+  fs.writeFileSync(process.env.HOME + "/usage.json", JSON.stringify({ kb, cpu: userCPUTime + systemCPUTime }));
 });`;
 
 interface Job extends Pick<Input, "as"> {
@@ -56,10 +56,15 @@ const DOORS: Record<string, (job: Job) => Promise<string>> = {
   async HTTP({ question, as, path, env }) {
     const server = await startDaemon(["serve", "--port", "0", ...FLAGS], env, "stdout");
     const api = clientOf(server.line);
-    const { body } = await api.post(`/api/documents?name=${basename(path)}`, readFileSync(path), {
-      "content-type": "application/octet-stream",
+    const upload = await fetch(`${api.url}/api/documents?name=${basename(path)}`, {
+      method: "POST",
+      headers: { "content-type": "application/octet-stream" },
+      body: readFileSync(path),
     });
-    const { id } = await api.debate({ question, [as === "context" ? "material" : "attachments"]: [body] });
+    const { id } = await api.debate({
+      question,
+      [as === "context" ? "material" : "attachments"]: [await upload.json()],
+    });
     const verdict = await api.get(`/api/runs/${id}`);
     await server.stop("SIGTERM");
     return verdict.body.answer;
@@ -90,10 +95,9 @@ async function measure(door: string, input: Input, scale: number) {
   const answer = await DOORS[door]?.({ question: input.question ?? QUESTION, as: input.as, path, env });
   const ms = Math.round(performance.now() - start);
   if (!answer?.includes(input.fact)) throw new Error(`${door} did not find the last line of ${input.file}: ${answer}`);
-  const usage = readFileSync(join(env.HOME, "usage"), "utf8").trim().split("\n");
-  const total = (column: number) => usage.reduce((sum, line) => sum + Number(line.split(" ")[column]), 0);
+  const usage = JSON.parse(readFileSync(join(env.HOME, "usage.json"), "utf8"));
   const kB = Math.ceil(Buffer.byteLength(content) / 1000);
-  return { kB, "wall ms": ms, "CPU ms": Math.round(total(1) / 1000), "peak MB": Math.round(total(0) / 1024) };
+  return { kB, "wall ms": ms, "CPU ms": Math.round(usage.cpu / 1000), "peak MB": Math.round(usage.kb / 1024) };
 }
 
 const { values } = parseArgs({ options: { door: { type: "string" }, input: { type: "string" } } });
@@ -115,4 +119,5 @@ for (const [door] of chosen(DOORS, "door"))
     check(Math.max(...growth) <= SCALE, `${door}, ${name} x${SCALE}: wall x${wall}, CPU x${cpu}, memory x${memory}`);
   }
 console.table(rows);
-console.log("Each row is a fresh process and its helpers, from launch to exit. The small rows show the fixed cost.");
+console.log(`Each row is a fresh process, from launch to exit. The small rows show the fixed cost.
+MCP indexes the PDF and the Korean page in a second process, which only the wall time includes.`);

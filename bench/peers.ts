@@ -18,7 +18,7 @@ const HELP = `Usage: npm run build && npm run bench -- [options]
                        python3 -m venv DIR && DIR/bin/pip install ${PEERS.map(({ name }) => name).join(" ")} scikit-learn
                        (llm-consortium 0.8.0 imports scikit-learn without asking for it)
   --first-token MS     the scripted models' delay to the first token (default: 500)
-  --rate TOKENS        their tokens a second (default: 150)
+  --rate TOKENS        their tokens a second (default: 200)
   --quiet MS           the silence that ends a wave when steps are counted; raise it on a busy machine (default: 400)
   --base-url URL --model NAME
                        one pass of each tool against a real OpenAI-compatible server that needs no key`;
@@ -27,7 +27,7 @@ const { values: flags } = parseArgs({
   options: {
     peers: { type: "string" },
     "first-token": { type: "string", default: "500" },
-    rate: { type: "string", default: "150" },
+    rate: { type: "string", default: "200" },
     quiet: { type: "string", default: "400" },
     "base-url": { type: "string" },
     model: { type: "string" },

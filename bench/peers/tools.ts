@@ -63,7 +63,9 @@ agreed = asyncio.run(debate.run()).consensus_reached`,
   },
   {
     name: "llm-consortium",
-    imports: "from llm_consortium.orchestrator import create_consortium",
+    // On import it opens a log in a folder that it does not make.
+    imports: `import click, os; os.makedirs(click.get_app_dir("io.datasette.llm"))
+from llm_consortium.orchestrator import create_consortium`,
     program: `
 agreed = create_consortium(models, arbiter=models[0]).orchestrate(question)["synthesis"]["confidence"] >= 0.8`,
     env: (baseUrl, home) => ({ LLM_USER_PATH: home, OPENAI_BASE_URL: baseUrl }),
