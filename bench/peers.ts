@@ -19,7 +19,7 @@ const HELP = `Usage: npm run build && npm run bench -- [options]
                        (llm-consortium 0.8.0 imports scikit-learn without asking for it)
   --first-token MS     the scripted models' delay to the first token (default: 500)
   --rate TOKENS        their tokens a second (default: 200)
-  --quiet MS           the silence that ends a wave when steps are counted; raise it on a busy machine (default: 400)
+  --quiet MS           the silence that ends a wave when steps are counted; raise it on a busy machine (default: 600)
   --base-url URL --model NAME
                        one pass of each tool against a real OpenAI-compatible server that needs no key`;
 
@@ -28,7 +28,7 @@ const { values: flags } = parseArgs({
     peers: { type: "string" },
     "first-token": { type: "string", default: "500" },
     rate: { type: "string", default: "200" },
-    quiet: { type: "string", default: "400" },
+    quiet: { type: "string", default: "600" },
     "base-url": { type: "string" },
     model: { type: "string" },
     help: { type: "boolean" },
@@ -124,7 +124,7 @@ async function withScriptedModels(): Promise<void> {
   printTables(ours, peers);
   console.log("\nThe calls in each step");
   for (const { name, waves } of ours) console.log(`${name}: ${describeSteps(waves)}`);
-  const each = (measure: (pass: Pass) => number) => Math.round((measure(three) - measure(one)) / 2);
+  const each = (measure: (pass: Pass) => number) => (measure(three) - measure(one)) / 2;
   const lengths = (["draft", "attack", "defence", "vote", "judge"] as const).map((like) => `${like} ${lengthOf(like)}`);
   console.log(`
 Tokens in each of three contested rounds, with the clerk's checks: ${tokensByRound(three).join(", ")}.
