@@ -1,6 +1,5 @@
 import { createReadStream } from "node:fs";
 import { extname, resolve } from "node:path";
-import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { checkDecoded, unreadable } from "../../evidence/documents/read.ts";
 import { decode } from "../../evidence/parse/decode.ts";
@@ -13,8 +12,11 @@ import { listRecords, tableRecords } from "./table.ts";
 const MOST_MEGABYTES = 50;
 const MOST_ROWS = 100_000;
 
+/** Not Node's own type, which would make the library's users install its declarations. */
+type Stream = AsyncIterable<Uint8Array | string>;
+
 /** A file's path, a stream of its bytes, or the questions themselves: plain, or objects with a `question`. */
-export type Questions = string | Readable | (string | Record<string, unknown>)[];
+export type Questions = string | Stream | (string | Record<string, unknown>)[];
 
 export interface Row extends SheetRecord {
   /** From 1, counting neither the header nor blank lines. */
@@ -29,7 +31,7 @@ export interface Sheet {
   rows: Row[];
 }
 
-async function readText(name: string, stream: Readable): Promise<string> {
+async function readText(name: string, stream: Stream): Promise<string> {
   try {
     const chunks: Buffer[] = [];
     let size = 0;
