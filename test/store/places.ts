@@ -57,13 +57,15 @@ export async function place(kind: (typeof KINDS)[number]) {
   const databaseUrl = kind === "PostgreSQL" && SERVER ? await scratchSchema(SERVER) : undefined;
   const options = { home, databaseUrl };
 
+  const connect = () => new Database(databaseUrl ? postgres(databaseUrl) : sqliteFile(home));
   const tamper: Database["transact"] = async (work) => {
-    const database = new Database(databaseUrl ? postgres(databaseUrl) : sqliteFile(home));
+    const database = connect();
     return database.transact(work).finally(() => database.close());
   };
 
   return {
     ...options,
+    connect,
     tamper,
     async open(url = databaseUrl) {
       const store = await openStore({ home, databaseUrl: url });
