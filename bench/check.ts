@@ -7,7 +7,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { toNumber, toOptions, withModelFlags } from "../src/cli/flags.ts";
-import type { CheckedClaim, CheckReport } from "../src/record/check-report.ts";
+import type { CheckedClaim, CheckReport } from "../src/record/check-report-schema.ts";
 import { ClaimStatus } from "../src/record/check-setup.ts";
 import { messageOf } from "../src/record/errors.ts";
 import { shuffled } from "../src/referee/shuffle.ts";

@@ -1,4 +1,4 @@
-import type { CheckReport } from "./record/check-report.ts";
+import type { CheckReport } from "./record/check-report-schema.ts";
 import { type CheckOptions, checkDocument, type DocumentToCheck } from "./run/check/check.ts";
 import { Engine, type EngineOptions } from "./run/engine.ts";
 import type { Options } from "./run/plan.ts";

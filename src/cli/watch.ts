@@ -1,4 +1,4 @@
-import type { CheckReport } from "../record/check-report.ts";
+import type { CheckReport } from "../record/check-report-schema.ts";
 import type { Entry } from "../record/events.ts";
 import { apply } from "../record/fold.ts";
 import { initialState, type State } from "../record/state.ts";

@@ -1,62 +1,27 @@
-import { z } from "zod";
-import { CheckSetup, ClaimStatus, claimsIn, type DocumentClaim, Place, Quote } from "./check-setup.ts";
-import { Origin } from "./evidence.ts";
+import type { CheckedClaim, CheckReport } from "./check-report-schema.ts";
+import type { CheckSetup, CheckState, DocumentClaim, Place } from "./check-setup.ts";
 import { wordNote } from "./notes.ts";
-import { Usage } from "./parts.ts";
 import { FORMAT_VERSION, languageOf, type State } from "./state.ts";
 import { toVerdict } from "./verdict.ts";
 import type { Verdict } from "./verdict-schema.ts";
 
-const CheckedClaim = Place.extend({
-  id: z.string(),
-  /** The document's own sentence. */
-  wording: z.string(),
-  /** The claim as it was checked: self-contained, with its time words spelt out. */
-  text: z.string(),
-  status: ClaimStatus,
-  reason: z.string(),
-  /** Word for word from the record, those that contradict first. */
-  quotes: z.array(Quote.omit({ origin: true }).extend({ source: Origin.omit({ sketch: true }) })),
-  correction: z.string().nullable(),
-  debate: z.object({ answer: z.string(), rounds: z.number(), reasons: z.array(z.string()) }).nullable(),
-  /** The run that checked it: this one, or an earlier check of the same document. */
-  run: z.string(),
-});
-export type CheckedClaim = z.infer<typeof CheckedClaim>;
-
-/** What `check --json` prints, and what the library, the HTTP API and the MCP server return for a check. */
-export const CheckReport = z.object({
-  formatVersion: z.number(),
-  id: z.string(),
-  protocol: z.literal("check"),
-  lang: z.string(),
-  createdAt: z.string(),
-  document: CheckSetup.shape.document,
-  counts: z.record(ClaimStatus, z.number()),
-  /** In the document's order. */
-  claims: z.array(CheckedClaim),
-  /** Stretches that no model read, so their claims are unknown. */
-  unread: z.array(Place),
-  warnings: z.array(z.string()),
-  models: z.array(z.string()),
-  clerk: z.string().nullable(),
-  /** The search services, and the trusted documents. */
-  searched: z.array(z.string()),
-  usage: Usage,
-  elapsedMs: z.number(),
-});
-export type CheckReport = z.infer<typeof CheckReport>;
+export function claimsIn({ pieces }: CheckState): DocumentClaim[] {
+  return pieces.flatMap(({ claims }) => claims ?? []);
+}
 
 export function checkSetupOf({ setup }: Pick<State, "setup">): CheckSetup {
   if (!setup.check) throw new Error(`Run ${setup.id} is a debate, not a check of a document.`);
   return setup.check;
 }
 
-export function toCheckedClaim(state: State, { id, place, statement }: DocumentClaim): CheckedClaim {
+export function toCheckedClaim(
+  state: State,
+  { id, place, statement }: DocumentClaim,
+  lang = languageOf(state),
+): CheckedClaim {
   const finding = state.check.findings[id];
   if (!finding) throw new Error(`The record has no finding for ${id}.`);
   const { status, reason, quotes, correction, debate, run } = finding;
-  const lang = languageOf(state);
   return {
     id,
     ...place,
@@ -97,12 +62,12 @@ export function checkEnding(state: State): { outcome: string; answer: string } {
   };
 }
 
-/** A finished check, read from its events alone. */
-export function toCheckReport(state: State): CheckReport {
-  const { setup } = state;
+/** A check at any stage, with the claims that have been judged so far. Its notes are worded in `lang`. */
+export function checkSoFar(state: State, lang = languageOf(state)): CheckReport {
+  const { setup, check } = state;
   const { document } = checkSetupOf(state);
-  if (state.status !== "finished") throw new Error(`Check ${setup.id} has no report.`);
-  const lang = languageOf(state);
+  const isFinished = state.status === "finished";
+  const claims = claimsIn(check).filter(({ id }) => isFinished || id in check.findings);
   return {
     formatVersion: FORMAT_VERSION,
     id: setup.id,
@@ -111,7 +76,7 @@ export function toCheckReport(state: State): CheckReport {
     createdAt: state.startedAt,
     document,
     counts: countStatuses(state),
-    claims: claimsIn(state.check).map((claim) => toCheckedClaim(state, claim)),
+    claims: claims.map((claim) => toCheckedClaim(state, claim, lang)),
     unread: unreadPlaces(state),
     warnings: state.warnings.map((warning) => wordNote(warning, lang)),
     models: setup.models,
@@ -120,6 +85,13 @@ export function toCheckReport(state: State): CheckReport {
     usage: state.usage,
     elapsedMs: state.elapsedMs,
   };
+}
+
+/** A finished check, read from its events alone. */
+export function toCheckReport(state: State): CheckReport {
+  const report = checkSoFar(state);
+  if (state.status !== "finished") throw new Error(`Check ${report.id} has no report.`);
+  return report;
 }
 
 /** What a finished run of either kind comes to. Its `protocol` tells which. */

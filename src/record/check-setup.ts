@@ -80,7 +80,3 @@ export interface CheckState {
   /** By claim id. */
   findings: Record<string, Finding>;
 }
-
-export function claimsIn({ pieces }: CheckState): DocumentClaim[] {
-  return pieces.flatMap(({ claims }) => claims ?? []);
-}

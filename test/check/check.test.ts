@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { CheckReport } from "../../src/record/check-report.ts";
+import { CheckReport } from "../../src/record/check-report-schema.ts";
 import { Entry } from "../../src/record/events.ts";
 import { createCheck, planCheck, playCheck, readCheck, resumeCheck } from "../../src/run/check/check.ts";
 import { ARTICLE, checker, desk, marksOf, NOTES, sideOf, TIMETABLES } from "./support.ts";

@@ -1,5 +1,5 @@
-import { checkSetupOf } from "../../record/check-report.ts";
-import { claimsIn, type DocumentClaim } from "../../record/check-setup.ts";
+import { checkSetupOf, claimsIn } from "../../record/check-report.ts";
+import type { DocumentClaim } from "../../record/check-setup.ts";
 import { note } from "../../record/notes.ts";
 import { faithfulClaims, type Piece, placeClaims } from "../../referee/check/claims.ts";
 import { periodsIn } from "../../referee/check/periods.ts";

@@ -1,4 +1,4 @@
-import type { CheckedClaim, CheckReport } from "../../record/check-report.ts";
+import type { CheckedClaim, CheckReport } from "../../record/check-report-schema.ts";
 
 /** A blank line, or the line break before a heading, a list item or a table row. */
 const BREAK = /\n(?=[ \t]*(?:\n|[#|>]|[-*+•] |\d{1,3}[.)] ))/;

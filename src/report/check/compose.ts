@@ -1,4 +1,4 @@
-import type { CheckedClaim, CheckReport } from "../../record/check-report.ts";
+import type { CheckedClaim, CheckReport } from "../../record/check-report-schema.ts";
 import type { ClaimStatus } from "../../record/check-setup.ts";
 import {
   type Block,

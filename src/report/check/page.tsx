@@ -1,4 +1,4 @@
-import type { CheckReport } from "../../record/check-report.ts";
+import type { CheckReport } from "../../record/check-report-schema.ts";
 import { renderPage } from "../html/page.tsx";
 import { checkLabelsFor } from "./labels.ts";
 import { CheckView } from "./view.tsx";

@@ -1,5 +1,4 @@
-import { toCheckedClaim } from "../../record/check-report.ts";
-import { claimsIn } from "../../record/check-setup.ts";
+import { claimsIn, toCheckedClaim } from "../../record/check-report.ts";
 import type { Event } from "../../record/events.ts";
 import { languageOf, type State } from "../../record/state.ts";
 import { type Inline, styled } from "../document.ts";

@@ -1,4 +1,4 @@
-import type { CheckReport } from "../../record/check-report.ts";
+import type { CheckReport } from "../../record/check-report-schema.ts";
 import { printMarkdown } from "../print-markdown.ts";
 import { printTerminal } from "../print-terminal.ts";
 import { composeCheck } from "./compose.ts";

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { CheckedClaim, CheckReport } from "../../record/check-report.ts";
+import type { CheckedClaim, CheckReport } from "../../record/check-report-schema.ts";
 import type { ClaimStatus } from "../../record/check-setup.ts";
 import { Fields, Section, Tag, visible } from "../html/pieces.tsx";
 import { inert, linkTo } from "../inert.ts";
@@ -68,8 +68,20 @@ function Marked({ stretch: { text, claims }, lang }: { stretch: Stretch; lang: s
   );
 }
 
-/** A finished check: its problems first, then the annotated document. `actions` are controls under the title. */
-export function CheckView({ report, actions }: { report: CheckReport; actions?: ComponentChildren }) {
+interface Props {
+  report: CheckReport;
+  /** The check has not finished, so more claims may come. */
+  isPartial?: boolean;
+  /** Controls under the title. */
+  actions?: ComponentChildren;
+  /** What to say before the claims. */
+  notice?: ComponentChildren;
+  /** Sections to end with. */
+  children?: ComponentChildren;
+}
+
+/** A check: its problems first, then the annotated document. */
+export function CheckView({ report, isPartial = false, actions, notice, children }: Props) {
   const { document, warnings, lang } = report;
   const labels = checkLabelsFor(lang);
   const tally = tallyOf(report);
@@ -94,7 +106,7 @@ export function CheckView({ report, actions }: { report: CheckReport; actions?: 
         </p>
         <h1 dir="auto">{inert(document.title)}</h1>
         <p class="check-tally">
-          {tally.length === 0 && labels.noClaims}
+          {tally.length === 0 && !isPartial && labels.noClaims}
           {tally.map(({ status, text }) => (
             <Tag key={status} tone={TONES[status]}>
               {text}
@@ -103,10 +115,11 @@ export function CheckView({ report, actions }: { report: CheckReport; actions?: 
         </p>
         {actions}
       </header>
+      {notice}
       {notices.length > 0 && (
         <ul class="notice warn">
-          {notices.map((notice) => (
-            <li key={notice}>{inert(notice)}</li>
+          {notices.map((line) => (
+            <li key={line}>{inert(line)}</li>
           ))}
         </ul>
       )}
@@ -126,6 +139,7 @@ export function CheckView({ report, actions }: { report: CheckReport; actions?: 
       <Section id="details" title={labelsFor(lang).section.details}>
         <Rows rows={detailRows(report)} />
       </Section>
+      {children}
     </article>
   );
 }

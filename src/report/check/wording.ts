@@ -1,6 +1,6 @@
 // What every format says of a check, before it is laid out.
-import type { CheckedClaim, CheckReport } from "../../record/check-report.ts";
-import { ClaimStatus } from "../../record/check-setup.ts";
+import type { CheckedClaim, CheckReport } from "../../record/check-report-schema.ts";
+import type { ClaimStatus } from "../../record/check-setup.ts";
 import { locationOf } from "../citations.ts";
 import { formatDuration, formatUsage } from "../format.ts";
 import { linkTo } from "../inert.ts";
@@ -11,6 +11,7 @@ import { checkLabelsFor } from "./labels.ts";
 /** A name and its value. One with no value is left out. */
 export type Row = [name: string, value: string | null];
 
+/** Worst first. */
 export const TONES = {
   refuted: "bad",
   disputed: "warn",
@@ -27,7 +28,7 @@ export function withStatus({ claims }: CheckReport, ...statuses: ClaimStatus[]):
 
 export function tallyOf({ counts, lang }: CheckReport): { status: ClaimStatus; text: string }[] {
   const labels = checkLabelsFor(lang);
-  return ClaimStatus.options
+  return (Object.keys(TONES) as ClaimStatus[])
     .filter((status) => counts[status] > 0)
     .map((status) => ({ status, text: labels.count(counts[status], labels.status[status]) }));
 }

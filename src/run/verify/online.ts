@@ -4,7 +4,7 @@ import { Network } from "../../evidence/web/network.ts";
 import { Reader } from "../../evidence/web/reader.ts";
 import { tidy, webUrl } from "../../evidence/web/url.ts";
 import type { WebSettings } from "../../evidence/web/web.ts";
-import type { CheckReport } from "../../record/check-report.ts";
+import type { CheckReport } from "../../record/check-report-schema.ts";
 import { messageOf } from "../../record/errors.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
