@@ -9,12 +9,13 @@ import { openApi } from "./openapi.ts";
 import { servePage } from "./page.ts";
 import { refusal } from "./refusal.ts";
 import type { Route } from "./route.ts";
+import { checkRoutes } from "./routes/checks.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { exportRoutes } from "./routes/exports.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { setupRoutes } from "./routes/setup.ts";
 
-const ROUTES = [setupRoutes, runRoutes, eventRoutes, exportRoutes];
+const ROUTES = [setupRoutes, runRoutes, checkRoutes, eventRoutes, exportRoutes];
 
 function limitFor({ body }: Route): MiddlewareHandler {
   if (!body) return (_, next) => next();

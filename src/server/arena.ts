@@ -1,11 +1,13 @@
 import { Interrupted, messageOf } from "../record/errors.ts";
+import { createCheck, planCheck } from "../run/check/check.ts";
 import { handOver } from "../run/dispatch.ts";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion } from "../run/options.ts";
+import type { Plan } from "../run/plan.ts";
 import { MOST_RUNS_AT_ONCE } from "./limits.ts";
 import type { Policy } from "./policy.ts";
 import { atMost, refusal, refuseWith } from "./refusal.ts";
-import type { Activity, RunOptions } from "./schemas.ts";
+import type { Activity, CheckRequest, RunOptions } from "./schemas.ts";
 
 /** Starts runs that outlive the request that asked for them: here on SQLite, on the workers on PostgreSQL. */
 export class Arena {
@@ -34,16 +36,37 @@ export class Arena {
     const { engine } = this;
     cleanQuestion(question);
     const options = await this.policy.optionsFor(request);
+    return this.#begin(
+      (signal) => engine.plan(options, signal),
+      (plan) => engine.create(question, plan),
+    );
+  }
+
+  /** Like `ask`, for a check of a document. */
+  async check({ document, fresh, ...request }: CheckRequest): Promise<string> {
+    const { engine } = this;
+    const options = await this.policy.optionsFor({ ...request, protocol: "colosseum" });
+    return this.#begin(
+      (signal) => planCheck(engine, options, signal),
+      (plan, signal) => createCheck(engine, document, plan, { fresh, signal }),
+    );
+  }
+
+  #begin(
+    open: (signal: AbortSignal) => Promise<Plan>,
+    create: (plan: Plan, signal: AbortSignal) => Promise<string>,
+  ): Promise<string> {
+    const { engine } = this;
     return this.launch(async (signal, began) => {
-      const plan = await engine.plan(options, signal).finally(() => {
+      const plan = await open(signal).finally(() => {
         // A download that failed never reports its end.
         this.#activity = null;
       });
       try {
-        const id = await engine.create(question, plan);
+        const id = await create(plan, signal);
         if (engine.hasWorkers) await handOver(engine, id);
         began(id);
-        if (!engine.hasWorkers) await engine.play(id, plan.backends, { signal });
+        if (!engine.hasWorkers) await engine.playAs(() => {}, id, plan.backends, { signal });
       } finally {
         await plan.backends.evidence.close();
       }

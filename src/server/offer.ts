@@ -53,12 +53,20 @@ async function offerSearch({ settings, store }: Workshop, options: ServerOptions
   }));
 }
 
+/** The judge and the clerk that the operator named. They sit in every run, whichever models a request picks. */
+function offerOfficers(settings: Settings, options: ServerOptions): Pick<ServerSetup, "judge" | "clerk"> {
+  const { judge = settings.config.judge, clerk = settings.config.clerk } = options;
+  const known = modelSettings(settings, options.baseUrl);
+  const seated = (id: string | undefined) => (id ? { id, destination: destinationOf(id, known) } : null);
+  return { judge: seated(judge), clerk: seated(clerk) };
+}
+
 /** The longest that a debate between these models may take; null for no limit. */
 export function timeCeiling(settings: Settings, options: ServerOptions, debaters: string[]): number | null {
-  const { config } = settings;
-  const { maxTime = config.maxTime, judge = config.judge, clerk = config.clerk } = options;
+  const { maxTime = settings.config.maxTime } = options;
+  const { judge, clerk } = offerOfficers(settings, options);
   const known = modelSettings(settings, options.baseUrl);
-  const destinations = [...debaters, judge, clerk].flatMap((id) => (id ? destinationOf(id, known) : []));
+  const destinations = [...debaters, judge?.id, clerk?.id].flatMap((id) => (id ? destinationOf(id, known) : []));
   if (maxTime !== undefined) return inMilliseconds(maxTime);
   return destinations.every((destination) => destination === THIS_MACHINE) ? null : DEFAULT_MAX_TIME_MS;
 }
@@ -80,6 +88,7 @@ export async function makeOffer(workshop: Workshop, options: ServerOptions): Pro
   return {
     version: VERSION,
     models,
+    ...offerOfficers(settings, options),
     lineups,
     search: search.map((service) => ({ ...service, default: service.default && !staysHome })),
     sources,

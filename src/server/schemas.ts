@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DocumentToCheck } from "../run/check/check.ts";
 import { PlainOptions } from "../run/options.ts";
 import type { RunSummary as StoredSummary } from "../store/store.ts";
 import { LONGEST_NAME, MOST_DOCUMENTS, MOST_LISTED } from "./limits.ts";
@@ -22,6 +23,15 @@ export type RunOptions = z.infer<typeof RunOptions>;
 
 export const RunRequest = RunOptions.extend({ question: z.string("give the question as text") });
 
+export const CheckRequest = RunOptions.omit({ protocol: true, follow: true, material: true }).extend({
+  document: z
+    .strictObject(DocumentToCheck.shape, "give it as { name, text }, with a date and a title if you like")
+    .refine(({ text }) => text.trim() !== "", "give some text to check")
+    .describe("Its claims are sent as search queries. Its name is never opened."),
+  fresh: z.boolean().optional().describe("Reuses nothing from an earlier check of the document."),
+});
+export type CheckRequest = z.infer<typeof CheckRequest>;
+
 export const Started = z.object({ id: z.string() });
 
 export const RunSummary: z.ZodType<StoredSummary> = z.object({
@@ -36,9 +46,13 @@ export const RunSummary: z.ZodType<StoredSummary> = z.object({
   costUsd: z.number().nullable(),
 });
 
+const Seated = z.object({ id: z.string(), destination: z.string() });
+
 export const ServerSetup = z.object({
   version: z.string(),
-  models: z.array(z.object({ id: z.string(), destination: z.string(), default: z.boolean() })),
+  models: z.array(Seated.extend({ default: z.boolean() })),
+  judge: Seated.nullable().describe("Gets the text of every run. Null when one of the run's models does the job."),
+  clerk: Seated.nullable().describe("Like the judge."),
   lineups: z.record(z.string(), z.array(z.string())),
   search: z.array(z.object({ name: z.string(), label: z.string(), default: z.boolean() })),
   sources: z.array(z.string()),

@@ -94,12 +94,23 @@ test("turns an upload into text, and says why it cannot", async () => {
   expect((await upload("", "text")).status).toBe(400);
 });
 
+test("lists a judge and a clerk, from its options or the config file, with their destinations", async () => {
+  const { api, models } = await serving({ judge: "compat:gamma" }, { config: { clerk: "local:auto" } });
+  expect(ServerSetup.parse((await api.get("/api/setup")).body)).toMatchObject({
+    judge: { id: "compat:gamma", destination: new URL(models.baseUrl).host },
+    clerk: { id: "local:auto", destination: "this machine" },
+  });
+});
+
 test("describes every route in its OpenAPI document", async () => {
   const { api } = await serving();
   const { paths } = (await api.get("/api/openapi.json")).body;
   const request = paths["/api/runs"].post.requestBody.content["application/json"].schema;
   expect(request).toMatchObject({ required: ["question"], additionalProperties: false });
-  expect(paths["/api/runs/{id}"].get.responses[200].content["application/json"].schema.required).toContain("answer");
+  const [verdict, report] = paths["/api/runs/{id}"].get.responses[200].content["application/json"].schema.anyOf;
+  expect(verdict.required).toContain("answer");
+  expect(report.required).toContain("counts");
+  expect(paths["/api/checks"].post.requestBody.content["application/json"].schema.required).toEqual(["document"]);
   expect(paths["/api/runs/{id}/events"].get.parameters.map(({ name }) => name)).toEqual(["id", "after"]);
 });
 

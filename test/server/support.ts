@@ -12,7 +12,7 @@ import { clientOf, firstLine } from "./client.ts";
 export const NOTES = { name: "notes.md", text: "The Harwick bridge reopened to lorries after its deck was rebuilt." };
 
 /** Scripted models. After `hold(role)`, calls for that role wait until `release()`. */
-export async function scriptedModels() {
+export async function scriptedModels(scripts = { alpha: seat("yes"), beta: seat("yes"), gamma: seat("no") }) {
   let gate = null;
   const intercept = async (call) => {
     if (call.role !== gate?.role) return false;
@@ -20,7 +20,7 @@ export async function scriptedModels() {
     await gate.open;
     return false;
   };
-  const server = await modelServer({ alpha: seat("yes"), beta: seat("yes"), gamma: seat("no") }, { intercept });
+  const server = await modelServer(scripts, { intercept });
   onTestFinished(() => server.close());
   return {
     ...server,
@@ -56,8 +56,8 @@ export async function openEngine(user) {
 }
 
 /** A server in this process. By default it offers two scripted models and no search. */
-export async function serving(options = {}, { pageFolder = undefined, ...place } = {}) {
-  const models = await scriptedModels();
+export async function serving(options = {}, { pageFolder = undefined, scripts = undefined, ...place } = {}) {
+  const models = await scriptedModels(scripts);
   const user = scratchUser(place);
   const engine = await openEngine(user);
   const usual = { models: models.models.slice(0, 2), baseUrl: models.baseUrl, search: ["none"] };

@@ -1,6 +1,8 @@
+import { toCheckReport } from "../../record/check-report.ts";
 import type { Entry } from "../../record/events.ts";
 import type { State } from "../../record/state.ts";
 import { toVerdict } from "../../record/verdict.ts";
+import { renderCheckMarkdown } from "../../report/check/text.ts";
 import { renderMarkdown } from "../../report/markdown.ts";
 import { toPortable } from "../../run/portable.ts";
 import { readFinished } from "../../run/stored.ts";
@@ -15,13 +17,19 @@ interface Finished {
   state: State;
 }
 
+function toMarkdown({ state }: Finished): string {
+  return state.setup.check ? renderCheckMarkdown(toCheckReport(state)) : renderMarkdown(toVerdict(state));
+}
+
+async function toHtml({ entries, state }: Finished): Promise<string> {
+  if (state.setup.check) return (await import("../../report/check/page.tsx")).renderCheckHtml(toCheckReport(state));
+  return (await import("../../report/html/page.tsx")).renderHtml(entries);
+}
+
 const FORMATS = {
   json: { type: "application/json", write: ({ entries }: Finished) => JSON.stringify(toPortable(entries)) },
-  md: { type: "text/markdown", write: ({ state }: Finished) => renderMarkdown(toVerdict(state)) },
-  html: {
-    type: "text/html",
-    write: async ({ entries }: Finished) => (await import("../../report/html/page.tsx")).renderHtml(entries),
-  },
+  md: { type: "text/markdown", write: toMarkdown },
+  html: { type: "text/html", write: toHtml },
 };
 
 export function exportRoutes({ engine: { store } }: Arena): Route[] {

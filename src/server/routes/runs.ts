@@ -1,7 +1,10 @@
 import type { Context } from "hono";
 import { z } from "zod";
+import { toResult } from "../../record/check-report.ts";
+import { CheckReport } from "../../record/check-report-schema.ts";
 import { Verdict } from "../../record/verdict-schema.ts";
 import { cancel } from "../../run/dispatch.ts";
+import { readFinished } from "../../run/stored.ts";
 import type { Store } from "../../store/store.ts";
 import type { Arena } from "../arena.ts";
 import { refuseWith } from "../refusal.ts";
@@ -14,8 +17,7 @@ export function namedRun(store: Store, context: Context) {
 }
 
 export function runRoutes(arena: Arena): Route[] {
-  const { engine } = arena;
-  const { store } = engine;
+  const { store } = arena.engine;
   return [
     {
       method: "post",
@@ -40,14 +42,15 @@ export function runRoutes(arena: Arena): Route[] {
     {
       method: "get",
       path: "/api/runs/:id",
-      summary: "Read a run's verdict",
+      summary: "Read a debate's verdict or a check's report",
       replies: {
-        200: { description: "The object that `--json` prints.", schema: Verdict },
+        200: { description: "The object that `--json` prints.", schema: z.union([Verdict, CheckReport]) },
         202: { description: "There is no verdict yet; `status` says whether one is coming.", schema: RunSummary },
       },
       async handle(context) {
         const run = await namedRun(store, context);
-        return run.status === "finished" ? context.json(await engine.verdict(run.id)) : context.json(run, 202);
+        if (run.status !== "finished") return context.json(run, 202);
+        return context.json(toResult((await readFinished(store, run.id)).state));
       },
     },
     {
