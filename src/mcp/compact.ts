@@ -5,8 +5,8 @@ import { Verdict } from "../record/verdict-schema.ts";
 import { evidenceOf } from "../report/citations.ts";
 import { inertCode } from "../report/inert.ts";
 
-const LONGEST_TEXT = 500;
-const LONGEST_TITLE = 150;
+export const LONGEST_TEXT = 500;
+export const LONGEST_TITLE = 150;
 /** Quoted characters in all: with many passages, each is cut shorter. */
 const MOST_QUOTED = 8000;
 
@@ -45,7 +45,7 @@ export const Compact = z.object({
 });
 
 /** Invisible characters are spelt out, as they could carry instructions that a person would not see. */
-function shown(text: string, longest = Number.POSITIVE_INFINITY): string {
+export function shown(text: string, longest = Number.POSITIVE_INFINITY): string {
   const chars = [...inertCode(text).join("\n")];
   return chars.length > longest ? `${chars.slice(0, longest - 1).join("")}…` : chars.join("");
 }

@@ -36,10 +36,10 @@ export class Folders {
   /** The name under which the engine is to read what a caller named. */
   admit(name: string): string {
     // The engine trusts a URL that it is given by name, even one on the local network.
-    if (isUrl(name)) throw new UsageError(`Cannot read ${name}: this server takes no URLs. Pass the text as context.`);
+    if (isUrl(name)) throw new UsageError(`Cannot read ${name}: this server takes no URLs. Pass the text itself.`);
     const [first] = this.roots;
     if (!first)
-      throw new UsageError("This server may read no files. Pass the text as context, or start it with --folder PATH.");
+      throw new UsageError("This server may read no files. Pass the text itself, or start it with --folder PATH.");
     const path = realPath(resolve(first, name));
     const ways = this.roots.map((root) => (path ? stepsDown(root, path) : null)).filter((steps) => steps !== null);
     // One message for both, so that a caller cannot learn what exists elsewhere.

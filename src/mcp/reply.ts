@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { claimsIn, toCheckReport } from "../record/check-report.ts";
 import { Setup } from "../record/parts.ts";
+import type { State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
 import { statusLine } from "../report/progress.ts";
 import { Compact, compact } from "./compact.ts";
+import { CompactCheck, compactCheck } from "./compact-check.ts";
 import { isOver, type Jobs, type Sight } from "./jobs.ts";
 
 /** Clients give up after 60 seconds. The rest is room for a busy machine. */
@@ -19,7 +22,7 @@ export const WaitSeconds = z
     `How long this call waits for the verdict. 0 only looks. More than ${LONGEST_WAIT_SECONDS} counts as that.`,
   );
 
-/** What every tool returns. The verdict's fields are there once the status is `finished`. */
+/** What every tool returns. The verdict's fields, or `check`, are there once the status is `finished`. */
 export const Reply = z.object({
   status: z.enum(["preparing", "running", "finished", "stopped", "failed"]),
   id: z.string(),
@@ -27,22 +30,31 @@ export const Reply = z.object({
   progress: z.string().optional(),
   notices: z.array(z.string()),
   recipients: Setup.shape.recipients.optional().describe("Who gets the text, and who the search queries."),
+  check: CompactCheck.optional(),
   ...Compact.partial().shape,
 });
 
 /** Holds nothing that a model or a page wrote. */
 function progressOf({ state, detail }: Sight): string {
   if (!state) return detail ?? "Reading the documents and opening the models";
+  if (state.setup.check)
+    return `${Object.keys(state.check.findings).length} of the ${claimsIn(state.check).length} claims found so far are judged`;
   const stage = state.jury ? "Jury" : state.round > 0 ? `Round ${state.round}/${state.setup.maxRounds}` : "Opening";
   return `${stage} · ${statusLine(state)}`;
 }
 
 function nextStep({ id, status, state, detail }: Sight): string {
+  if (status === "finished" && state?.setup.check)
+    return `Tell the user the problems first, then what is unsettled. In full: colosseum show ${id}`;
   if (status === "finished")
     return `Tell the user the answer, its confidence and the dissent. In full: colosseum show ${id}`;
   if (status === "failed") return detail ?? "It failed.";
   if (status === "stopped") return state ? `It has no verdict. To go on: colosseum resume ${id}` : "Nothing was spent.";
-  return `There is no verdict yet. Call get_debate with the id ${id}; do not start the debate again.`;
+  return `There is no verdict yet. Call get_debate with the id ${id}; do not start it again.`;
+}
+
+function resultOf(state: State) {
+  return state.setup.check ? { check: compactCheck(toCheckReport(state)) } : compact(toVerdict(state));
 }
 
 function replyOf(sight: Sight): CallToolResult {
@@ -54,7 +66,7 @@ function replyOf(sight: Sight): CallToolResult {
     notices,
     ...(state && { recipients: state.setup.recipients }),
     ...(!isOver(sight) && { progress: progressOf(sight) }),
-    ...(status === "finished" && state && compact(toVerdict(state))),
+    ...(status === "finished" && state && resultOf(state)),
   };
   // Some clients show their model the text and some the structure, so the two say the same.
   const content = [{ type: "text" as const, text: JSON.stringify(reply) }];

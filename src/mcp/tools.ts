@@ -1,7 +1,13 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { readDocument } from "../evidence/material.ts";
+import { UsageError } from "../record/errors.ts";
+import { createCheck, Day, DocumentToCheck, planCheck } from "../run/check/check.ts";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion, PlainOptions } from "../run/options.ts";
+import type { Plan } from "../run/plan.ts";
+import type { Work } from "../run/run.ts";
+import { webSettings } from "../run/settings.ts";
 import { indexAside } from "./index-aside.ts";
 import type { Jobs } from "./jobs.ts";
 import { lower, Paths, type Policy, Wishes } from "./policy.ts";
@@ -15,7 +21,7 @@ interface Desk {
   jobs: Jobs;
 }
 
-const Id = z.string().describe("The id that debate returned, or the whole id of an earlier run.");
+const Id = z.string().describe("The id that debate or check returned, or the whole id of an earlier run.");
 
 const DebateRequest = z.strictObject({
   question: z.string().describe("One question that stands on its own. It may be searched for, so keep secrets out."),
@@ -28,11 +34,39 @@ const DebateRequest = z.strictObject({
   waitSeconds: WaitSeconds,
 });
 
+const CheckRequest = z.strictObject({
+  text: DocumentToCheck.shape.text.optional().describe("The document itself. Give this or file."),
+  file: z.string().min(1).optional().describe("The path of a text, Markdown, HTML, PDF or DOCX file. Not a URL."),
+  date: Day.optional().describe("The day it was written, such as 2024-03-15. Default: its own date, else today."),
+  fresh: z.boolean().optional().describe("True reuses nothing from an earlier check of the document."),
+  ...Wishes.shape,
+  waitSeconds: WaitSeconds,
+});
+
+const SPENDS = { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true };
+
+function reachOf({ folders }: Policy, textField: string): string {
+  const [first] = folders.roots;
+  return first
+    ? `Paths must lie below ${folders.roots.join(" or ")}; relative ones start from ${first}.`
+    : `It may read no files, so use the argument ${textField}.`;
+}
+
+/** Stores a run and plays it, and then closes what its plan opened. */
+async function play(
+  engine: Engine,
+  plan: Plan,
+  create: () => Promise<string>,
+  ...[signal, onEntry]: Parameters<Work<void>>
+): Promise<void> {
+  try {
+    for await (const entry of engine.playAs(() => {}, await create(), plan.backends, { signal })) onEntry(entry);
+  } finally {
+    await plan.backends.evidence.close();
+  }
+}
+
 function debate(server: McpServer, { engine, policy, jobs }: Desk): void {
-  const [first, ...others] = policy.folders.roots;
-  const reach = first
-    ? `Paths must lie below ${[first, ...others].join(" or ")}; relative ones start from ${first}.`
-    : "It may read no files, so pass text as context.";
   server.registerTool(
     "debate",
     {
@@ -40,10 +74,10 @@ function debate(server: McpServer, { engine, policy, jobs }: Desk): void {
       description:
         "Has several models debate a question, or review a diff or a design, and returns an answer with checked " +
         "citations, a computed confidence and the dissent. It takes minutes and may cost money, so ask the user " +
-        `first unless they asked for it. If there is no verdict yet, call get_debate. ${reach}`,
+        `first unless they asked for it. If there is no verdict yet, call get_debate. ${reachOf(policy, "context")}`,
       inputSchema: DebateRequest,
       outputSchema: Reply,
-      annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true },
+      annotations: SPENDS,
     },
     (request, call) => {
       const question = cleanQuestion(request.question);
@@ -52,12 +86,41 @@ function debate(server: McpServer, { engine, policy, jobs }: Desk): void {
       const ticket = jobs.start((notify) => async (signal, onEntry) => {
         await indexAside(options.sources ?? [], engine.settings, signal);
         const plan = lower(await engine.plan(options, signal), request, notify);
-        try {
-          const run = engine.play(await engine.create(question, plan), plan.backends, { signal });
-          for await (const entry of run) onEntry(entry);
-        } finally {
-          await plan.backends.evidence.close();
-        }
+        await play(engine, plan, () => engine.create(question, plan), signal, onEntry);
+      });
+      return firstReply(request.waitSeconds, jobs, ticket, call);
+    },
+  );
+}
+
+function check(server: McpServer, { engine, policy, jobs }: Desk): void {
+  server.registerTool(
+    "check",
+    {
+      title: "Fact-check a document",
+      description:
+        "Finds the claims of fact in a document and marks each against sources, with quotations and corrections. " +
+        "Unless sources are given, ITS CLAIMS ARE SENT TO A WEB SEARCH. It takes minutes and may cost money, so ask " +
+        `the user first unless they asked for it. If there is no report yet, call get_debate. ${reachOf(policy, "text")}`,
+      inputSchema: CheckRequest,
+      outputSchema: Reply,
+      annotations: SPENDS,
+    },
+    (request, call) => {
+      const { text = "", file, date, fresh } = request;
+      if ((text.trim() === "") === (file === undefined))
+        throw new UsageError("There must be one document to check. Give either text or file.");
+      const path = file && policy.folders.admit(file);
+      const options = policy.optionsFor(request, { protocol: "colosseum" });
+      const { settings } = engine;
+      const ticket = jobs.start((notify) => async (signal, onEntry) => {
+        const read = path
+          ? await readDocument(path, { cwd: settings.cwd, web: webSettings(settings), signal })
+          : { name: "text", text, date: null };
+        await indexAside(options.sources ?? [], settings, signal);
+        const plan = lower(await planCheck(engine, options, signal), request, notify);
+        const document = { ...read, date: date ?? read.date };
+        await play(engine, plan, () => createCheck(engine, document, plan, { fresh, signal }), signal, onEntry);
       });
       return firstReply(request.waitSeconds, jobs, ticket, call);
     },
@@ -68,8 +131,9 @@ function getDebate(server: McpServer, { jobs }: Desk): void {
   server.registerTool(
     "get_debate",
     {
-      title: "Wait for or fetch a debate",
-      description: "Waits for a debate's verdict, or fetches an earlier one. It costs nothing; repeat it as needed.",
+      title: "Wait for or fetch a debate or a check",
+      description:
+        "Waits for a debate's verdict or a check's report, or fetches an earlier one. It costs nothing; repeat it as needed.",
       inputSchema: z.strictObject({ id: Id, waitSeconds: WaitSeconds }),
       outputSchema: Reply,
       annotations: { readOnlyHint: true, openWorldHint: false },
@@ -82,8 +146,8 @@ function cancelDebate(server: McpServer, { jobs }: Desk): void {
   server.registerTool(
     "cancel_debate",
     {
-      title: "Stop a debate",
-      description: "Stops a debate, so that it spends no more. What it has done is kept.",
+      title: "Stop a debate or a check",
+      description: "Stops a debate or a check, so that it spends no more. What it has done is kept.",
       inputSchema: z.strictObject({ id: Id }),
       outputSchema: Reply,
       annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
@@ -96,4 +160,4 @@ function cancelDebate(server: McpServer, { jobs }: Desk): void {
 }
 
 /** Each registers one tool. */
-export const TOOLS = [debate, getDebate, cancelDebate];
+export const TOOLS = [debate, check, getDebate, cancelDebate];
