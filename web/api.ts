@@ -1,7 +1,16 @@
 import type { Document, Protocol, Stakes } from "../src/record/parts.ts";
 
+export type Kind = Protocol | "check";
+
+interface Seated {
+  id: string;
+  destination: string;
+}
+
 export interface Offer {
-  models: { id: string; destination: string; default: boolean }[];
+  models: (Seated & { default: boolean })[];
+  judge: Seated | null;
+  clerk: Seated | null;
   lineups: Record<string, string[]>;
   search: { name: string; label: string; default: boolean }[];
   sources: string[];
@@ -13,7 +22,7 @@ export interface Offer {
 export interface Summary {
   id: string;
   question: string;
-  protocol: Protocol | "check";
+  protocol: Kind;
   createdAt: string;
   status: "queued" | "running" | "interrupted" | "failed" | "finished";
   outcome: string | null;
@@ -23,7 +32,7 @@ export interface Summary {
 
 export interface RunRequest {
   question: string;
-  protocol: Protocol;
+  protocol: Kind;
   models: string[];
   search?: string[];
   rounds?: number;
@@ -34,6 +43,10 @@ export interface RunRequest {
   follow?: string;
   attachments: Document[];
   material: Document[];
+}
+
+export interface CheckRequest extends Omit<RunRequest, "question" | "protocol" | "material" | "follow"> {
+  document: Document & { date?: string };
 }
 
 export interface Activity {
@@ -54,6 +67,11 @@ async function call<Reply>(path: string, init?: RequestInit): Promise<Reply> {
   return body;
 }
 
+function begin(path: string, request: object) {
+  const headers = { "content-type": "application/json" };
+  return call<{ id: string }>(path, { method: "POST", headers, body: JSON.stringify(request) });
+}
+
 export const runPath = (id: string) => `/runs/${encodeURIComponent(id)}`;
 export const apiPath = (id: string) => `/api${runPath(id)}`;
 
@@ -66,12 +84,8 @@ export const api = {
       headers: { "content-type": "application/octet-stream" },
       body: file,
     }),
-  start: (request: RunRequest) =>
-    call<{ id: string }>("/api/runs", {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify(request),
-    }),
+  start: (request: RunRequest) => begin("/api/runs", request),
+  check: (request: CheckRequest) => begin("/api/checks", request),
   list: (query: Record<string, string>) => call<Summary[]>(`/api/runs?${new URLSearchParams(query)}`),
   // A finished run answers with its verdict, which has no status.
   status: async (id: string) => (await call<Partial<Summary>>(apiPath(id))).status ?? "finished",

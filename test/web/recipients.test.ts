@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BLANK, queriesOf, toRequest } from "../../web/ask/draft.ts";
+import { BLANK, destinationsOf, queriesOf, toRequest } from "../../web/ask/draft.ts";
 
 const OFFER = {
   models: [
@@ -31,6 +31,20 @@ test("a draft names only what the server still offers, and a search only when it
   const stale = toRequest({ ...BLANK, search: "exa", models: ["gone", "b"] }, [], OFFER);
   expect(stale).not.toHaveProperty("search");
   expect(stale.models).toEqual(["b"]);
+});
+
+test("the text goes to the chosen models, and to the server's judge and clerk", () => {
+  const models = OFFER.models.map((model) => ({ ...model, destination: `host of ${model.id}` }));
+  const offer = { ...OFFER, models, judge: { destination: "Anthropic" }, clerk: { destination: "OpenAI" } };
+  const request = toRequest(BLANK, [], offer);
+  expect(destinationsOf(request, offer)).toEqual(["host of a", "Anthropic", "OpenAI"]);
+  expect(destinationsOf(request, { ...offer, judge: null, clerk: null })).toEqual(["host of a"]);
+});
+
+test("a check takes references, and leaves material out", () => {
+  const request = toRequest({ ...BLANK, protocol: "check" }, [reference, { name: "diff", role: "material" }], OFFER);
+  expect(request).toMatchObject({ attachments: [{ name: "notes" }], material: [] });
+  expect(queriesOf(request, OFFER)).toEqual({ services: [], why: "home" });
 });
 
 test("a panel takes every document as material, and searches nothing", () => {

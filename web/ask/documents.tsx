@@ -1,5 +1,5 @@
 import { inert } from "../../src/report/inert.ts";
-import { api } from "../api.ts";
+import { api, type Kind } from "../api.ts";
 import { Problem } from "../problem.tsx";
 import { useTexts } from "../texts.ts";
 import type { useAction } from "../work.ts";
@@ -10,8 +10,14 @@ interface Props {
   uploads: Upload[];
   setUploads(uploads: Upload[]): Promise<void>;
   reading: ReturnType<typeof useAction>;
-  takesReferences: boolean;
+  kind: Kind;
 }
+
+const ROLES: Record<Kind, Upload["role"][]> = {
+  colosseum: ["trusted", "material"],
+  panel: ["material"],
+  check: ["trusted"],
+};
 
 /** The server keeps one reference for each name, so a second file of that name gets a number. */
 function freeName(name: string, taken: Upload[]): string {
@@ -21,10 +27,12 @@ function freeName(name: string, taken: Upload[]): string {
   return free;
 }
 
-export function Documents({ uploads, setUploads, reading, takesReferences }: Props) {
+export function Documents({ uploads, setUploads, reading, kind }: Props) {
   const { texts, words } = useTexts();
   const { documents } = texts;
-  const roles: Upload["role"][] = takesReferences ? ["trusted", "material"] : ["material"];
+  const roles = ROLES[kind];
+  // A panel takes references as material, but a check must not take material as evidence.
+  const shown = uploads.filter(({ role }) => kind !== "check" || role === "trusted");
 
   const add = async (files: File[], role: Upload["role"]) => {
     const read = await Promise.allSettled(files.map(api.read));
@@ -53,16 +61,16 @@ export function Documents({ uploads, setUploads, reading, takesReferences }: Pro
         </label>
       ))}
       <p class="hint" role="status">
-        {reading.busy ? documents.reading : takesReferences && documents.hint}
+        {reading.busy ? documents.reading : kind !== "panel" && documents.hint[kind]}
       </p>
-      {uploads.map((upload) => (
+      {shown.map((upload) => (
         <div key={upload.name} class="upload">
           <span>
             {inert(upload.name)} <span class="faint">{documents.size(upload.text.length)}</span>
           </span>
           <select
             aria-label={documents.roleOf(inert(upload.name))}
-            value={takesReferences ? upload.role : "material"}
+            value={kind === "panel" ? "material" : upload.role}
             disabled={reading.busy}
             onChange={({ currentTarget }) => {
               const role = currentTarget.value as Upload["role"];

@@ -1,11 +1,12 @@
-import type { Document, Protocol, Setup, Stakes } from "../../src/record/parts.ts";
+import type { Document, Setup, Stakes } from "../../src/record/parts.ts";
 import { hasTrustedDocuments } from "../../src/record/state.ts";
-import type { Offer, RunRequest } from "../api.ts";
+import type { CheckRequest, Kind, Offer, RunRequest } from "../api.ts";
 
 /** The form's fields. An empty one leaves the choice to the server. */
 export interface Draft {
+  /** For a check, the pasted document. */
   question: string;
-  protocol: Protocol;
+  protocol: Kind;
   /** Null until the user changes them. */
   models: string[] | null;
   search: string;
@@ -14,6 +15,8 @@ export interface Draft {
   lang: string;
   maxCost: string;
   maxMinutes: string;
+  /** The day on which a document to check was written. */
+  date: string;
 }
 
 export interface Upload extends Document {
@@ -30,6 +33,7 @@ export const BLANK: Draft = {
   lang: "",
   maxCost: "",
   maxMinutes: "",
+  date: "",
 };
 
 export const draftKey = (follows?: string) => (follows ? `draft:${follows}` : "draft");
@@ -44,7 +48,7 @@ function modelsOf({ models }: Draft, offer: Offer, earlier?: Setup): string[] {
 
 export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier?: Setup): RunRequest {
   const { question, protocol, search, rounds, stakes, lang, maxCost, maxMinutes } = draft;
-  const isDebate = protocol === "colosseum";
+  const isDebate = protocol !== "panel";
   const isChosen = search === "none" || offer.search.some(({ name }) => name === search);
   const documents = (wanted: Upload["role"]) =>
     uploads.filter(({ role }) => (isDebate ? role : "material") === wanted).map(({ name, text }) => ({ name, text }));
@@ -53,7 +57,7 @@ export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier
     protocol,
     models: modelsOf(draft, offer, earlier),
     attachments: documents("trusted"),
-    material: documents("material"),
+    material: protocol === "check" ? [] : documents("material"),
     // Naming a search is the consent for queries that have seen the documents, so a default is never named.
     ...(isDebate && isChosen && { search: [search] }),
     ...(isDebate && rounds && { rounds: Number(rounds) }),
@@ -63,6 +67,17 @@ export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier
     ...(maxMinutes && { maxTime: Math.round(Number(maxMinutes) * 60_000) }),
     ...(earlier && { follow: earlier.id }),
   };
+}
+
+export function toCheckRequest(request: RunRequest, document: Document, date: string): CheckRequest {
+  const { question: _question, protocol: _protocol, material: _material, ...options } = request;
+  return { ...options, document: { ...document, ...(date && { date }) } };
+}
+
+/** Who would get the text: the chosen models, and the server's own judge and clerk. */
+export function destinationsOf(request: RunRequest, { models, judge, clerk }: Offer): string[] {
+  const seated = [...models.filter(({ id }) => request.models.includes(id)), judge, clerk];
+  return [...new Set(seated.flatMap((model) => model?.destination ?? []))];
 }
 
 interface Queries {

@@ -1,4 +1,4 @@
-import type { Setup } from "../../src/record/parts.ts";
+import type { Document, Setup } from "../../src/record/parts.ts";
 import { inert } from "../../src/report/inert.ts";
 import { api, type Offer, runPath } from "../api.ts";
 import { useKept, useKeptList } from "../kept.ts";
@@ -6,9 +6,10 @@ import { Problem } from "../problem.tsx";
 import { useTexts } from "../texts.ts";
 import { useAction, useLoaded } from "../work.ts";
 import { Documents } from "./documents.tsx";
-import { BLANK, draftKey, toRequest, type Upload } from "./draft.ts";
+import { BLANK, draftKey, queriesOf, toCheckRequest, toRequest, type Upload } from "./draft.ts";
 import { Limits, Models, Protocols, SearchChoice } from "./options.tsx";
 import { Recipients } from "./recipients.tsx";
+import { Subject } from "./subject.tsx";
 
 const ACTIVITY_MS = 1500;
 
@@ -26,22 +27,35 @@ function Download() {
   );
 }
 
-/** A new question or, given the `earlier` run, a follow-up. */
+/** A new question or check or, given the `earlier` run, a follow-up. */
 export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
-  const texts = useTexts().texts.ask;
+  const { ask: texts, check } = useTexts().texts;
   const [draft, change] = useKept(draftKey(earlier?.id), BLANK);
   const [uploads, setUploads] = useKeptList<Upload>(draftKey(earlier?.id));
+  const [files, setFiles] = useKeptList<Document>("to-check");
   const starting = useAction();
   const reading = useAction();
+  const readingFile = useAction();
+  const isCheck = draft.protocol === "check";
+  const file = isCheck ? files?.[0] : undefined;
   const request = toRequest(draft, uploads ?? [], offer, earlier);
   // Without its documents, a question could be searched for on the web when the user meant it to stay here.
-  const isReady = uploads !== null && !reading.busy && !starting.busy;
+  const isReady = uploads !== null && files !== null && !reading.busy && !readingFile.busy && !starting.busy;
 
+  const startCheck = async () => {
+    if (queriesOf(request, offer).services.length + request.attachments.length + offer.sources.length === 0)
+      throw new Error(check.noEvidence);
+    const document = file ?? { name: check.pasted, text: draft.question };
+    const started = await api.check(toCheckRequest(request, document, draft.date));
+    await setFiles([]);
+    return started;
+  };
   const start = async () => {
     if (request.models.length === 0) throw new Error(texts.noModel);
-    const { id } = await api.start(request);
+    const { id } = await (isCheck ? startCheck() : api.start(request));
     change(null);
-    await setUploads([]);
+    // A check neither shows nor sends material, so that stays for the next question.
+    await setUploads(uploads?.filter(({ role }) => isCheck && role === "material") ?? []);
     location.assign(runPath(id));
   };
   return (
@@ -54,29 +68,31 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
     >
       <div class="sheet">
         <textarea
-          required
+          required={!file}
+          readOnly={file !== undefined}
+          class={isCheck ? "document" : undefined}
           rows={2}
           dir="auto"
-          aria-label={texts.question}
-          placeholder={earlier ? texts.followPlaceholder : texts.placeholder}
-          value={draft.question}
+          aria-label={isCheck ? check.text : texts.question}
+          placeholder={isCheck ? check.placeholder : earlier ? texts.followPlaceholder : texts.placeholder}
+          value={file?.text ?? draft.question}
           onInput={({ currentTarget }) => change({ question: currentTarget.value })}
           onKeyDown={(event) => {
             if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.form?.requestSubmit();
           }}
         />
         <div class="choices">
-          <Protocols draft={draft} change={change} />
-          <Models offer={offer} chosen={request.models} change={change} />
-          {draft.protocol === "colosseum" && (
-            <SearchChoice offer={offer} chosen={request.search?.[0]} change={change} />
-          )}
-          <Documents
-            uploads={uploads ?? []}
-            setUploads={setUploads}
-            reading={reading}
-            takesReferences={draft.protocol === "colosseum"}
+          <Protocols
+            kinds={earlier ? ["colosseum", "panel"] : ["colosseum", "panel", "check"]}
+            draft={draft}
+            change={change}
           />
+          {isCheck && (
+            <Subject file={file} setFiles={setFiles} reading={readingFile} date={draft.date} change={change} />
+          )}
+          <Models offer={offer} chosen={request.models} change={change} />
+          {draft.protocol !== "panel" && <SearchChoice offer={offer} chosen={request.search?.[0]} change={change} />}
+          <Documents uploads={uploads ?? []} setUploads={setUploads} reading={reading} kind={draft.protocol} />
           <Limits offer={offer} draft={draft} change={change} />
         </div>
       </div>

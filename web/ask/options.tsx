@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Offer } from "../api.ts";
+import type { Kind, Offer } from "../api.ts";
 import { textsFor, useTexts } from "../texts.ts";
 import type { Draft } from "./draft.ts";
 
@@ -18,11 +18,11 @@ export function Choice({ name, children }: { name: string; children: ComponentCh
   );
 }
 
-export function Protocols({ draft, change }: Omit<Props, "offer">) {
+export function Protocols({ kinds, draft, change }: Omit<Props, "offer"> & { kinds: Kind[] }) {
   const { texts, labels, words } = useTexts();
   return (
     <Choice name={labels.field.protocol}>
-      {(["colosseum", "panel"] as const).map((protocol) => (
+      {kinds.map((protocol) => (
         <label key={protocol} class="chip">
           <input
             type="radio"
@@ -100,7 +100,7 @@ export function Limits({ offer, draft, change }: Props) {
       </select>
     </label>
   );
-  const isDebate = draft.protocol === "colosseum";
+  const isDebate = draft.protocol !== "panel";
   return (
     <details>
       <summary>{ask.more}</summary>

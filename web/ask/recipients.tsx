@@ -2,7 +2,7 @@ import type { Setup } from "../../src/record/parts.ts";
 import { inert } from "../../src/report/inert.ts";
 import type { Offer, RunRequest } from "../api.ts";
 import { useTexts } from "../texts.ts";
-import { queriesOf } from "./draft.ts";
+import { destinationsOf, queriesOf } from "./draft.ts";
 
 interface Props {
   request: RunRequest;
@@ -12,19 +12,21 @@ interface Props {
 
 export function Recipients({ request, offer, earlier }: Props) {
   const texts = useTexts().texts.recipients;
-  const seated = offer.models.filter(({ id }) => request.models.includes(id));
-  const places = [...new Set(seated.map(({ destination }) => destination))].join(", ");
+  const places = destinationsOf(request, offer).map((place) => (place === "this machine" ? texts.thisMachine : place));
   const { services, why, ifImported } = queriesOf(request, offer, earlier);
   return (
     <section class="recipients" aria-label={texts.title} aria-live="polite">
       <dl>
         <dt class="label">{texts.text}</dt>
-        <dd>{places === "this machine" ? texts.thisMachine : places || texts.nobody}</dd>
+        <dd>{places.join(", ") || texts.nobody}</dd>
         <dt class="label">{texts.queries}</dt>
         <dd>{inert(services.join(", ")) || texts.nobody}</dd>
+        {request.protocol === "check" && services.length > 0 && (
+          <dd class="caveat">{texts.claims(inert(services.join(", ")))}</dd>
+        )}
         {why && <dd class={why === "exposed" ? "caveat" : "small faint"}>{texts.why[why]}</dd>}
         {ifImported && <dd class="small faint">{texts.imported(ifImported.join(", "))}</dd>}
-        {request.protocol === "colosseum" && offer.sources.length > 0 && (
+        {request.protocol !== "panel" && offer.sources.length > 0 && (
           <>
             <dt class="label">{texts.sources}</dt>
             <dd class="small">{offer.sources.join(", ")}</dd>

@@ -26,19 +26,19 @@ export function Actions({ state, onResumed }: { state: State; onResumed(): Promi
   return (
     <div class="actions screen-only">
       {state.decision && (
-        <>
-          <a class="button" href="#follow-up">
-            {texts.followUp}
-          </a>
-          <span class="exports">
-            {texts.export}
-            {Object.entries(FORMATS).map(([format, name]) => (
-              <a key={format} href={`${apiPath(id)}/export?format=${format}`} download>
-                {name}
-              </a>
-            ))}
-          </span>
-        </>
+        <a class="button" href="#follow-up">
+          {texts.followUp}
+        </a>
+      )}
+      {state.status === "finished" && (
+        <span class="exports">
+          {texts.export}
+          {Object.entries(FORMATS).map(([format, name]) => (
+            <a key={format} href={`${apiPath(id)}/export?format=${format}`} download>
+              {name}
+            </a>
+          ))}
+        </span>
       )}
       {state.status !== "finished" && (
         <button type="button" class="button primary" aria-disabled={busy} onClick={() => busy || act(resume)}>

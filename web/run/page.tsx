@@ -1,7 +1,9 @@
 import { useEffect } from "preact/hooks";
+import { checkSoFar } from "../../src/record/check-report.ts";
 import type { Setup } from "../../src/record/parts.ts";
+import { CheckView } from "../../src/report/check/view.tsx";
 import { Section } from "../../src/report/html/pieces.tsx";
-import { Report } from "../../src/report/html/report.tsx";
+import { Report, SentTo, Stopped } from "../../src/report/html/report.tsx";
 import { setScene } from "../../src/report/html/scene.ts";
 import { inert } from "../../src/report/inert.ts";
 import { api, Unreachable } from "../api.ts";
@@ -46,18 +48,30 @@ export function RunPage({ id }: { id: string }) {
 
   const live = (status === "running" || status === "queued") && state.status !== "finished";
   const scene = setScene(state, entries, { lang, live });
+  const actions = !live && <Actions state={state} onResumed={() => journal.connect()} />;
+  const ending = (
+    <div class="screen-only">
+      <Calls entries={entries} />
+      {state.decision && <FollowUp earlier={state.setup} />}
+    </div>
+  );
+  const isPartial = state.status !== "finished";
   return (
     <>
-      <Report
-        scene={scene}
-        actions={!live && <Actions state={state} onResumed={() => journal.connect()} />}
-        links={[["prompts", texts.run.prompts]]}
-      >
-        <div class="screen-only">
-          <Calls entries={entries} />
-          {state.decision && <FollowUp earlier={state.setup} />}
-        </div>
-      </Report>
+      {state.setup.check ? (
+        <CheckView
+          report={checkSoFar(state, lang)}
+          isPartial={isPartial}
+          actions={actions || <SentTo scene={scene} />}
+          notice={isPartial && !live && <Stopped scene={scene} />}
+        >
+          {ending}
+        </CheckView>
+      ) : (
+        <Report scene={scene} actions={actions} links={[["prompts", texts.run.prompts]]}>
+          {ending}
+        </Report>
+      )}
       <StatusBar scene={scene} isOffline={isOffline} />
     </>
   );

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { claimsIn } from "../../src/record/check-report.ts";
 import { formatUsage } from "../../src/report/format.ts";
 import { Arches } from "../../src/report/html/pieces.tsx";
 import type { Scene } from "../../src/report/html/scene.ts";
@@ -8,7 +9,16 @@ import type { Texts } from "../texts/english.ts";
 import { useTexts } from "../texts.ts";
 import { useAction } from "../work.ts";
 
-function phaseOf({ state, events }: Scene, names: Texts["run"]["phase"]): string {
+function phaseOfCheck({ state: { check }, events }: Scene, names: Texts["run"]["phase"]): string {
+  const pieces = events.findLast((event) => event.type === "piece-read")?.pieces;
+  if (check.pieces.length !== pieces) return names.finding;
+  const [judged, found] = [Object.keys(check.findings).length, claimsIn(check).length];
+  return judged < found ? names.judging(judged, found) : names.contested;
+}
+
+function phaseOf(scene: Scene, names: Texts["run"]["phase"]): string {
+  const { state, events } = scene;
+  if (state.setup.check) return phaseOfCheck(scene, names);
   const last = (type: string) => events.findLastIndex((event) => event.type === type);
   if (state.seats.length === 0) return names.queued;
   if (state.setup.protocol === "panel")
@@ -41,7 +51,7 @@ export function StatusBar({ scene, isOffline }: { scene: Scene; isOffline: boole
   const { state, labels, words, live, verdict } = scene;
   const phase = isOffline ? texts.phase.offline : phaseOf(scene, texts.phase);
   const stop = state.failure ? words.failed : words.interrupted;
-  const ending = state.status === "finished" ? verdict && texts.verdictIn : stop;
+  const ending = state.status === "finished" ? (verdict ? texts.verdictIn : texts.checkDone) : stop;
   // The bar stays in the page when out of sight, so that a screen reader hears of the ending too.
   return (
     <div class={`screen-only ${live || isUnseen ? "status-bar" : "unseen"}`}>

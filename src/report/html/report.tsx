@@ -25,9 +25,20 @@ interface Props {
   links?: Link[];
 }
 
+export function SentTo({ scene: { state, words } }: { scene: Scene }) {
+  const { text, queries } = state.setup.recipients;
+  return (
+    <p class="small faint">
+      <strong>{words.textWentTo}</strong> {inert(text.join(", "))} · <strong>{words.queriesWentTo}</strong>{" "}
+      {inert(queries.join(", ")) || words.nobody}
+    </p>
+  );
+}
+
 function Heading() {
-  const { state, verdict, labels, words, live, spokenLang } = useScene();
-  const { question, today, follows, material, attachments, recipients } = state.setup;
+  const scene = useScene();
+  const { state, verdict, labels, words, live, spokenLang } = scene;
+  const { question, today, follows, material, attachments } = state.setup;
   const about = [
     words.protocol[kindOfRun(state.setup)],
     inert(today),
@@ -49,12 +60,7 @@ function Heading() {
           <strong>{words.followsUp}</strong> <Spoken text={follows.question} />
         </p>
       )}
-      {live && (
-        <p class="small faint">
-          <strong>{words.textWentTo}</strong> {inert(recipients.text.join(", "))} ·{" "}
-          <strong>{words.queriesWentTo}</strong> {inert(recipients.queries.join(", ")) || words.nobody}
-        </p>
-      )}
+      {live && <SentTo scene={scene} />}
       {documents.length > 0 && (
         <p class="small faint">
           <strong>{words.documents}</strong> {inert(documents.join(", "))}
@@ -64,8 +70,7 @@ function Heading() {
   );
 }
 
-function Stopped() {
-  const { state, words } = useScene();
+export function Stopped({ scene: { state, words } }: { scene: Scene }) {
   return (
     <div class={`notice stopped ${state.failure ? "bad" : "plain"}`}>
       <h2>{state.failure ? words.failed : words.interrupted}</h2>
@@ -105,7 +110,7 @@ function Contents({ more }: { more: Link[] }) {
 
 /** A run at any stage: the verdict first, if there is one, and then how it came about. */
 export function Report({ scene, actions, children, links = [] }: Props) {
-  const { state, verdict, live, words } = scene;
+  const { state, verdict, live } = scene;
   return (
     <SceneContext.Provider value={scene}>
       <article class={live ? "report live" : "report"}>
@@ -113,8 +118,7 @@ export function Report({ scene, actions, children, links = [] }: Props) {
           <Heading />
           {actions}
         </header>
-        {state.setup.check && <p class="notice plain">{words.checkElsewhere(inert(state.setup.id))}</p>}
-        {state.status !== "finished" && !live && <Stopped />}
+        {state.status !== "finished" && !live && <Stopped scene={scene} />}
         <Warnings />
         {verdict && (
           <>

@@ -20,7 +20,6 @@ const english = {
   failed: "This run failed",
   interrupted: "This run was stopped",
   noVerdict: "It has no verdict. What was said so far is below, and resuming goes on from there.",
-  checkElsewhere: (id: string) => `This is a check of a document. Read its report with: colosseum show ${id}`,
   chart: {
     title: "Stances",
     note: "Where each debater stood, and what moved them.",
@@ -74,7 +73,6 @@ const korean: Words = {
   failed: "실행에 실패했습니다",
   interrupted: "실행이 중단되었습니다",
   noVerdict: "판결이 없습니다. 지금까지의 내용은 아래에 있으며, 재개하면 그 지점부터 이어집니다.",
-  checkElsewhere: (id) => `문서 검증 기록입니다. 보고서는 다음 명령으로 봅니다: colosseum show ${id}`,
   chart: {
     title: "입장의 흐름",
     note: "토론자별 입장과 그것을 바꾼 근거입니다.",
