@@ -7,6 +7,7 @@ import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
+import { checkerScript } from "../../src/run/check/scripted.ts";
 import { scriptedReply } from "../../src/run/scripted.ts";
 import { models } from "../mcp/support.ts";
 import { CONSUMER_TSCONFIG, examplesIn } from "../package/examples.ts";
@@ -21,6 +22,7 @@ const OUTPUTS = [
   /^Blind vote: yes\nStopped\. It can be resumed as [0-9a-f]{12}\.\n$/,
   /COLOSSEUM.*https:\/\/wiki\.example\/bridge/s,
   /^yes yes\n$/,
+  /^Line 1: refuted\. The Harwick bridge is 250 metres long\.\n$/,
   /^decided yes\n$/,
 ];
 
@@ -51,7 +53,10 @@ async function scriptedAnthropic() {
 }
 
 test("the examples type-check, and print what the page says", async () => {
-  const server = await models({ delayMs: ({ role }) => (role === "judge" ? 200 : 0) });
+  const server = await models(
+    { delayMs: ({ role }) => (role === "judge" ? 200 : 0) },
+    { alpha: checkerScript(seat("yes")), beta: seat("yes"), gamma: seat("yes") },
+  );
   const compilerOptions = { ...CONSUMER_TSCONFIG.compilerOptions, skipLibCheck: true };
   const user = scratchUser({
     config: { models: server.models, baseUrls: { compat: server.baseUrl } },
@@ -59,6 +64,7 @@ test("the examples type-check, and print what the page says", async () => {
     files: {
       ...Object.fromEntries(EXAMPLES.map((code, index) => [`${index}.mts`, code])),
       "notes/council.md": PAGES.yes[0].text,
+      "notes/survey.md": "A survey was made in May. The Harwick bridge is 250 metres long. It has three piers.",
       "tsconfig.json": JSON.stringify({ compilerOptions }),
     },
   });
