@@ -14,6 +14,7 @@ import { shuffled } from "../src/referee/shuffle.ts";
 import { checkDocument } from "../src/run/check/check.ts";
 import { checkerScript } from "../src/run/check/scripted.ts";
 import { Engine } from "../src/run/engine.ts";
+import { rate } from "../src/run/eval/intervals.ts";
 import { scriptedModel } from "../src/run/scripted.ts";
 
 type Row = { id: string; claim: string; label: string; abstract: string };
@@ -37,12 +38,10 @@ const engine = await Engine.open({ keep: false, cwd: folder, notify: console.err
 const check = (text: string, source: string) =>
   checkDocument(engine, { name: "claims", text }, { ...options, sources: [source], fresh: true });
 
-function wilson(hits: number, total: number): string {
-  const [share, z2] = [hits / total, 1.96 ** 2];
-  const spread = Math.sqrt(z2 * ((share * (1 - share)) / total + z2 / (4 * total ** 2)));
+function withInterval(hits: number, total: number): string {
+  const { low, high } = rate(hits, total);
   const percent = (value: number) => (100 * value).toFixed(1);
-  const bound = (sign: number) => percent(Math.max(0, (share + z2 / (2 * total) + sign * spread) / (1 + z2 / total)));
-  return `${hits}/${total} = ${percent(share)}% (95% Wilson interval ${bound(-1)}–${bound(1)}%)`;
+  return `${hits}/${total} = ${percent(hits / total)}% (95% Wilson interval ${percent(low)}–${percent(high)}%)`;
 }
 
 /** A row that was split into several claims gets the worst of their marks. */
@@ -78,14 +77,14 @@ async function score(): Promise<void> {
   const sum = (of: (report: CheckReport) => number) => reports.reduce((total, report) => total + of(report), 0);
   console.log(`${reports[0]?.models.join(", ")}; evidence: ${flags.evidence}; seed ${flags.seed}`);
   console.log(
-    `Accuracy: ${wilson(
+    `Accuracy: ${withInterval(
       count(({ label, mark }) => label === mark),
       results.length,
     )}`,
   );
   const untrue = count(({ label }) => label !== "supported");
   const passed = count(({ label, mark }) => label !== "supported" && mark === "supported");
-  if (untrue > 0) console.log(`Wrongly marked supported: ${wilson(passed, untrue)}`);
+  if (untrue > 0) console.log(`Wrongly marked supported: ${withInterval(passed, untrue)}`);
   console.log(`A clerk passed its test in ${sum(({ clerk }) => Number(clerk !== null))} of ${documents.length} runs.`);
   const tokens = sum(({ usage }) => usage.inputTokens + usage.outputTokens);
   console.log(`${sum(({ usage }) => usage.calls)} calls, ${tokens} tokens, ${sum((run) => run.elapsedMs) / 1000} s`);

@@ -40,7 +40,7 @@ export function fromAiSdk(
   { contextTokens = 128_000, callTimeoutMs }: { contextTokens?: number; callTimeoutMs?: number } = {},
 ): Model {
   if (typeof model === "string") {
-    throw new UsageError(`fromAiSdk needs a model object, not a name. Pass gateway("${oneLine(model, 100)}").`);
+    throw new UsageError(`An AI SDK model must be an object, not a name. Pass gateway("${oneLine(model, 100)}").`);
   }
   const provider = model.provider.replace(/\..*/, "");
   const identity = { id: `${provider}:${model.modelId}`, destination: provider, keyName: "the provider's apiKey" };

@@ -1,8 +1,8 @@
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
-import { isIPv4 } from "node:net";
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { secureHeaders } from "hono/secure-headers";
+import { isLoopback } from "../common/loopback.ts";
 import { UsageError } from "../record/errors.ts";
 import { refusal } from "./refusal.ts";
 
@@ -10,10 +10,6 @@ const SHORTEST_TOKEN = 16;
 const COOKIE = "colosseum";
 const COOKIE_SECONDS = 30 * 24 * 3600;
 const [SELF, NONE] = [["'self'"], ["'none'"]];
-
-function isLoopback(host: string): boolean {
-  return ["localhost", "::1", "[::1]"].includes(host) || (isIPv4(host) && host.startsWith("127."));
-}
 
 /** The token, if there is one. Only a server that no other machine can reach may go without. */
 export function tokenFor(host: string, env: Record<string, string | undefined>): string | undefined {

@@ -153,7 +153,7 @@ describe("download", () => {
 
   it("goes through the proxy in the settings", async () => {
     const hub = await startHub(ready);
-    const { host, port } = new URL(hub.url);
+    const { port } = new URL(hub.url);
     const tunnels: unknown[] = [];
     const proxy = createServer().on("connect", (request, client) => {
       tunnels.push(request.url);
@@ -164,9 +164,10 @@ describe("download", () => {
         .on("error", () => client.destroy())
         .pipe(client);
     });
-    hub.settings.env.HTTP_PROXY = await listen(proxy);
+    // Loopback bypasses a proxy, so the hub goes by a name that only this proxy knows.
+    Object.assign(hub.settings.env, { HF_ENDPOINT: "http://hub.invalid", HTTP_PROXY: await listen(proxy) });
     await get("a/ready", hub.settings);
-    expect(tunnels).toContain(host);
+    expect(tunnels).toContain("hub.invalid:80");
   });
 });
 

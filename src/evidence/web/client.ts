@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { ZodError } from "zod";
+import { parseJson } from "../../common/json.ts";
+import { redactor } from "../../common/secrets.ts";
 import { messageOf } from "../../record/errors.ts";
 import { MB } from "../parse/job.ts";
 import { oneLine } from "../parse/text.ts";
@@ -38,10 +40,9 @@ export class Client {
   /** The service's name, the cause and the cure. */
   failureLine(error: unknown): string {
     const { label, secrets } = this.service;
-    let cause = error instanceof ZodError ? "its reply has an unknown shape" : messageOf(error);
-    for (const secret of secrets) {
-      for (const form of [secret, encodeURIComponent(secret)]) cause = cause.replaceAll(form, "[hidden]");
-    }
+    // A password may be short, and a garbled failure line does no harm.
+    const redact = redactor(secrets, 1);
+    const cause = error instanceof ZodError ? "its reply has an unknown shape" : redact(messageOf(error));
     const cure = error instanceof Fault ? error.cure : "Check the network, the proxy and the service's base URL";
     return `${label}: ${oneLine(cause).slice(0, 240).replace(/\.$/, "")}. ${cure}.`;
   }
@@ -93,16 +94,7 @@ export class Client {
         body: json && JSON.stringify(json),
       });
       const text = new TextDecoder().decode(await readBody(response, REPLY_BYTES, "refuse"));
-      return { status: response.status, header: (name) => response.headers.get(name), body: jsonOf(text) };
+      return { status: response.status, header: (name) => response.headers.get(name), body: parseJson(text) };
     });
-  }
-}
-
-/** An error page is often HTML, and its status says enough. */
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

@@ -1,11 +1,11 @@
 import { EnvHttpProxyAgent, fetch, type Response } from "undici";
+import { untilAborted } from "../../common/abort.ts";
+import { proxiesOf } from "../../common/proxy.ts";
 import { messageOf } from "../../record/errors.ts";
 import { megabytes } from "../parse/job.ts";
 import { looksPrivate, publicLookup, RefusedAddress, refusalOf, resolvesPrivately } from "./address.ts";
 import { userAgent } from "./agent.ts";
-import { untilAborted } from "./memo.ts";
 import type { WebSettings } from "./page.ts";
-import { proxiesOf } from "./proxy.ts";
 
 interface Request {
   signal: AbortSignal;

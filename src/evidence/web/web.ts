@@ -1,8 +1,8 @@
+import { proxiesOf } from "../../common/proxy.ts";
 import { messageOf, UsageError } from "../../record/errors.ts";
 import type { Query } from "../evidence.ts";
 import { oneLine } from "../parse/text.ts";
 import type { Page, WebSettings } from "./page.ts";
-import { proxiesOf } from "./proxy.ts";
 import type { Findings, Searcher } from "./searcher.ts";
 import { brave } from "./services/brave.ts";
 import { exa } from "./services/exa.ts";

@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { parseJson } from "../../common/json.ts";
 import { type AgentCli, type Answer, destinationOf, type Host, modelFlag, NotReady } from "./agent.ts";
 import { type Env, pick } from "./environment.ts";
-import { at, eventsOf, listAt, parseJson, sumOf, textAt } from "./reading.ts";
+import { at, eventsOf, listAt, sumOf, textAt } from "./reading.ts";
 import type { Output } from "./sealed.ts";
 
 const OWN =

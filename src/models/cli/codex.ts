@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { parseJson } from "../../common/json.ts";
 import { type AgentCli, type Answer, destinationOf, type Host, modelFlag, NotReady } from "./agent.ts";
 import { pick } from "./environment.ts";
-import { at, eventsOf, fieldsOf, listAt, parseJson, readIfPresent, sumOf, textAt } from "./reading.ts";
+import { at, eventsOf, fieldsOf, listAt, readIfPresent, sumOf, textAt } from "./reading.ts";
 import type { Output } from "./sealed.ts";
 
 /** The parts of the user's config.toml that say which model to call, and where. */

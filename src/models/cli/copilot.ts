@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { parseJson } from "../../common/json.ts";
 import { type AgentCli, type Answer, destinationOf, type Host, modelFlag, NotReady, wholePrompt } from "./agent.ts";
 import { findProgram, pick } from "./environment.ts";
 import { familyOf } from "./family.ts";
-import { at, eventsOf, listAt, parseJson, readIfPresent, readSettings, sumOf, textAt } from "./reading.ts";
+import { at, eventsOf, listAt, readIfPresent, readSettings, sumOf, textAt } from "./reading.ts";
 import type { Output } from "./sealed.ts";
 
 const OWN = /^(COPILOT_(GITHUB_TOKEN|GH_HOST|MODEL|OFFLINE|PROVIDER_\w+)|GH_(TOKEN|HOST|CONFIG_DIR)|GITHUB_TOKEN)$/;

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { parseJson } from "../../common/json.ts";
 import { type AgentCli, type Answer, destinationOf, modelFlag, NotReady } from "./agent.ts";
 import { type Env, pick } from "./environment.ts";
-import { at, fieldsOf, listAt, parseJson, readIfPresent, readSettings, sumOf, textAt } from "./reading.ts";
+import { at, fieldsOf, listAt, readIfPresent, readSettings, sumOf, textAt } from "./reading.ts";
 import type { Output } from "./sealed.ts";
 
 const OWN =

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { parseJson } from "../../common/json.ts";
 import { type AgentCli, type Answer, modelFlag, NotReady } from "./agent.ts";
 import { pick } from "./environment.ts";
 import { familyOf } from "./family.ts";
-import { at, listAt, parseJson, sumOf, textAt } from "./reading.ts";
+import { at, listAt, sumOf, textAt } from "./reading.ts";
 import type { Output } from "./sealed.ts";
 
 // llm has no tools unless it is given some, but it logs every prompt unless told not to.

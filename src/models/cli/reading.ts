@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { parseJson } from "../../common/json.ts";
 
 export async function readIfPresent(path: string): Promise<string> {
   try {
@@ -17,17 +18,9 @@ export async function readSettings(path: string): Promise<unknown> {
   return JSON.parse(jsonrepair(text));
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The events of a JSON Lines stream, by their `type`. Lines of other output are skipped. */
 export function eventsOf(text: string): (type: string) => unknown[] {
-  const events = text.split("\n").map(parseJson);
+  const events = text.split("\n").map((line) => parseJson(line));
   return (type) => events.filter((event) => at(event, "type") === type);
 }
 

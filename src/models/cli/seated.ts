@@ -1,10 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
+import { redactor } from "../../common/secrets.ts";
 import { messageOf } from "../../record/errors.ts";
 import { type Model, ModelError, type ModelReply, type ModelRequest, type ModelSettings } from "../model.ts";
 import { estimatePromptTokens, estimateTokens } from "../tokens.ts";
 import type { Answer, Call, Seat } from "./agent.ts";
 import { MAX_OUTPUT_BYTES, type Output, runSealed } from "./sealed.ts";
-import { quoteCause, redact, secretsIn } from "./secrets.ts";
+import { quoteCause, secretsIn } from "./secrets.ts";
 
 const DEFAULT_TIMEOUT_MS = 180_000;
 /** Even with every character escaped, this stays below the 8 MiB at which gemini cuts its input short. */
@@ -51,7 +52,8 @@ export function seatedModel(id: string, program: string, seat: Seat, settings: M
     if (answer.usedTool) {
       throw failure("used a tool although all were turned off, so its reply is refused", "", "Use another model");
     }
-    if (output.exitCode === 0 && answer.text?.trim()) return replyOf(redact(answer.text.trim(), secrets), answer, call);
+    if (output.exitCode === 0 && answer.text?.trim())
+      return replyOf(redactor(secrets)(answer.text.trim()), answer, call);
 
     const cause = answer.fault ?? (lastWords(output.stderr) || output.stdout);
     const refused = OPTIONS.find((option) => call[option] !== null && REFUSALS[option].test(cause));

@@ -1,4 +1,5 @@
 import type { LanguageModel } from "ai";
+import { redactKeyLike } from "../../common/secrets.ts";
 import { isObject } from "../schema.ts";
 import { type Attempt, type Backend, type Completion, withheld } from "./backend.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -63,11 +64,6 @@ function completionOf(result: Awaited<ReturnType<SdkModel["doGenerate"]>>): Comp
     temperatureDropped: ignored.includes("temperature"),
     schemaDropped: ignored.includes("responseFormat"),
   };
-}
-
-/** A caller's own model holds a key that we never see, so its errors lose whatever looks like one. */
-function redactKeyLike(text: string): string {
-  return text.replace(/\b(sk-|nvapi-|gsk_|xai-|AIza|Bearer )[\w.-]{8,}/g, "[key]");
 }
 
 function faultOfSdkError(error: unknown): Fault {

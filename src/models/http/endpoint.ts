@@ -1,14 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { untilAborted } from "../../common/abort.ts";
+import { parseJson } from "../../common/json.ts";
+import { isLoopback } from "../../common/loopback.ts";
+import { redactor } from "../../common/secrets.ts";
 import { UsageError } from "../../record/errors.ts";
 import type { ModelSettings } from "../model.ts";
 import { isObject } from "../schema.ts";
-import { Fault, faultOfError, faultOfResponse, type Party, parseJson } from "./fault.ts";
-import { isLoopback, type Transport, transportTo } from "./transport.ts";
+import { Fault, faultOfError, faultOfResponse, type Party } from "./fault.ts";
+import { type Transport, transportTo } from "./transport.ts";
 
 const MAX_BODY_BYTES = 32 * 2 ** 20;
 const POLL_INTERVAL_MS = 250;
-/** Shorter keys are placeholders such as `x` or `none`; blanking those would garble replies. */
-const SHORTEST_SECRET = 8;
 
 export interface Address extends Party {
   baseUrl: string;
@@ -23,7 +25,7 @@ export class Endpoint implements Party {
   readonly keyName: string;
   readonly base: URL;
   readonly loopback: boolean;
-  readonly #secrets: string[];
+  readonly #redact: (text: string) => string;
   readonly #headers: Record<string, string>;
   readonly #transport: Transport;
 
@@ -37,10 +39,8 @@ export class Endpoint implements Party {
     this.base = new URL(baseUrl);
     this.name = `${name} at ${this.base.host}`;
     this.keyName = keyName;
-    this.loopback = isLoopback(this.base);
-    this.#secrets = [key ?? "", this.base.password]
-      .filter((secret) => secret.length >= SHORTEST_SECRET)
-      .flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")]);
+    this.loopback = isLoopback(this.base.hostname);
+    this.#redact = redactor([key ?? "", this.base.password]);
     this.#headers = headers ?? (key ? { authorization: `Bearer ${key}` } : {});
     this.#transport = transportTo(this.base, env);
   }
@@ -83,12 +83,8 @@ export class Endpoint implements Party {
       }
       return { status, headers, text: Buffer.concat(chunks).toString() };
     } catch (error) {
-      throw faultOfError(error, (text) => this.#redact(text));
+      throw faultOfError(error, this.#redact);
     }
-  }
-
-  #redact(text: string): string {
-    return this.#secrets.reduce((clean, secret) => clean.replaceAll(secret, "[key]"), text);
   }
 }
 
@@ -102,15 +98,9 @@ export async function withinTime<T>(
   const clock = new AbortController();
   const timer = setTimeout(() => clock.abort(new Fault("timeout", `no reply in ${limitMs / 1000} s`)), limitMs);
   const either = AbortSignal.any(signal ? [signal, clock.signal] : [clock.signal]);
-  let stop = () => {};
-  const stopped = new Promise<never>((_, reject) => {
-    stop = () => reject(either.reason);
-  });
-  either.addEventListener("abort", stop);
   try {
-    return await Promise.race([stopped, work(either)]);
+    return await untilAborted(work(either), either);
   } finally {
     clearTimeout(timer);
-    either.removeEventListener("abort", stop);
   }
 }

@@ -1,3 +1,4 @@
+import { parseJson } from "../../common/json.ts";
 import { messageOf } from "../../record/errors.ts";
 import { oneLine } from "../one-line.ts";
 import { isObject } from "../schema.ts";
@@ -73,14 +74,6 @@ export function explain(fault: Fault, { name, keyName }: Party): string {
     refused: ["refused the request", "Check the base URL and your access, or use another model"],
   }[fault.kind];
   return `${name} ${what} (${fault.message}). ${cure}.`;
-}
-
-export function parseJson(text: string, reviver?: (key: string, value: unknown) => unknown): unknown {
-  try {
-    return JSON.parse(text, reviver);
-  } catch {
-    return undefined;
-  }
 }
 
 function kindOf(status: number, body: string): FaultKind {

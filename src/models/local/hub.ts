@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { EnvHttpProxyAgent, fetch, type Response } from "undici";
 import { z } from "zod";
+import { proxiesOf } from "../../common/proxy.ts";
 import { messageOf } from "../../record/errors.ts";
 import type { ModelSettings } from "../model.ts";
 
@@ -36,12 +37,7 @@ export class HubRepository {
     // Checked here because fetch would quote a malformed header in its error.
     if (token && !/^[!-~]+$/.test(token)) throw new Error("HF_TOKEN holds characters that no token has");
     this.#headers = token ? { authorization: `Bearer ${token}` } : {};
-    // Empty strings keep undici from falling back on the process's own environment.
-    this.#dispatcher = new EnvHttpProxyAgent({
-      httpProxy: proxyUrl(env.http_proxy || env.HTTP_PROXY),
-      httpsProxy: proxyUrl(env.https_proxy || env.HTTPS_PROXY),
-      noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
-    });
+    this.#dispatcher = new EnvHttpProxyAgent(proxiesOf(env));
   }
 
   /** The files at the top of the main branch. */
@@ -107,8 +103,4 @@ export class HubRepository {
     const passing = response.status === 429 || response.status >= 500;
     throw new (passing ? Error : Refusal)(`the hub answered ${response.status}`);
   }
-}
-
-function proxyUrl(address = ""): string {
-  return address === "" || address.includes("://") ? address : `http://${address}`;
 }

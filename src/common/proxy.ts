@@ -1,8 +1,13 @@
-import { UsageError } from "../../record/errors.ts";
-import type { WebSettings } from "./page.ts";
+import { UsageError } from "../record/errors.ts";
+
+export interface Proxies {
+  httpProxy: string;
+  httpsProxy: string;
+  noProxy: string;
+}
 
 /** An empty string means none. Unlike undefined, it keeps undici from reading `process.env`. */
-export function proxiesOf(env: WebSettings["env"]): { httpProxy: string; httpsProxy: string; noProxy: string } {
+export function proxiesOf(env: Record<string, string | undefined>): Proxies {
   const setting = (name: string) => (env[name.toLowerCase()] || env[name] || "").trim();
   const proxy = (name: string) => {
     const value = setting(name);
