@@ -15,6 +15,7 @@ import {
   serve,
   settings,
   site,
+  webFinding,
 } from "./web-support.ts";
 
 const KEY = "sk-0123456789";
@@ -175,7 +176,7 @@ describe("failures", () => {
   test.each([
     ["brave", braveError("SUBSCRIPTION_TOKEN_INVALID", 422), /refused the key.*BRAVE_API_KEY/, 1],
     ["brave", braveError("QUOTA_LIMITED", 429), /quota is spent/, 1],
-    ["brave", braveError("VALIDATION", 422), /refused the request.*hidden/, 1],
+    ["brave", braveError("VALIDATION", 422), /refused the request.*\[key\]/, 1],
     ["tavily", json({ detail: { error: `Bad key\n${KEY}` } }, 401), /refused the key.*TAVILY_API_KEY/, 1],
     ["tavily", json({ detail: { error: "Over the plan" } }, 432), /quota is spent/, 1],
     [
@@ -270,6 +271,22 @@ describe("one web for many runs", () => {
       pages: [{ text: "A." }, { text: "B." }],
       failures: [/^Brave/],
     });
+  });
+
+  test("a page that lags behind three others stands as its snippet, and a later search gets it", async () => {
+    const held = [];
+    const quick = { "/a": plain("A."), "/b": plain("B."), "/c": plain("C.") };
+    const { origin } = await site({ ...quick, "/slow": (response) => held.push(response) });
+    const urls = ["/a", "/slow", "/b", "/dead", "/c"].map((path) => origin + path);
+    // No deadline can end the wait for the page that is held.
+    const web = await webFinding(urls, { privateOrigins: [origin], pageTimeoutMs: 3_600_000 });
+    const texts = async () => (await web.search(query(), NEVER)).pages.map(({ text }) => text);
+    expect(await texts()).toEqual(["A.", "Snippet.", "B.", "Snippet.", "C."]);
+
+    await vi.waitFor(() => expect(held).toHaveLength(1), 20_000);
+    plain("Slow.")(held[0]);
+    await vi.waitFor(async () => expect(await texts()).toEqual(["A.", "Slow.", "B.", "Snippet.", "C."]), 20_000);
+    expect(held).toHaveLength(1);
   });
 
   test("a busy web warns of nothing, and lets the process end", async () => {

@@ -14,6 +14,9 @@ import type { Hit, Service, Terms } from "./services/service.ts";
 import { tidy, webUrl } from "./url.ts";
 
 const PAGES_READ = 5;
+/** Once this many pages are read, the others get only the grace period. */
+const PAGES_ENOUGH = 3;
+const GRACE_MS = 1000;
 
 interface Found {
   hits: Hit[];
@@ -50,15 +53,17 @@ export class Searcher {
     // Every page in flight listens to it.
     setMaxListeners(0, signal);
     this.#running.add(controller);
+    const reads: Promise<Page>[] = [];
     const all = await Promise.all(
       this.#clients.map((client) =>
-        this.#searchWith(client, client.service.termsOf({ outward, topics, lang }), signal).then(
+        this.#searchWith(client, client.service.termsOf({ outward, topics, lang }), signal, reads).then(
           (pages) => ({ pages, failures: [] }),
           (error) => ({ pages: [], failures: [client.failureLine(error)] }),
         ),
       ),
     );
-    this.#running.delete(controller);
+    // A straggler is read on, so that a later search finds it in the cache.
+    void Promise.allSettled(reads).then(() => this.#running.delete(controller));
     signal.throwIfAborted();
     return { pages: distinct(all.flatMap(({ pages }) => pages)), failures: all.flatMap(({ failures }) => failures) };
   }
@@ -80,7 +85,8 @@ export class Searcher {
     return this.#network.close();
   }
 
-  async #searchWith(client: Client, terms: Terms, signal: AbortSignal): Promise<Page[]> {
+  /** Adds each read that it starts to `started`, as some may outlast it. */
+  async #searchWith(client: Client, terms: Terms, signal: AbortSignal, started: Promise<Page>[]): Promise<Page[]> {
     if (!terms.text) return [];
     const { service } = client;
     const { hits, retrievedAt } = await this.#searches.get(JSON.stringify([service.label, terms]), signal, (shared) =>
@@ -90,17 +96,14 @@ export class Searcher {
       const url = webUrl(hit.url);
       return url && (hit.text || !this.#reader.refuses(url)) ? [{ hit, url: new URL(tidy(url)) }] : [];
     });
-    const pages = await Promise.all(
-      usable.map(async ({ hit, url }, rank) => {
-        try {
-          if (rank < PAGES_READ) return await this.#read(client, hit, url, signal);
-        } catch (error) {
-          if (error instanceof RefusedAddress) return [];
-        }
-        return snippetOf(hit, url, retrievedAt);
-      }),
-    );
-    return pages.flat();
+    const reads = usable.slice(0, PAGES_READ).map(({ hit, url }) => this.#read(client, hit, url, signal));
+    started.push(...reads);
+    const outcomes = await withoutStragglers(reads);
+    return usable.flatMap(({ hit, url }, rank) => {
+      const outcome = outcomes[rank];
+      if (outcome?.status === "fulfilled") return outcome.value;
+      return outcome?.reason instanceof RefusedAddress ? [] : snippetOf(hit, url, retrievedAt);
+    });
   }
 
   #read(client: Client, { text, title }: Hit, url: URL, signal: AbortSignal): Promise<Page> {
@@ -115,6 +118,23 @@ export class Searcher {
       snippet: false,
     }));
   }
+}
+
+/** Like `Promise.allSettled`, but a read that outlasts the grace period has no outcome. */
+async function withoutStragglers(reads: Promise<Page>[]): Promise<(PromiseSettledResult<Page> | undefined)[]> {
+  const outcomes: PromiseSettledResult<Page>[] = [];
+  let read = 0;
+  let grace: NodeJS.Timeout | undefined;
+  await new Promise((goOn) => {
+    const noted = reads.map(async (reading, rank) => {
+      const [outcome] = await Promise.allSettled([reading]);
+      outcomes[rank] = outcome;
+      if (outcome.status === "fulfilled" && ++read === PAGES_ENOUGH) grace = setTimeout(goOn, GRACE_MS);
+    });
+    void Promise.all(noted).then(goOn);
+  });
+  clearTimeout(grace);
+  return outcomes;
 }
 
 function snippetOf(hit: Hit, { href }: URL, retrievedAt: string): Page[] {
