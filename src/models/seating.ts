@@ -98,7 +98,7 @@ export async function checkModels(settings: ModelSettings): Promise<ModelCheck[]
     checkServer("ollama", settings),
     settings.baseUrls.compat ? checkServer("compat", settings) : absent("compat", "Add --base-url to use it."),
   ]);
-  const states = { ready: "ok", missing: "absent", "logged-out": "broken", unsafe: "broken" } as const;
+  const states = { ready: "ok", own: "ok", missing: "absent", "logged-out": "broken", unsafe: "broken" } as const;
   return [
     ...servers,
     ...clis.map(({ id, state, advice }) => ({ name: id, state: states[state], detail: advice })),

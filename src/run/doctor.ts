@@ -1,8 +1,23 @@
 import { checkServices } from "../evidence/web/web.ts";
-import { checkModels } from "../models/seating.ts";
+import { checkModels, type ModelCheck } from "../models/seating.ts";
 import { defaultModels, defaultSearch, lineupNamed } from "./choose.ts";
 import type { Workshop } from "./plan.ts";
 import { modelSettings, webSettings } from "./settings.ts";
+
+const STRONGER = [
+  "Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY. One OPENROUTER_API_KEY seats all three families.",
+  "Or install an agent CLI that you subscribe to (claude, codex, gemini or copilot), and log in.",
+  "Or stay on this machine: install Ollama and run `ollama pull qwen3:8b`, or name a larger embedded model with -m local:OWNER/REPO.",
+];
+
+/** How to get a stronger model, when only embedded ones would debate. A report's warning sends the user here. */
+export function adviceOn(seats: string[], checks: ModelCheck[]): string[] {
+  if (!seats.every((seat) => /^local(:|$)/.test(seat))) return [];
+  const working = checks.filter(({ name, state }) => state === "ok" && name !== "local");
+  const named =
+    working.length > 0 ? [`Name one that works here: ${working.map(({ name }) => `-m ${name}`).join(" or ")}.`] : [];
+  return [...named, ...STRONGER];
+}
 
 /** What works here, and what a debate with no options would use. No model is called and nothing is installed. */
 export async function diagnose(
@@ -17,5 +32,6 @@ export async function diagnose(
     named ?? defaultModels(silent),
     defaultSearch(silent, store),
   ]);
-  return { models, search, seats, wouldSearch, configPath: settings.configPath, home: settings.home };
+  const advice = adviceOn(seats, models);
+  return { models, search, seats, advice, wouldSearch, configPath: settings.configPath, home: settings.home };
 }

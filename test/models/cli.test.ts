@@ -188,9 +188,9 @@ test("a probe names the family of the model behind a CLI, and never offers a use
   machine.settings.commands = { mine: ["wrapper"], gemini: ["wrapper"] };
   const found = (await probeClis(machine.settings)).filter(({ state }) => state !== "missing");
   expect(found).toMatchObject([
-    { id: "cli:gemini", state: "unsafe" },
+    { id: "cli:gemini", state: "own" },
     { id: "cli:aichat", state: "ready", family: "anthropic" },
-    { id: "cli:mine", state: "unsafe" },
+    { id: "cli:mine", state: "own" },
   ]);
   expect(runs()).toEqual([]);
 });

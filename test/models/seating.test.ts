@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { probeClis } from "../../src/models/cli/cli.ts";
 import { autoSeat, checkModels } from "../../src/models/seating.ts";
+import { adviceOn } from "../../src/run/doctor.ts";
 import { http, KEY, listOf, serve, settingsWith } from "./server.ts";
 
 vi.mock("../../src/models/cli/cli.ts", () => ({ probeClis: vi.fn() }));
@@ -29,6 +30,13 @@ test("with nothing found, the embedded model sits", async () => {
   const { settings } = await machine({ clis: [cli("claude", "anthropic", "missing")] });
   expect(await autoSeat(settings)).toEqual(["local:auto"]);
   expect(settings.notices).toEqual([]);
+});
+
+test("whoever has only the embedded model is told how to get a stronger one", async () => {
+  const { settings } = await machine({ clis: [cli("mine", "mine", "own")] });
+  const [seats, checks] = [await autoSeat(settings), await checkModels(settings)];
+  expect(adviceOn(seats, checks).join("\n")).toMatch(/-m cli:mine.*OPENROUTER_API_KEY.*log in.*ollama pull/s);
+  expect(adviceOn(["local:auto", "openai"], checks)).toEqual([]);
 });
 
 test("each family sits once, three at most", async () => {
@@ -72,7 +80,7 @@ test("Ollama's models sit with those of like size; cloud and embedding models ne
 });
 
 test("the check reports every back end with its cure, and calls no model", async () => {
-  const clis = [cli("claude", "anthropic", "ready"), cli("codex", "openai", "logged-out")];
+  const clis = [cli("claude", "anthropic", "ready"), cli("codex", "openai", "logged-out"), cli("mine", "mine", "own")];
   const { settings, seen } = await machine({ keys: ["OPENAI", "GEMINI", "OPENROUTER"], clis });
   settings.baseUrls.openrouter += "/wrong";
   const checks = await checkModels(settings);
@@ -86,6 +94,7 @@ test("the check reports every back end with its cure, and calls no model", async
     compat: expect.stringMatching(/^absent.*--base-url/),
     "cli:claude": expect.stringMatching(/^ok/),
     "cli:codex": "broken: Advice on codex.",
+    "cli:mine": "ok: Advice on mine.",
     local: "broken: No engine.",
   });
   expect(JSON.stringify(checks)).not.toContain(KEY);

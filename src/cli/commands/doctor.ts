@@ -19,6 +19,12 @@ async function doctor(flags: { json?: boolean; baseUrl?: string; lineup?: string
       `Config file:         ${found.configPath}`,
       `Data folder:         ${found.home}`,
     ];
+    if (found.advice.length > 0)
+      lines.push(
+        "",
+        "Only the embedded model would debate. To get a stronger one:",
+        ...found.advice.map((way) => `  ${way}`),
+      );
     process.stdout.write(`${lines.map(inert).join("\n")}\n`);
   });
 }

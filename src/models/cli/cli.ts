@@ -17,8 +17,8 @@ import { quoteCause, secretsIn } from "./secrets.ts";
 export interface CliProbe {
   id: string;
   family: string;
-  /** Only `ready` may be seated automatically. `unsafe` means that it cannot be locked down. */
-  state: "ready" | "missing" | "logged-out" | "unsafe";
+  /** Only `ready` may be seated automatically. `own` is the user's command; `unsafe` cannot be locked down. */
+  state: "ready" | "own" | "missing" | "logged-out" | "unsafe";
   advice: string;
 }
 
@@ -52,7 +52,12 @@ async function probe(name: string, settings: ModelSettings): Promise<CliProbe> {
   try {
     const { family, spendsKey } = (await find(name, settings)).seat;
     if (isCommand(name, settings)) {
-      return { id, family, state: "unsafe", advice: `Your own command cannot be locked down: seat it with -m ${id}.` };
+      return {
+        id,
+        family,
+        state: "own",
+        advice: `Your own command. It is not locked down, so it sits only with -m ${id}.`,
+      };
     }
     return { id, family, state: "ready", advice: spendsKey ? `It ${KEY_NOTICE}` : "It is installed and set up." };
   } catch (error) {
