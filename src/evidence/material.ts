@@ -1,5 +1,6 @@
 import { messageOf } from "../record/errors.ts";
 import type { Excerpt, Origin } from "../record/evidence.ts";
+import { MOST_MATERIAL } from "../referee/rules.ts";
 import { listFiles, reportSkipped } from "./documents/files.ts";
 import { type Document, readBytesDocument, readFileDocument, readUrlDocument, unreadable } from "./documents/read.ts";
 import { queryTerms, scorePassages } from "./rank/score.ts";
@@ -7,9 +8,8 @@ import { type Chunk, memoryShelf } from "./rank/shelf.ts";
 import { isUrl } from "./text/kinds.ts";
 import { cleanText, describe, excerptOf, passagesOf } from "./text/passages.ts";
 import { sketchOf } from "./text/sketch.ts";
+import { withoutLogin } from "./web/url.ts";
 import type { WebSettings } from "./web/web.ts";
-
-const MOST_CHARACTERS = 20_000_000;
 
 interface NamedText {
   name: string;
@@ -28,7 +28,7 @@ interface ReadOptions {
 export async function readDocument(name: string, options: ReadOptions): Promise<Document & { name: string }> {
   if (isUrl(name)) {
     const { title, date, text } = await readUrlDocument(name, options.web, options.signal);
-    return { name, title, date, text };
+    return { name: withoutLogin(name), title, date, text };
   }
   const { folder, files } = listFiles(name, options.cwd);
   if (folder || !files[0]) throw unreadable(name, { code: "EISDIR" });
@@ -54,10 +54,13 @@ export async function readMaterial(paths: string[], options: ReadOptions): Promi
         ? await readUrlDocument(given, options.web, options.signal)
         : await readFileDocument(name, path, size).catch((error) => void failures.set(path, messageOf(error)));
       if (!document) continue;
-      documents.set(path, { name, text: document.text });
+      documents.set(path, { name: withoutLogin(name), text: document.text });
       characters += document.text.length;
-      if (characters > MOST_CHARACTERS) {
-        throw unreadable(given, `the material passes ${MOST_CHARACTERS / 1e6} million characters. Name fewer files.`);
+      if (characters > MOST_MATERIAL) {
+        throw unreadable(
+          given,
+          `the material passes ${MOST_MATERIAL / 1e6} million characters. Name fewer files, or give references with --sources.`,
+        );
       }
     }
   }

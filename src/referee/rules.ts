@@ -5,6 +5,8 @@ export const RULES_VERSION = 1;
 
 export const MAX_ROUNDS = 5;
 export const MAX_SEATS = 7;
+/** The most characters of material under review, or of a document to check. */
+export const MOST_MATERIAL = 2_000_000;
 
 export const SUBSTANTIAL_CONSENSUS = 80;
 export const SWITCH_BELOW_INDEPENDENCE = 40;

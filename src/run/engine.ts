@@ -1,4 +1,5 @@
 import { randomBytes, randomInt } from "node:crypto";
+import { untilAborted } from "../common/abort.ts";
 import { Interrupted, UsageError } from "../record/errors.ts";
 import type { Entry } from "../record/events.ts";
 import { fold } from "../record/fold.ts";
@@ -18,7 +19,7 @@ import type { Queue } from "./queue/queue.ts";
 import { type Run, startRun, type Work } from "./run.ts";
 import { loadSettings, type Settings, type Surroundings } from "./settings.ts";
 import type { Backends } from "./steps.ts";
-import { readEntries, readFinished, readInputs } from "./stored.ts";
+import { readEntries, readFinished, readInputs, sourcesToOpen } from "./stored.ts";
 
 export interface EngineOptions extends Surroundings {
   /** False keeps runs in memory only. Default: they are stored. */
@@ -28,15 +29,7 @@ export interface EngineOptions extends Surroundings {
 /** What a stored run cannot open again by name. */
 export type ResumeOptions = Pick<Options, "models" | "search" | "signal">;
 
-/** Gives up waiting when the signal aborts, for work that is shared with others and so goes on. */
-function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(new Interrupted("Stopped before the debate began."));
-    if (signal.aborted) stop();
-    signal.addEventListener("abort", stop, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
-  });
-}
+const stoppedEarly = () => new Interrupted("Stopped before the debate began.");
 
 /** The settings, the store and the opened back ends, for any number of runs. Every door goes through one. */
 export class Engine implements Workshop {
@@ -88,7 +81,7 @@ export class Engine implements Workshop {
 
   /** Checks and opens what the options name, for `create`. Close its `backends.evidence` when done. */
   plan(options: Options, signal = options.signal ?? new AbortController().signal): Promise<Plan> {
-    return untilAborted(signal, makePlan(this, options, signal));
+    return untilAborted(makePlan(this, options, signal), signal, stoppedEarly);
   }
 
   /** Stores a new run as queued, and returns its id. */
@@ -180,7 +173,7 @@ export class Engine implements Workshop {
     signal: AbortSignal,
     onEntry: (entry: Entry) => void,
   ) {
-    const backends = given ?? (await untilAborted(signal, this.#reopen(id, options, signal)));
+    const backends = given ?? (await untilAborted(this.#reopen(id, options, signal), signal, stoppedEarly));
     try {
       return await execute(this.store, id, backends, signal, onEntry);
     } finally {
@@ -202,7 +195,7 @@ export class Engine implements Workshop {
     );
     const { own } = splitSearch(options.search);
     const evidence = await this.pool.evidence(
-      { ...inputs, services: setup.search, sources: setup.sources, own },
+      { ...inputs, services: setup.search, sources: sourcesToOpen(setup, inputs), own },
       signal,
     );
     if (evidence.services.length < setup.recipients.queries.length) {

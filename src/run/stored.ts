@@ -1,7 +1,7 @@
 import { UsageError } from "../record/errors.ts";
 import type { Entry } from "../record/events.ts";
 import { fold } from "../record/fold.ts";
-import type { Document } from "../record/parts.ts";
+import type { Document, Setup } from "../record/parts.ts";
 import type { State } from "../record/state.ts";
 import type { Store } from "../store/store.ts";
 
@@ -11,6 +11,12 @@ export interface Inputs {
   cwd: string;
   baseUrl: string | null;
   attachments: Document[];
+  /** The sources as they were given, when a URL among them holds a login. The journal has them without it. */
+  sourcesWithLogins?: string[];
+}
+
+export function sourcesToOpen(setup: Pick<Setup, "sources">, inputs: Inputs): string[] {
+  return inputs.sourcesWithLogins ?? setup.sources;
 }
 
 export async function readEntries(store: Store, id: string): Promise<Entry[]> {

@@ -1,4 +1,5 @@
 import { settingOf, VARIABLES } from "../evidence/web/services/service.ts";
+import { withoutLogin } from "../evidence/web/url.ts";
 import { openWeb } from "../evidence/web/web.ts";
 import { messageOf } from "../record/errors.ts";
 import { defaultModels, defaultSearch, lineupNamed, withoutNone } from "../run/choose.ts";
@@ -80,7 +81,7 @@ export async function makeOffer(workshop: Workshop, options: ServerOptions): Pro
   const search = await offerSearch({ ...workshop, settings }, options);
   const seated = models.filter((model) => model.default).map(({ id }) => id);
   const searched = search.filter((service) => service.default).map(({ name }) => name);
-  const sources = options.sources ?? [];
+  const sources = (options.sources ?? []).map(withoutLogin);
   if (seated.includes("local:auto")) notices.push(EMBEDDED_NOTICE);
   if (searched.join() === "wikipedia" && sources.length === 0) notices.push(WIKIPEDIA_NOTICE);
   // With sources, nothing is searched unless a service was named.

@@ -1,9 +1,11 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { toCheckReport } from "../../src/record/check-report.ts";
 import { CheckReport } from "../../src/record/check-report-schema.ts";
 import { Entry } from "../../src/record/events.ts";
-import { createCheck, planCheck, playCheck, readCheck, resumeCheck } from "../../src/run/check/check.ts";
+import { createCheck, planCheck, playCheck } from "../../src/run/check/check.ts";
+import { readFinished } from "../../src/run/stored.ts";
 import { ARTICLE, checker, desk, marksOf, NOTES, sideOf, TIMETABLES } from "./support.ts";
 
 const yesToAll = ({ prompt }) =>
@@ -39,7 +41,7 @@ describe("a check", () => {
     expect(report).toMatchObject({ clerk: "scripted:checker", warnings: [], document: { date: "2024-03-15" } });
     for await (const entry of run) Entry.parse(entry);
     expect(await engine.store.list()).toMatchObject([{ protocol: "check", status: "finished", outcome: "refuted" }]);
-    expect(await readCheck(engine, report.id)).toEqual(report);
+    expect(toCheckReport((await readFinished(engine.store, report.id)).state)).toEqual(report);
     await expect(engine.verdict(report.id)).rejects.toThrow(/checked a document/);
   });
 
@@ -276,7 +278,7 @@ describe("budget and second runs", () => {
     };
     await expect(stopped()).rejects.toThrow(/Stopped/);
     const model = checker();
-    const report = await resumeCheck(engine, await run.id, { models: [model] });
+    const report = await engine.resumeAs(toCheckReport, await run.id, { models: [model] });
     expect([report.counts.supported, report.usage.searches, model.asked("claims").length]).toEqual([60, 60, 0]);
   });
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { toCheckReport } from "../../src/record/check-report.ts";
 import { CheckReport } from "../../src/record/check-report-schema.ts";
-import { readCheck } from "../../src/run/check/check.ts";
 import { checkerScript } from "../../src/run/check/scripted.ts";
+import { readFinished } from "../../src/run/stored.ts";
 import { ARTICLE, marksOf, NOTES } from "../check/support.ts";
 import { place, SERVER } from "../store/places.ts";
 import { scratchUser } from "../support/cli.ts";
@@ -24,7 +25,7 @@ test("a check streams, gives the library's report, exports, and is reused unless
   const { id, entries, report } = await checked(api, CHECK);
   expect(entries.at(-1).event.type).toBe("check-finished");
   expect(marksOf(report)).toEqual(MARKS);
-  expect(report).toEqual(await readCheck(engine, id));
+  expect(report).toEqual(toCheckReport((await readFinished(engine.store, id)).state));
   for (const format of ["md", "html", "json"])
     expect(JSON.stringify((await api.get(`/api/runs/${id}/export?format=${format}`)).body)).toContain("250 passengers");
 

@@ -1,11 +1,12 @@
 import { createReadStream, readFileSync } from "node:fs";
 import { messageOf, UsageError } from "../../record/errors.ts";
+import { MB } from "../parse/job.ts";
 import { kindOf } from "../text/kinds.ts";
 import { cleanText, describe } from "../text/passages.ts";
+import { withoutLogin } from "../web/url.ts";
 import type { Page, WebSettings } from "../web/web.ts";
 
-const MEGABYTE = 1024 * 1024;
-const LARGEST_FILE = 50 * MEGABYTE;
+export const LARGEST_FILE = 50 * MB;
 const REPLACEMENT = "\ufffd";
 const CURES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path.",
@@ -25,11 +26,11 @@ export interface Document {
 
 export function unreadable(name: string, error: unknown): UsageError {
   const cause = CURES[(error as NodeJS.ErrnoException | null)?.code ?? ""] ?? messageOf(error);
-  return new UsageError(`Cannot read ${name}: ${cause}`, { cause: error });
+  return new UsageError(`Cannot read ${withoutLogin(name)}: ${cause}`, { cause: error });
 }
 
 function checkSize(bytes: number): void {
-  if (bytes > LARGEST_FILE) throw new Error(`it is larger than ${LARGEST_FILE / MEGABYTE} MB. Split it into parts.`);
+  if (bytes > LARGEST_FILE) throw new Error(`it is larger than ${LARGEST_FILE / MB} MB. Split it into parts.`);
 }
 
 /** Reads a file of known size, or, with none, a pipe such as `<(git diff)`. */

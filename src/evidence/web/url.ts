@@ -15,3 +15,9 @@ export function tidy(url: URL): string {
     .filter((pair) => pair && !TRACKING.test(pair));
   return url.origin + url.pathname + (query.length > 0 ? `?${query.join("&")}` : "");
 }
+
+/** A path or URL as it may be shown to models and in reports: without a user name or password. */
+export function withoutLogin(name: string): string {
+  const url = webUrl(name);
+  return url?.username || url?.password ? url.origin + url.pathname + url.search + url.hash : name;
+}

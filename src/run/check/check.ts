@@ -10,12 +10,12 @@ import { toCheckReport } from "../../record/check-report.ts";
 import type { CheckReport } from "../../record/check-report-schema.ts";
 import type { CheckSetup } from "../../record/check-setup.ts";
 import { UsageError } from "../../record/errors.ts";
+import { MOST_MATERIAL } from "../../referee/rules.ts";
 import type { Engine, ResumeOptions } from "../engine.ts";
-import { MOST_MATERIAL, validated } from "../options.ts";
+import { validated } from "../options.ts";
 import { type Options, type Plan, splitSearch } from "../plan.ts";
 import type { Run } from "../run.ts";
 import type { Backends } from "../steps.ts";
-import { readFinished } from "../stored.ts";
 import { knownFrom, NOTHING_KNOWN, seriesKey } from "./known.ts";
 
 const LONGEST_NAME = 2000;
@@ -98,15 +98,6 @@ export async function createCheck(
 /** Plays a queued check in this process. Without `backends`, those that it names are opened again. */
 export function playCheck(engine: Engine, id: string, backends?: Backends, options?: ResumeOptions): Run<CheckReport> {
   return engine.playAs(toCheckReport, id, backends, options);
-}
-
-/** Goes on with a check that was interrupted or that failed. A finished one just gives its report. */
-export function resumeCheck(engine: Engine, idOrPrefix: string, options?: ResumeOptions): Run<CheckReport> {
-  return engine.resumeAs(toCheckReport, idOrPrefix, options);
-}
-
-export async function readCheck(engine: Engine, idOrPrefix: string): Promise<CheckReport> {
-  return toCheckReport((await readFinished(engine.store, idOrPrefix)).state);
 }
 
 /** Fact-checks a document. Await the result for the report, iterate it for events, or abort it. */

@@ -13,7 +13,7 @@ import { areCopies } from "../../referee/sources.ts";
 import type { Store } from "../../store/store.ts";
 import type { Plan } from "../plan.ts";
 import { type Settings, webSettings } from "../settings.ts";
-import { readEntries } from "../stored.ts";
+import { readEntries, sourcesToOpen } from "../stored.ts";
 
 const KEPT_FOR_MS = 7 * 24 * 3_600_000;
 
@@ -38,7 +38,11 @@ export async function seriesKey(
     .filter(({ name }) => !locations.includes(name));
   if (files.some(({ size }) => size === null)) return null;
   const web = webSettings(settings);
-  const pages = await Promise.all(setup.sources.filter(isUrl).map((url) => readDocument(url, { cwd, web, signal })));
+  const pages = await Promise.all(
+    sourcesToOpen(setup, inputs)
+      .filter(isUrl)
+      .map((url) => readDocument(url, { cwd, web, signal })),
+  );
   const attachments = inputs.attachments.filter(({ name }) => !locations.includes(name));
   const { models, judge, clerk, search, maxRounds, stakes, lang } = setup;
   const asked = [RULES_VERSION, models, judge, clerk, inputs.baseUrl, maxRounds, stakes, lang];
