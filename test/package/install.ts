@@ -21,10 +21,13 @@ const GIT_URL = `git+${pathToFileURL(join(ROOT, ".git"))}`;
 const ALLOWED =
   /^(package\.json|LICENSE|CHANGELOG\.md|README(\.\w+)?\.md|(demo|skills|dist\/web|dist\/cli\/chunks)\/.*|dist\/cli\/main\.js|dist\/mcp\/indexer\.js|dist\/(?!cli\/|server\/|mcp\/).*\.(js|d\.ts))$/;
 const NEEDED = [
-  "LICENSE",
-  "dist/mcp/indexer.js",
   "CHANGELOG.md",
+  "LICENSE",
+  "README.md",
+  "README.ko.md",
+  "demo/debate.json",
   "dist/index.d.ts",
+  "dist/mcp/indexer.js",
   "dist/web/index.html",
   "skills/colosseum/SKILL.md",
 ];
