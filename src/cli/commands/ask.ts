@@ -42,7 +42,7 @@ export function registerAsk(program: Command): void {
     .description("debate a question; piped input is its context, or is the question")
     .argument("[question...]")
     .option("--protocol <name>", "colosseum (default), or panel: quick, with no search")
-    .option("--context <path>", "material under review, such as a design or a diff; repeatable", repeatable)
+    .option("--context <path|url>", "material under review, such as a design or a diff; repeatable", repeatable)
     .option("--follow <id>", "follow up an earlier run, with its verdict and sources");
   withOutputFlags(withRunFlags(command)).action(ask);
   withOutputFlags(program.command("resume").description("go on with a run that was stopped").argument("<id>")).action(
