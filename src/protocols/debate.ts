@@ -29,7 +29,7 @@ export interface Asked<T> {
 export interface Debate {
   readonly state: State;
   emit(event: Event): void;
-  traits(model: string): Pick<Model, "contextTokens" | "slow">;
+  traits(model: string): Pick<Model, "contextTokens">;
   ask<T>(key: string, model: string, task: Task<T>): Promise<Asked<T>>;
   search(key: string, query: Query): Promise<Retrieval>;
   /**
@@ -76,9 +76,4 @@ export async function assign<T>(
   const result = await askInTurn(debate, key, models, taskFor);
   for (const failure of result.failures) warn(debate, failureNote(job, failure));
   return result;
-}
-
-/** On a CPU every token is felt, so prompts carry fewer passages. */
-export function isFrugal(debate: Debate): boolean {
-  return debate.state.setup.models.some((model) => debate.traits(model).slow);
 }

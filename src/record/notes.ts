@@ -69,6 +69,7 @@ const reasons = {
     "Checked claims opposed it, but were answered or lost a ruling.",
     "검증된 반대 주장이 있었으나 반박되었거나 판정에서 졌습니다.",
   ],
+  caveat: ["The answer itself cites evidence on the other side.", "답변 자체가 반대쪽 근거도 인용합니다."],
   "opposed-open": ["A checked claim opposes it and still stands.", "검증된 반대 주장이 그대로 남아 있습니다."],
   "left-drawn": ["The jury left a conflict undecided.", "배심원단이 가리지 못한 충돌이 남았습니다."],
   "judge-only": [

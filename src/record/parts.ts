@@ -24,6 +24,8 @@ export const Setup = z.object({
   judge: z.string().nullable(),
   clerk: z.string().nullable(),
   maxRounds: z.number(),
+  /** A debater runs on a CPU, where every token is felt: fewer passages, claims and points. */
+  frugal: z.boolean(),
   stakes: Stakes.nullable(),
   lang: z.string().nullable(),
   seed: z.number(),

@@ -31,7 +31,7 @@ function opposition(state: State, stance: string): Ceiling {
   const against = state.claims.filter((claim) => tells(state, claim, "against", stance));
   if (against.some(({ speaker }) => speaker !== "judge")) return ["MEDIUM", note("opposed-answered")];
   // What is left is the judge's own caveat, which nobody could answer.
-  if (against.some((claim) => opposes(state, claim, stance))) return ["MEDIUM", note("opposed-open")];
+  if (against.some((claim) => opposes(state, claim, stance))) return ["MEDIUM", note("caveat")];
   const rivals = allStances(state).filter((rival) =>
     argued(state).some((claim) => backs(state, claim, rival) && hurts(state, claim, stance)),
   );

@@ -1,4 +1,5 @@
 import type { Event, EventOf } from "../record/events.ts";
+import { withoutHeadings } from "../record/headings.ts";
 import { wordNote } from "../record/notes.ts";
 import { byId, languageOf, type State } from "../record/state.ts";
 import { checkProgress } from "./check/progress.ts";
@@ -58,7 +59,11 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
   "claim-judged": (event, { state }) => checkProgress(event, state, clip).map((line) => [0, line]),
   resumed: (_, { labels }) => [[0, labels.progress.resumed]],
   warned: ({ note }, { labels, lang }) => [[0, styled("warn", `${labels.field.warning}: ${wordNote(note, lang)}`)]],
-  seated: ({ seats }, { labels, who }) => [[0, `${labels.field.seats}: `, seats.map(({ id }) => who(id)).join(", ")]],
+  seated: ({ seats }, { labels, who }) => {
+    const names = seats.map(({ id }) => who(id)).join(", ");
+    const model = seats[0]?.model ?? "";
+    return [[0, `${labels.field.seats}: `, names.includes(model) ? names : `${model} (${names})`]];
+  },
 
   parsed: ({ parse }, { labels }) => {
     const kind = labels.progress.parsed(labels.type[parse.type], labels.stakes[parse.stakes]);
@@ -77,7 +82,10 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
     return [
       [0, tag("Phase 1"), `${labels.amount.searches(state.searches.length)} · ${labels.amount.facts(facts.length)}`],
       ...facts.map(
-        ({ id, passage }): Line => [1, styled("faint", `${id} ${clip(byId(state.passages, passage).text)}`)],
+        ({ id, passage }): Line => [
+          1,
+          styled("faint", `${id} ${clip(withoutHeadings(byId(state.passages, passage).text))}`),
+        ],
       ),
     ];
   },

@@ -1,6 +1,8 @@
 import type { Jury, Role, Seat } from "../record/parts.ts";
 import type { Labels } from "./labels.ts";
 
+const LONG_NAME = 30;
+
 /** Both a verdict and a running state will do. */
 interface Cast {
   seats: (Seat & { role: Role | null })[];
@@ -26,6 +28,9 @@ function nameOf({ seats, jury }: Cast, id: string, labels: Labels, withRole: boo
   if (id === "judge" || id === "advocate") return jury ? `${jury[id]} (${labels.role[id]})` : labels.role[id];
   const seat = seats.find((candidate) => candidate.id === id);
   if (!seat) return id;
+  // A long name that every seat shares is given once, among the details, and not on every line.
+  if (seat.persona && seats.every(({ model }) => model === seat.model) && seat.model.length > LONG_NAME)
+    return labels.persona[seat.persona];
   if (seat.persona) return `${seat.model} (${labels.persona[seat.persona]})`;
   if (!seat.votes) return `${seat.model} (${labels.role.witness})`;
   const twins = seats.filter((other) => other.votes && other.model === seat.model);

@@ -3,8 +3,7 @@ import { UsageError } from "../record/errors.ts";
 import { Document, Protocol, Stakes } from "../record/parts.ts";
 import { MAX_ROUNDS } from "../referee/rules.ts";
 
-export const LONGEST_QUESTION = 20_000;
-export const MOST_MATERIAL = 2_000_000;
+const LONGEST_QUESTION = 20_000;
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000 };
 const LONGEST_TIME_MS = 7 * 24 * 3_600_000;

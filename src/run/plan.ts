@@ -2,19 +2,20 @@ import { resolve } from "node:path";
 import { readMaterial } from "../evidence/material.ts";
 import type { SearchFunction } from "../evidence/open.ts";
 import { isUrl } from "../evidence/text/kinds.ts";
+import { withoutLogin } from "../evidence/web/url.ts";
 import type { Model } from "../models/model.ts";
 import { UsageError } from "../record/errors.ts";
 import type { Document, Setup } from "../record/parts.ts";
 import { hasTrustedDocuments } from "../record/state.ts";
-import { MAX_ROUNDS, MAX_SEATS } from "../referee/rules.ts";
+import { MAX_ROUNDS, MAX_SEATS, MOST_MATERIAL } from "../referee/rules.ts";
 import type { Store } from "../store/store.ts";
 import { defaultModels, defaultSearch, lineupNamed, withoutNone } from "./choose.ts";
 import { type Inheritance, inherit } from "./follow.ts";
-import { inMilliseconds, MOST_MATERIAL, PlainOptions, validated } from "./options.ts";
+import { inMilliseconds, PlainOptions, validated } from "./options.ts";
 import type { ModelChoice, Pool } from "./pool.ts";
 import { type Settings, webSettings } from "./settings.ts";
 import type { Backends } from "./steps.ts";
-import type { Inputs } from "./stored.ts";
+import { type Inputs, sourcesToOpen } from "./stored.ts";
 
 export const DEFAULT_MAX_COST_USD = 1;
 export const DEFAULT_MAX_TIME_MS = 10 * 60_000;
@@ -53,7 +54,8 @@ export interface Workshop {
 }
 
 export function splitSearch(search: Options["search"]): { named: string[]; own: SearchFunction | undefined } {
-  const all = [search ?? []].flat();
+  // An empty list must not fall back on the default service, which would then get queries.
+  const all = Array.isArray(search) && search.length === 0 ? ["none"] : [search ?? []].flat();
   return { named: all.filter((item) => typeof item === "string"), own: all.find((item) => typeof item === "function") };
 }
 
@@ -71,7 +73,7 @@ async function gatherMaterial(settings: Settings, options: Options, signal: Abor
 }
 
 function chooseDocuments({ cwd }: Settings, options: Options, earlier: Inheritance["earlier"]) {
-  const inherited = (earlier?.setup.sources ?? []).map((source) =>
+  const inherited = (earlier ? sourcesToOpen(earlier.setup, earlier) : []).map((source) =>
     isUrl(source) || earlier?.cwd === cwd ? source : resolve(earlier?.cwd ?? cwd, source),
   );
   const attachments = [...(earlier?.attachments ?? []), ...(options.attachments ?? [])];
@@ -134,21 +136,22 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
   const evidence = await pool.evidence({ ...documents, services: search, own, cwd }, signal);
   try {
     const { baseUrl, opened, ...seats } = await seat(workshop, options, earlier, isPanel ? PANEL_SEATS : MAX_SEATS);
+    const frugal = opened.some((model) => model.slow);
+    const hasLogin = documents.sources.some((source) => withoutLogin(source) !== source);
     const maxTime =
       plain.maxTime ?? config.maxTime ?? (opened.every((model) => model.local) ? null : DEFAULT_MAX_TIME_MS);
     return {
       setup: {
         ...seats,
         protocol,
-        maxRounds: isPanel
-          ? 1
-          : (plain.rounds ?? config.rounds ?? (opened.some((model) => model.slow) ? 1 : MAX_ROUNDS)),
+        maxRounds: isPanel ? 1 : (plain.rounds ?? config.rounds ?? (frugal ? 1 : MAX_ROUNDS)),
+        frugal,
         stakes: plain.stakes ?? null,
         lang: plain.lang ?? config.lang ?? null,
         search,
         // A run that searches nothing stays guarded, since its follow-ups go by this.
         guardQueries: (!isNamed || evidence.services.length === 0) && (material.length > 0 || followsPrivate),
-        sources: documents.sources,
+        sources: documents.sources.map(withoutLogin),
         attachments: documents.attachments.map(({ name }) => name),
         material,
         follows,
@@ -157,7 +160,12 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
         recipients: { text: [...new Set(opened.map((model) => model.destination))], queries: evidence.services },
       },
       seed: plain.seed,
-      inputs: { cwd, baseUrl, attachments: documents.attachments },
+      inputs: {
+        cwd,
+        baseUrl,
+        attachments: documents.attachments,
+        ...(hasLogin && { sourcesWithLogins: documents.sources }),
+      },
       backends: { models: new Map(opened.map((model) => [model.id, model])), evidence },
     };
   } catch (error) {

@@ -128,7 +128,7 @@ export class Policy {
   #searchFor(request: RunOptions, earlier: Stored | null, isPanel: boolean): Options["search"] {
     if (request.search) {
       this.#refuseOtherSearch(request.search);
-      return request.search.length > 0 ? request.search : "none";
+      return request.search;
     }
     if (isPanel) return undefined;
     if (earlier) this.#refuseOtherSearch(earlier.setup.search, "The earlier run used it, so choose a search.");

@@ -110,7 +110,7 @@ describe("confidence on evidence", () => {
   test("is never HIGH beside the judge's own checked caveat", () => {
     const run = backed();
     run.answer([run.claim("judge", "yes"), run.claim("judge", "no")]);
-    expect(grade(run)).toEqual(["MEDIUM", "opposed-open"]);
+    expect(grade(run)).toEqual(["MEDIUM", "caveat"]);
   });
 
   test("is never HIGH without the expert that was due", () => {

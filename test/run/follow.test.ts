@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { UsageError } from "../../src/record/errors.ts";
 import { fromPortable, importRun, loadRun, toPortable } from "../../src/run/portable.ts";
 import { verifyRun } from "../../src/run/verify/verify.ts";
+import { plain, reply, serve } from "../evidence/web-support.ts";
 import { PAGES, play, QUESTION, SAMPLES } from "../support/debates.ts";
 import { refuse, world } from "../trust/world.ts";
 
@@ -29,6 +30,33 @@ test("a follow-up from another folder searches the same documents", async () => 
   user.cwd = user.root;
   const second = await (await open.engine()).ask(NEXT, { follow: first.id });
   expect(second.passages.map(({ text }) => text)).toContain(files["notes/weight.md"]);
+});
+
+test("the login in a URL opens the page, for a follow-up too, and reaches no model and no export", async () => {
+  const login = "reader:open-sesame";
+  const page = await serve((response, request) =>
+    (request.headers.authorization === `Basic ${btoa(login)}` ? plain(PAGES.yes[0].text) : reply(401))(response),
+  );
+  const url = page.origin.replace("//", `//${login}@`);
+  const { server, options, ...open } = await world();
+  const engine = await open.engine();
+  const first = await engine.ask(QUESTION, { ...options, sources: [`${url}/notes`], context: [`${url}/plan`] });
+  const second = await engine.ask(NEXT, { follow: first.id });
+  expect(page.paths()).toEqual(["/plan", "/notes", "/notes"]);
+  const runs = await Promise.all([first, second].map(({ id }) => loadRun(engine.store, id)));
+  const shown = JSON.stringify([server.calls, runs.map(({ entries }) => toPortable(entries))]);
+  expect(shown).toContain(`${page.origin}/plan`);
+  expect(shown).not.toContain("open-sesame");
+});
+
+test("an empty list of searches means none, not the default service or the earlier run's", async () => {
+  const { options, ...open } = await world();
+  const engine = await open.engine();
+  const first = await engine.ask(QUESTION, options);
+  const second = await engine.ask(NEXT, { follow: first.id, search: [] });
+  const services = async ({ id }) => (await loadRun(engine.store, id)).state.setup.recipients.queries;
+  expect(await services(first)).toHaveLength(1);
+  expect(await services(second)).toEqual([]);
 });
 
 test("an imported run lends its answer, but no models, paths or evidence", async () => {

@@ -12,9 +12,9 @@ async function ask(words: string[], flags: RunFlags & OutputFlags, command: Comm
   const typed = words.join(" ");
   if (process.argv.length === 2 && process.stdin.isTTY) return command.parent?.outputHelp();
   // A mistyped command must not cost a debate.
-  if (/^[a-z]+$/.test(typed) && process.argv[2] === typed)
+  if (/^[a-z]+( [0-9a-f]{4,12}| \S+\.\w+)?$/.test(typed) && process.argv[2] === words[0] && !words[0]?.includes(" "))
     throw new UsageError(
-      `There is no command "${typed}". See colosseum --help, or debate it with: colosseum ask ${typed}`,
+      `There is no command "${words[0]}". See colosseum --help, or debate it with: colosseum ask ${typed}`,
     );
   const options = toOptions(flags);
   if (words.length > 0) cleanQuestion(typed);

@@ -10,7 +10,7 @@ import { claimsOf } from "../../referee/standing.ts";
 import { plainText } from "../../referee/text/quotes.ts";
 import { besideClerk } from "../clerk/clerk.ts";
 import { colosseum } from "../colosseum.ts";
-import { askInTurn, type Debate, failureNote, isFrugal, warn } from "../debate.ts";
+import { askInTurn, type Debate, failureNote, warn } from "../debate.ts";
 import { admit, LONGEST_QUERY } from "../phases/passages.ts";
 import { withoutTypedCitations } from "../phases/turns.ts";
 import { describePassage } from "../roles/briefing.ts";
@@ -44,7 +44,7 @@ function searchFor(hearing: Hearing, { id, text, topic, since }: DocumentClaim) 
     outward: query.slice(0, LONGEST_QUERY).toWellFormed(),
     topics: topic ? [topic] : [],
     lang: languageOf(hearing.state),
-    limit: isFrugal(hearing) ? 3 : 5,
+    limit: hearing.state.setup.frugal ? 3 : 5,
   });
 }
 

@@ -16,8 +16,8 @@ import { liveVoters, sameStance } from "../../referee/stances.ts";
 import { argued, backs, claimsOf, distinct, liveConflicts } from "../../referee/standing.ts";
 import { unstatedNumbers } from "../../referee/text/quotes.ts";
 import { besideClerk } from "../clerk/clerk.ts";
-import { askInTurn, assign, type Debate, failureNote, isFrugal, type Task, warn } from "../debate.ts";
-import type { SpokenClaim } from "../roles/fields.ts";
+import { askInTurn, assign, type Debate, failureNote, type Task, warn } from "../debate.ts";
+import { eachOnce, type SpokenClaim } from "../roles/claims.ts";
 import {
   advocateTask,
   expertTask,
@@ -31,6 +31,8 @@ import { fitted, lookUp } from "./passages.ts";
 import { recordClaim, withoutTypedCitations } from "./turns.ts";
 
 interface Drafted {
+  /** The direct answer of a judge whose sentences are all quotations. */
+  answer?: string | undefined;
   sentences: SpokenClaim[];
   wrongIf: string;
 }
@@ -48,7 +50,8 @@ function askBench<T>(debate: Debate, key: string, extra: string[], build: (shown
 function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Drafted): void {
   const { setup, passages, parse } = debate.state;
   const known = [setup.question, ...passages.map(({ text }) => text)];
-  const sentences = drafted.sentences.map((sentence) => {
+  const spoken = [...(drafted.answer ? [{ text: drafted.answer }] : []), ...drafted.sentences];
+  const sentences = eachOnce(debate.state, spoken).map((sentence) => {
     // Calling it reasoning must not carry a figure from nowhere past the check.
     const smuggles =
       !parse?.selfContained && !sentence.passages?.length && unstatedNumbers(sentence.text, known).length > 0;
@@ -112,7 +115,7 @@ async function object(debate: Debate): Promise<void> {
   const sentences = state.answers.at(-1)?.sentences ?? [];
   const query = `${state.setup.question} ${textOf(state, sentences)}`;
   const [found = []] = await lookUp(debate, "jury/advocate", [
-    { by: "advocate", query, limit: isFrugal(debate) ? 2 : 5 },
+    { by: "advocate", query, limit: debate.state.setup.frugal ? 2 : 5 },
   ]);
   const passages = [...found, ...claimsOf(state, sentences).flatMap((claim) => claim.passages)];
   const { value } = await assign(

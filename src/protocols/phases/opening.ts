@@ -6,7 +6,8 @@ import { understudies } from "../../referee/seating.ts";
 import { voters } from "../../referee/stances.ts";
 import { isAbstention, sameLabel } from "../../referee/text/labels.ts";
 import { plainText } from "../../referee/text/quotes.ts";
-import { assign, type Debate, isFrugal, warn } from "../debate.ts";
+import { assign, type Debate, warn } from "../debate.ts";
+import { eachOnce } from "../roles/claims.ts";
 import { draftTask } from "../roles/debater.ts";
 import { parseTask } from "../roles/parser.ts";
 import { admit, fitted, lookUp } from "./passages.ts";
@@ -71,7 +72,7 @@ function deal(state: State, passages: string[]): Map<string, string[]> {
 /** Phase 1. Returns each seat's own passages. */
 export async function buildFactBase(debate: Debate, queries: string[]): Promise<Map<string, string[]>> {
   const { state } = debate;
-  const [newFacts, ownCount] = isFrugal(debate) ? [4, 1] : [6, 2];
+  const [newFacts, ownCount] = debate.state.setup.frugal ? [4, 1] : [6, 2];
   const limit = Math.ceil((newFacts + ownCount * voters(state).length) / queries.length);
   // The first search ranks by the question itself, in case the parser's queries miss the point.
   const lookups = queries.map((outward, index) => ({
@@ -108,7 +109,7 @@ export async function draftBlind(debate: Debate, hands: Map<string, string[]>): 
       seat: seat.id,
       stance,
       position: withoutTypedCitations(state, said.position),
-      claims: said.claims.map((claim) => recordClaim(debate, seat.id, stance, claim)),
+      claims: eachOnce(state, said.claims).map((claim) => recordClaim(debate, seat.id, stance, claim)),
       counter: withoutTypedCitations(state, said.counter),
       selfConfidence: said.confidence < 0 ? null : said.confidence,
       queries: said.search ? [said.search] : [],

@@ -3,7 +3,7 @@ import { byId, copyState } from "../../record/state.ts";
 import { dueRetrial, weakClaims } from "../../referee/retrials.ts";
 import { switchRoles } from "../../referee/seating.ts";
 import { besideClerk } from "../clerk/clerk.ts";
-import { type Debate, isFrugal } from "../debate.ts";
+import type { Debate } from "../debate.ts";
 import { lookUp } from "./passages.ts";
 
 const MOST_RETRIED_CLAIMS = 6;
@@ -16,7 +16,7 @@ export async function retryEvidence(debate: Debate): Promise<void> {
   if (retrial.skipped) return;
 
   const weak = weakClaims(debate.state).slice(0, MOST_RETRIED_CLAIMS);
-  const limit = isFrugal(debate) ? 1 : 2;
+  const limit = debate.state.setup.frugal ? 1 : 2;
   const found = await lookUp(
     debate,
     "retrial",

@@ -2,13 +2,13 @@ import type { Attack, Claim } from "../../record/parts.ts";
 import { byId, type SeatState, type State, sourceOf } from "../../record/state.ts";
 import { roundConflicts } from "../../referee/rounds.ts";
 import { fillVacancy, pairings } from "../../referee/seating.ts";
-import { declaredStance, liveVoters } from "../../referee/stances.ts";
+import { declaredStance, liveVoters, sameStance } from "../../referee/stances.ts";
 import { claimsOf, liveConflicts } from "../../referee/standing.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
-import { type Debate, isFrugal } from "../debate.ts";
+import type { Debate } from "../debate.ts";
 import { board } from "../roles/briefing.ts";
+import { type SpokenClaim, spelledOut } from "../roles/claims.ts";
 import { attackTask, defenceTask, lastVoteTask } from "../roles/debater.ts";
-import type { SpokenClaim } from "../roles/fields.ts";
 import { fitted, lookUp } from "./passages.ts";
 import { endingStance, recordClaim, recordVote, takeTurns, withoutTypedCitations } from "./turns.ts";
 
@@ -18,7 +18,7 @@ async function research<Turn extends { seat: SeatState; disputed: Claim[] }>(
   key: string,
   turns: Turn[],
 ) {
-  const [claimCount, limit] = isFrugal(debate) ? [1, 1] : [2, 2];
+  const [claimCount, limit] = debate.state.setup.frugal ? [1, 1] : [2, 2];
   const lookups = turns.flatMap(({ seat, disputed }) =>
     [...disputed.slice(-claimCount).map(({ text }) => text), ...seat.queries].map((query) => ({
       by: seat.id,
@@ -54,8 +54,13 @@ function recordAttacks(
     const earlier = [...liveConflicts(state), ...attacks].filter(
       ({ attacker, defender }) => attacker === seat.id && defender === target.rival.id,
     );
-    if (earlier.some(({ claim }) => byId(state.claims, claim).text === withoutTypedCitations(state, point.text)))
-      continue;
+    const text = withoutTypedCitations(state, spelledOut(state, point).text);
+    const isRepeat = earlier.some(({ claim }) => byId(state.claims, claim).text === text);
+    // An ally that says again what their own side said has found nothing wrong.
+    const isEcho =
+      sameStance(state, side, target.stance) &&
+      state.claims.some((claim) => claim.text === text && claim.round === 0 && sameStance(state, claim.side, side));
+    if (isRepeat || isEcho) continue;
     const claim = recordClaim(debate, seat.id, side, point);
     const aim = point.target === "premise" || point.target === "stance" ? point.target : "claim";
     attacks.push({
@@ -127,7 +132,8 @@ export async function defend(debate: Debate): Promise<void> {
     for (const { id } of points) {
       const reply = said.replies[id];
       if (!reply) continue;
-      const claim = reply.answer !== "concede" && reply.text ? recordClaim(debate, seat.id, side, reply) : null;
+      const claim =
+        reply.answer !== "concede" && (reply.text || reply.quote) ? recordClaim(debate, seat.id, side, reply) : null;
       debate.emit({ type: "defended", conflict: id, reply: { answer: reply.answer, claim } });
     }
     recordVote(debate, seat, said, {

@@ -6,7 +6,7 @@ import { blindTally, declaredStance } from "../../referee/stances.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import { type Asked, type Debate, failureNote, type Task, warn } from "../debate.ts";
 import { OWN_CLAIMS, type SpokenBallot, stanceIn } from "../roles/ballot.ts";
-import type { SpokenClaim } from "../roles/fields.ts";
+import { type SpokenClaim, spelledOut } from "../roles/claims.ts";
 
 /** A seat that fails abstains from then on. One that the budget stopped keeps its ballot. */
 function excuse(debate: Debate, seat: SeatState, asked: Asked<unknown>): void {
@@ -44,8 +44,9 @@ export function withoutTypedCitations(state: State, text: string): string {
   return bare.trim() || text;
 }
 
-export function recordClaim(debate: Debate, speaker: string, side: string | null, spoken: SpokenClaim): string {
+export function recordClaim(debate: Debate, speaker: string, side: string | null, said: SpokenClaim): string {
   const { state } = debate;
+  const spoken = spelledOut(state, said);
   const id = `C${state.claims.length + 1}`;
   const byReason = state.parse?.selfContained ?? true;
   const kind = spoken.kind ?? (byReason ? "reasoning" : "fact");

@@ -2,7 +2,7 @@ import type { SeatState, State } from "../../record/state.ts";
 import { canSearch } from "../../referee/retrials.ts";
 import { allStances, declaredStance } from "../../referee/stances.ts";
 import { CANNOT_TELL, FALSE_PREMISE } from "../../referee/text/labels.ts";
-import { board, lines } from "./briefing.ts";
+import { board } from "./briefing.ts";
 import { choice, ids, label, optionalText, text, when } from "./fields.ts";
 
 const OTHER = "other";
@@ -11,18 +11,25 @@ export const OWN_CLAIMS = "mine";
 /** A stance out of those on the table, or a new one; any label at all while the table is empty. */
 export function stanceFields(state: State, mayAdd = true) {
   const known = allStances(state);
-  const offered = [...new Set([...known, FALSE_PREMISE, CANNOT_TELL])];
+  // A small model that sets out to write "the answer is…" would be steered into "the premise is false".
+  const falsePremise = state.setup.frugal ? "mistaken premise" : FALSE_PREMISE;
+  const offered = [...new Set([...known, falsePremise, CANNOT_TELL])];
   const quoted = offered.map((stance) => JSON.stringify(stance)).join(", ");
   const open = known.length === 0 && mayAdd;
-  const addable = !open && mayAdd;
+  // A model that is small enough for a CPU fills the field for a new label with noise, and that costs seconds.
+  const addable = !open && mayAdd && !state.setup.frugal;
   return {
     fields: {
       stance: open ? text(60) : label(addable ? [...offered, OTHER] : offered),
       ...when(addable, () => ({ newStance: optionalText(60) })),
     },
+    form: {
+      stance: open ? "the answer in one to four words" : state.parse?.options.join(" or ") || "…",
+      ...(addable && { newStance: "" }),
+    },
     rule: open
-      ? `"stance": the answer itself in a few words or a number, or else one of ${quoted}.`
-      : `"stance": one of ${quoted}${addable ? `; or "${OTHER}", with a short label in "newStance" (else empty)` : ""}.`,
+      ? `A stance is the answer itself, as a short label or a number, or else one of ${quoted}.`
+      : `A stance is one of ${quoted}${addable ? `; or "${OTHER}", named in "newStance"` : ""}.`,
   };
 }
 
@@ -41,9 +48,11 @@ export function stanceIn({ stance, newStance }: SpokenBallot): string | undefine
 }
 
 export function searchField(state: State) {
+  // On a CPU each further passage is seconds, and the claims under dispute are searched anyway.
+  const asks = canSearch(state) && !state.setup.frugal;
   return {
-    fields: when(canSearch(state), () => ({ search: optionalText(120) })),
-    rule: canSearch(state) && `"search": a few keywords that you would look up next.`,
+    fields: when(asks, () => ({ search: optionalText(80) })),
+    form: asks && { search: "keywords to look up next" },
   };
 }
 
@@ -54,6 +63,9 @@ export function ballot(state: State, seat: SeatState, isLast = false) {
   const { claims } = board(state);
   const own = claims.filter((claim) => claim.speaker === seat.id).map(({ id }) => id);
   const byReason = state.parse?.selfContained === true;
+  const cause = byReason
+    ? `the "error" that you made`
+    : `the id of the claim that moved you as "because"${isLast ? "" : ` ("${OWN_CLAIMS}" for one that you make now)`}`;
   return {
     fields: {
       ...when(seat.votes, () => stance.fields),
@@ -64,15 +76,15 @@ export function ballot(state: State, seat: SeatState, isLast = false) {
       ...when(own.length > 0, () => ({ withdraw: ids(own, own.length) })),
       ...when(!isLast, () => search.fields),
     },
-    rule: lines(
+    form: {
+      ...(seat.votes && { ...stance.form, ...(byReason ? { error: "" } : { because: "none" }) }),
+      ...(seat.votes && { withdraw: [] }),
+      ...(!isLast && search.form),
+    },
+    /** The same for every seat that votes. */
+    rule:
       seat.votes &&
-        `${stance.rule} Yours is now "${declaredStance(state, seat) ?? CANNOT_TELL}"; change it only if it is shown wrong.`,
-      seat.votes &&
-        (byReason
-          ? `"error": if you change it, the error that you made; else empty.`
-          : `"because": if you change it, the id of the claim that moved you${isLast ? "" : ` ("${OWN_CLAIMS}" for one that you make now)`}; else "none".`),
-      own.length > 0 && `"withdraw": ids of your own claims that are wrong; usually [].`,
-      !isLast && search.rule,
-    ),
+      `${stance.rule} Change yours only if it is shown wrong, and then give ${cause}. List claims of yours that are wrong in "withdraw".`,
+    reminder: seat.votes && `Yours is now "${declaredStance(state, seat) ?? CANNOT_TELL}"; you may keep it.`,
   };
 }

@@ -1,3 +1,4 @@
+import { withHeadingsRunIn } from "../../record/headings.ts";
 import type { Claim, Conflict, Persona } from "../../record/parts.ts";
 import { byId, type SeatState, type State, sourceOf } from "../../record/state.ts";
 import { declaredStance, liveVoters } from "../../referee/stances.ts";
@@ -48,7 +49,7 @@ export function describePassage(state: State, id: string): string {
   ];
   const words = passage.lines
     ? `\n${passage.text}`.replace(/\r\n?|[\n\u2028\u2029]/g, "\n| ")
-    : ` ${oneLine(passage.text)}`;
+    : ` ${oneLine(withHeadingsRunIn(passage.text, source.title))}`;
   return `(${oneLine(about.filter(Boolean).join(", "))})${words}`;
 }
 
@@ -57,7 +58,8 @@ function listPassages(state: State, ids: string[]): string[] {
 }
 
 function materialIds(state: State): string[] {
-  return state.passages.map(({ id }) => id).filter((id) => sourceOf(state, id).kind === "material");
+  const sources = new Set(state.sources.filter(({ kind }) => kind === "material").map(({ id }) => id));
+  return state.passages.filter(({ source }) => sources.has(source)).map(({ id }) => id);
 }
 
 /** The passages that every speaker gets. */
@@ -69,8 +71,9 @@ export function commonPassages(state: State): string[] {
 export function opening(state: State, shown: string[]): string {
   const { today, question, follows, lang } = state.setup;
   const language = lang ? new Intl.DisplayNames("en", { type: "language" }).of(lang) : "the language of the question";
-  const material = materialIds(state).filter((id) => shown.includes(id));
-  const facts = state.facts.map((fact) => fact.passage).filter((id) => shown.includes(id));
+  const visible = new Set(shown);
+  const material = materialIds(state).filter((id) => visible.has(id));
+  const facts = state.facts.map((fact) => fact.passage).filter((id) => visible.has(id));
   return lines(
     `Today is ${today}. Write in ${language}.`,
     follows && data("earlier debate", [`Question: ${follows.question}`, `Verdict: ${follows.answer}`]),
@@ -143,8 +146,14 @@ export function board(state: State) {
   return { claims, passages, describe };
 }
 
-export function claimRule(shown: string[]): string {
-  return shown.length > 0
-    ? `"passages" (the ids that it rests on), "text" (one sentence that they support, in their own words where you can) and "kind" ("fact", or "reasoning" for inference and arithmetic)`
-    : `"text" (one sentence)`;
+const LONGEST_REMINDER = 400;
+
+/** A server that enforces a schema does not show it to the model, so the reply's form is spelt out. */
+export function form(fields: Record<string, unknown>): string {
+  return `Reply in this form: ${JSON.stringify(fields).replaceAll('":', '": ')}`;
+}
+
+/** How a prompt ends: small models answer whatever they read last. */
+export function reminder({ setup: { question } }: State): string | false {
+  return question.length <= LONGEST_REMINDER && `The question is: ${question}`;
 }

@@ -3,8 +3,9 @@ import type { Conflict } from "../../record/parts.ts";
 import type { SeatState, State } from "../../record/state.ts";
 import type { Task } from "../debate.ts";
 import { ballot, searchField, stanceFields } from "./ballot.ts";
-import { board, claimRule, lines, morePassages, opening, PRIME_DIRECTIVE, personaOf } from "./briefing.ts";
-import { choice, claimFields, keyed, list, object, optionalText, text, wholeNumber } from "./fields.ts";
+import { board, form, lines, morePassages, opening, PRIME_DIRECTIVE, personaOf, reminder } from "./briefing.ts";
+import { claimsOver } from "./claims.ts";
+import { choice, keyed, list, object, optionalText, text, wholeNumber } from "./fields.ts";
 
 const TEMPERATURES = { prosecutor: 0.8, defender: 0.7, witness: 0.6, none: 0.7 };
 
@@ -24,20 +25,28 @@ function turn<T>(name: string, seat: SeatState, prompt: string, shape: z.ZodType
 export function draftTask(state: State, seat: SeatState, own: string[], shown: string[]) {
   const stance = stanceFields(state);
   const search = searchField(state);
+  const claim = claimsOver(state, shown);
+  const byReason = state.parse?.selfContained;
+  const { frugal } = state.setup;
   const prompt = lines(
     opening(state, shown),
-    "Answer the question by yourself. Give:",
-    `"claims": 2 or 3 ${state.parse?.selfContained ? "steps of your working" : "claims that decide it"}, each with ${claimRule(shown)}.`,
-    `"position": your answer, in one sentence.`,
+    `Answer the question by yourself, with ${frugal ? 2 : "2 or 3"} ${byReason ? "steps of working" : "claims that decide it"}.`,
+    claim.rule,
     stance.rule,
-    `"counter": the strongest argument against you, in one short sentence.`,
-    `"confidence": 0 to 100.`,
-    search.rule,
+    form({
+      claims: [claim.form(byReason ? "one step" : "one sentence that they support")],
+      position: "your answer, as one full sentence",
+      ...stance.form,
+      counter: "the best argument against you, briefly",
+      confidence: "0 to 100",
+      ...search.form,
+    }),
     morePassages(state, own, shown),
     personaOf(seat),
+    reminder(state),
   );
   const shape = object({
-    claims: list(object(claimFields(shown)), 2, 3),
+    claims: list(object(claim.fields), 2, frugal ? 2 : 3),
     position: text(240),
     ...stance.fields,
     counter: optionalText(200),
@@ -48,51 +57,69 @@ export function draftTask(state: State, seat: SeatState, own: string[], shown: s
 }
 
 function freshResults(state: State, fresh: string[], shown: string[]): string | false {
-  const ids = fresh.filter((id) => shown.includes(id));
   const { passages } = board(state);
-  const unseen = ids.filter((id) => !passages.includes(id));
-  return ids.length > 0 && lines(morePassages(state, unseen, shown), `This round's searches found ${ids.join(", ")}.`);
+  const unseen = fresh.filter((id) => !passages.includes(id));
+  return (
+    fresh.length > 0 && lines(morePassages(state, unseen, shown), `This round's searches found ${fresh.join(", ")}.`)
+  );
 }
 
-export function attackTask(state: State, seat: SeatState, rival: SeatState, fresh: string[], shown: string[]) {
+export function attackTask(state: State, seat: SeatState, rival: SeatState, found: string[], shown: string[]) {
   const { claims, describe } = board(state);
-  const targets = claims.filter((claim) => claim.speaker === rival.id).map(({ id }) => id);
+  const fresh = found.filter((id) => shown.includes(id));
+  const claim = claimsOver(state, shown, fresh.length > 0 ? fresh : shown);
+  const most = state.setup.frugal ? 1 : 2;
+  const targets = claims.filter(({ speaker }) => speaker === rival.id).map(({ id }) => id);
   const vote = ballot(state, seat);
   const prompt = lines(
     opening(state, shown),
     describe(shown),
-    "Find what is really wrong. If nothing is, say so with no points: that is a good turn. Give:",
-    `"points": at most 2, each with "target" (a claim's id, "premise" or "stance"), then ${claimRule(shown)}.`,
-    fresh.length > 0 && "A factual point is struck out unless it cites a passage that this round's searches found.",
-    freshResults(state, fresh, shown),
+    `Make at most ${most} ${most === 1 ? "point" : "points"} against what is really wrong. If nothing is, give "points": [], which is a good turn.`,
+    `A point's target is a claim's id, "premise" or "stance".`,
+    claim.rule,
+    claim.rule && "A factual point is struck out unless it cites this round's searches or the material under review.",
     vote.rule,
+    form({ points: [{ target: "…", ...claim.form("what shows it wrong") }], ...vote.form }),
+    freshResults(state, fresh, shown),
     personaOf(seat),
     seat.role === "witness"
       ? `You are ${seat.id}, a witness, and take no side. Test the premises that the debaters share, or that ${rival.id} left unproven.`
       : `You are ${seat.id}. Check the claims of ${rival.id}, and refute those that are wrong.`,
+    vote.reminder,
   );
-  const point = object({ target: choice([...targets, "premise", "stance"], "stance"), ...claimFields(shown) });
-  return turn("attack", seat, prompt, object({ points: list(point, 0, 2), ...vote.fields }), 700);
+  const point = object({ target: choice([...targets, "premise", "stance"], "stance"), ...claim.fields });
+  return turn("attack", seat, prompt, object({ points: list(point, 0, most), ...vote.fields }), 700);
 }
 
-export function defenceTask(state: State, seat: SeatState, points: Conflict[], fresh: string[], shown: string[]) {
+export function defenceTask(state: State, seat: SeatState, points: Conflict[], found: string[], shown: string[]) {
   const keys = points.map(({ id }) => id);
+  const claim = claimsOver(state, shown);
   const vote = ballot(state, seat);
   const prompt = lines(
     opening(state, shown),
     board(state).describe(shown),
-    "Answer each attack on you. Concede what is proven, and rebut only with grounds. Give:",
-    `"replies": under each attack's id, "answer" ("concede", "partly" or "rebut"), then your grounds or the scope, as ${claimRule(shown)}.`,
-    `"position": your answer now, in one sentence.`,
-    freshResults(state, fresh, shown),
+    `Answer each attack on you with "concede", "partly" or "rebut". Concede what is proven, and rebut only with grounds.`,
+    claim.rule,
     vote.rule,
+    form({
+      replies: { "the attack's id": { answer: "…", ...claim.form("your grounds, or the scope") } },
+      position: "your answer now, as one full sentence",
+      ...vote.form,
+    }),
+    freshResults(
+      state,
+      found.filter((id) => shown.includes(id)),
+      shown,
+    ),
     personaOf(seat),
     `You are ${seat.id}. Answer ${keys.join(", ")}.`,
+    vote.reminder,
+    reminder(state),
   );
   const reply = object({
     answer: choice(["rebut", "partly", "concede"]),
-    ...claimFields(shown),
-    text: optionalText(320),
+    ...claim.fields,
+    ...(!claim.quotes && { text: optionalText(320) }),
   });
   const shape = object({ replies: keyed(keys, () => reply), position: optionalText(240), ...vote.fields });
   return turn("defence", seat, prompt, shape, 400 + 200 * points.length);
@@ -103,9 +130,12 @@ export function lastVoteTask(state: State, seat: SeatState, shown: string[]) {
   const prompt = lines(
     opening(state, shown),
     board(state).describe(shown),
-    "You have heard the defence. Cast your last vote. Give:",
+    "You have heard the defence. Cast your last vote.",
     vote.rule,
+    form(vote.form),
     `You are ${seat.id}.`,
+    vote.reminder,
+    reminder(state),
   );
   return turn("vote", seat, prompt, object(vote.fields), 250);
 }

@@ -80,18 +80,3 @@ export const object = shared(<Shape extends z.ZodRawShape>(fields: Shape) => z.o
 export function keyed<Field extends z.ZodType>(keys: string[], field: (key: string) => Field) {
   return object(Object.fromEntries(keys.map((key) => [key, field(key)])));
 }
-
-/** The fields of a claim. With no passage to cite, it has only its text. */
-export function claimFields(shown: string[]) {
-  return {
-    ...when(shown.length > 0, () => ({ passages: ids(shown, 3) })),
-    text: text(320),
-    ...when(shown.length > 0, () => ({ kind: choice(["fact", "reasoning"], "fact") })),
-  };
-}
-
-export interface SpokenClaim {
-  text: string;
-  passages?: string[] | undefined;
-  kind?: "fact" | "reasoning" | undefined;
-}

@@ -6,16 +6,18 @@ import { liveVoters, sameStance } from "../../referee/stances.ts";
 import { argued, distinct, isRelevant, liveConflicts } from "../../referee/standing.ts";
 import type { Task } from "../debate.ts";
 import {
-  claimRule,
   data,
   describeClaim,
   describeConflict,
+  form,
   lines,
   morePassages,
   opening,
   PRIME_DIRECTIVE,
+  reminder,
 } from "./briefing.ts";
-import { choice, claimFields, flag, keyed, label, list, object, optionalText, text, when } from "./fields.ts";
+import { claimsOver } from "./claims.ts";
+import { choice, flag, keyed, label, list, object, optionalText, text, when } from "./fields.ts";
 
 export const IT_DEPENDS = "it depends";
 
@@ -78,29 +80,39 @@ function rulings(state: State) {
   return {
     keys,
     field: () => ({ rulings: keyed(keys, () => ruling) }),
-    rule: `"rulings": under each conflict's id, a one-sentence "reason" and the "winner": "attack" (what it attacked cannot stand), "defence", "both" (each is partly right) or "draw". For a draw, the reason reads "If X, then A; if Y, then B".`,
+    form: { rulings: { "the conflict's id": { reason: "one sentence", winner: "…" } } },
+    rule: `Rule on ${keys.join(", ")}. The winner is "attack" (what it attacked cannot stand), "defence", "both" (each is partly right) or "draw". The reason for a draw reads "If X, then A; if Y, then B".`,
     room: 150 * keys.length,
   };
 }
 
 function answer(state: State, stances: string[], shown: string[]) {
+  const claim = claimsOver(state, shown);
+  const most = state.setup.frugal ? 2 : 5;
   const isDecision = state.parse?.type === "decision";
   return {
     fields: {
       ...when(stances.length > 1, () => ({ stance: label(stances) })),
-      sentences: list(object(claimFields(shown)), 1, 5),
+      ...when(claim.quotes, () => ({ answer: text(240) })),
+      sentences: list(object(claim.fields), 1, most),
       wrongIf: optionalText(240),
     },
+    form: {
+      ...(stances.length > 1 && { stance: "…" }),
+      ...(claim.quotes && { answer: "your answer, as one full sentence" }),
+      sentences: [claim.form("one sentence")],
+      wrongIf: "This is wrong if …",
+    },
     rule: lines(
-      stances.length > 1 && `"stance": one of ${stances.map((stance) => JSON.stringify(stance)).join(", ")}.`,
-      `"sentences": the answer for the user in 2 to 5 sentences, each with ${claimRule(shown)}. The first answers the question directly.`,
+      `Write the answer for the user, in at most ${most} sentences. Answer directly, then say why.`,
+      claim.rule,
+      stances.length > 1 && `Its stance is one of ${stances.map((stance) => JSON.stringify(stance)).join(", ")}.`,
       stances.length === 1 && stances[0] !== IT_DEPENDS && `The answer is "${stances[0]}".`,
       stances.includes(IT_DEPENDS) &&
         `${stances.length > 1 ? `With "${IT_DEPENDS}"` : "No single stance stands, so"} say plainly what is unsettled, as "if X, then A; if Y, then B". Never present a split as agreement.`,
       isDecision &&
         "Lead with the recommendation or the rule for choosing, and name the missing fact that would settle it.",
       "Build on what was agreed, conceded or won. Do not mention the debate, the debaters or any confidence.",
-      `"wrongIf": one sentence on what would have to be true for this answer to be wrong.`,
     ),
   };
 }
@@ -111,9 +123,11 @@ export function judgeTask(state: State, stances: string[], shown: string[]) {
   const contested = ruled.keys.length > 0;
   const prompt = lines(
     dossier(state, shown),
-    "You are the judge. Evidence decides. Give:",
+    "You are the judge. Evidence decides.",
     contested && ruled.rule,
     answered.rule,
+    form({ ...(contested && ruled.form), ...answered.form }),
+    reminder(state),
   );
   return juror("judge", prompt, object({ ...when(contested, ruled.field), ...answered.fields }), 900 + ruled.room);
 }
@@ -122,8 +136,9 @@ export function expertTask(state: State, shown: string[]) {
   const ruled = rulings(state);
   const prompt = lines(
     dossier(state, shown),
-    "You are an expert in this field, sitting on the jury. Give:",
+    "You are an expert in this field, sitting on the jury.",
     ruled.rule,
+    form(ruled.form),
   );
   return juror("expert", prompt, object(ruled.field()), 100 + ruled.room);
 }
@@ -149,8 +164,10 @@ export function redraftTask(state: State, stances: string[], shown: string[]) {
   const prompt = lines(
     dossier(state, shown),
     objection && objectionTo(state, objection, shown),
-    `You are the judge. ${objection ? "The objection was sustained, so revise the draft to meet it" : "The rulings are final"}. Give:`,
+    `You are the judge. ${objection ? "The objection was sustained, so revise the draft to meet it" : "The rulings are final"}.`,
     answered.rule,
+    form(answered.form),
+    reminder(state),
   );
   return juror("redraft", prompt, object(answered.fields), 900);
 }
@@ -160,19 +177,21 @@ export function reviewTask(state: State, objection: string, shown: string[]) {
   const prompt = lines(
     dossier(state, shown),
     objectionTo(state, objection, shown),
-    "You are the judge. Work through the objection yourself. Give:",
-    `"reason": one sentence on whether it finds a real error in the draft.`,
-    `"accepted": true only if it does.`,
+    "You are the judge. Work through the objection yourself, and accept it only if it finds a real error in the draft.",
+    form({ reason: "one sentence", accepted: "true or false" }),
   );
   return juror("review", prompt, object({ reason: text(240), accepted: flag }), 300);
 }
 
 export function advocateTask(state: State, found: string[], shown: string[]) {
+  const claim = claimsOver(state, shown);
   const prompt = lines(
     opening(state, shown),
     describeDraft(state),
     morePassages(state, found, shown),
-    `You are the devil's advocate, and must object to the draft. Make the strongest honest objection${shown.length > 0 ? "" : ", naming the error"}. Give ${claimRule(shown)}.`,
+    `You are the devil's advocate, and must object to the draft. Make the strongest honest objection${shown.length > 0 ? "" : ", naming the error"}.`,
+    claim.rule,
+    form(claim.form("why the draft may be wrong")),
   );
-  return { ...juror("objection", prompt, object(claimFields(shown)), 300), temperature: 0.7 };
+  return { ...juror("objection", prompt, object(claim.fields), 300), temperature: 0.7 };
 }

@@ -5,7 +5,7 @@ import { currentTally, liveVoters, stanceName } from "../../referee/stances.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import type { Task } from "../debate.ts";
 import { stanceFields } from "./ballot.ts";
-import { DATA_RULE, data, lines, opening, personaOf } from "./briefing.ts";
+import { DATA_RULE, data, form, lines, opening, personaOf, reminder } from "./briefing.ts";
 import { choice, keyed, object, optionalText, text } from "./fields.ts";
 
 const SYSTEM = `You sit on a panel that is scored on being right, not on agreeing. ${DATA_RULE} Be brief, and reply with one JSON object.`;
@@ -19,9 +19,12 @@ function proposal(state: State) {
   return {
     shape: object({ reasoning: text(900), position: text(240), ...stance.fields }),
     rule: lines(
-      `"reasoning": your working, in a few short steps.`,
-      `"position": your answer, in one sentence.`,
       stance.rule,
+      form({
+        reasoning: "your working, in a few short steps",
+        position: "your answer, as one full sentence",
+        ...stance.form,
+      }),
     ),
   };
 }
@@ -45,7 +48,7 @@ export function proposeTask(state: State, seat: SeatState, shown: string[]) {
   const { shape, rule } = proposal(state);
   return task(
     "propose",
-    lines(opening(state, shown), "Answer the question by yourself. Give:", rule, personaOf(seat)),
+    lines(opening(state, shown), "Answer the question by yourself.", rule, personaOf(seat), reminder(state)),
     shape,
     0.7,
   );
@@ -72,10 +75,11 @@ export function reviseTask(state: State, seat: SeatState, shown: string[]) {
   const prompt = lines(
     opening(state, shown),
     proposals(state),
-    "Answer again. Change your stance only if the critic or another proposal persuades you. Give:",
+    "Answer again. Change your stance only if the critic or another proposal persuades you.",
     rule,
     personaOf(seat),
     `You are ${seat.id}.`,
+    reminder(state),
   );
   return task("revise", prompt, shape, 0.7);
 }

@@ -1,3 +1,4 @@
+import { withoutHeadings } from "../../record/headings.ts";
 import { tidy, withoutFinalStop, wordSet } from "./normal.ts";
 
 const ABBREVIATIONS = wordSet(`
@@ -37,7 +38,7 @@ function wording(text: string): string {
 export function quotesWholeSentence(claim: string, passage: string): boolean {
   const wanted = wording(tidy(claim));
   if (!/\p{L}/u.test(wanted)) return false;
-  const text = tidy(passage);
+  const text = tidy(withoutHeadings(passage));
   const ends = new Set(sentenceEnds(text));
   const starts = [0, ...[...ends].map((end) => end + 1)];
   const tail = wanted.slice(-16).toLowerCase();

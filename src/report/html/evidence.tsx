@@ -1,3 +1,4 @@
+import { withHeadingsRunIn } from "../../record/headings.ts";
 import type { Claim, Mark } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import { type Citation, citationsOf, evidenceOf, locationOf } from "../citations.ts";
@@ -29,8 +30,9 @@ export function Place({ location }: { location: string }) {
   );
 }
 
-export function Quotation({ citation: { passage } }: { citation: Citation }) {
-  if (!passage.lines) return <blockquote dir="auto">{visible(passage.text)}</blockquote>;
+export function Quotation({ citation: { passage, source } }: { citation: Citation }) {
+  if (!passage.lines)
+    return <blockquote dir="auto">{visible(withHeadingsRunIn(passage.text, source.title))}</blockquote>;
   const lines = inertCode(passage.text);
   const isDiff = lines.some((line) => line.startsWith("@@ -")) || lines.every((line) => /^(?:[-+ ]|$)/.test(line));
   const kindOf = (line: string) =>

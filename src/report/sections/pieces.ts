@@ -1,3 +1,4 @@
+import { withHeadingsRunIn } from "../../record/headings.ts";
 import type { Level } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
@@ -65,8 +66,9 @@ export function placeLines(cited: Citation[]): Inline[] {
   ]);
 }
 
-export function quotation({ passage }: Citation): Block {
-  return { type: passage.lines ? "code" : "quotation", text: passage.text };
+export function quotation({ passage, source }: Citation): Block {
+  if (passage.lines) return { type: "code", text: passage.text };
+  return { type: "quotation", text: withHeadingsRunIn(passage.text, source.title) };
 }
 
 /** A passage between its source's title and its location. `name` is the id of a fact. */

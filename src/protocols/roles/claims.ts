@@ -1,0 +1,46 @@
+import { withoutHeadings } from "../../record/headings.ts";
+import { byId, type State } from "../../record/state.ts";
+import { choice, ids, text, when } from "./fields.ts";
+
+export interface SpokenClaim {
+  text?: string | undefined;
+  passages?: string[] | undefined;
+  kind?: "fact" | "reasoning" | undefined;
+  /** A passage that is put forward as it stands, in place of words of the speaker's own. */
+  quote?: string | undefined;
+}
+
+/**
+ * How a speaker who is shown some passages makes a claim: its fields, how a form shows them, and the rule.
+ * A model that is small enough for a CPU garbles what it paraphrases, and is rarely a fit clerk, so it argues by
+ * quoting, which code can check. A finding about material needs words of its own.
+ */
+export function claimsOver({ setup }: State, shown: string[], quotable = shown) {
+  const quotes = setup.frugal && setup.material.length === 0 && quotable.length > 0;
+  const cites = !quotes && shown.length > 0;
+  const fields = {
+    ...when(quotes, () => ({ quote: choice(quotable) })),
+    ...when(cites, () => ({ passages: ids(shown, 3) })),
+    ...when(!quotes, () => ({ text: text(320) })),
+    ...when(cites, () => ({ kind: choice(["fact", "reasoning"], "fact") })),
+  };
+  const form = (hint: string) =>
+    quotes ? { quote: "a passage's id" } : cites ? { passages: ["id"], text: hint, kind: "fact" } : { text: hint };
+  const rule =
+    cites &&
+    `Cite passages by id, and keep to their words. A claim's kind is "fact", or "reasoning" for inference and arithmetic.`;
+  return { quotes, fields, form, rule };
+}
+
+/** The claim with its words, wherever they come from. */
+export function spelledOut(state: State, { quote, ...spoken }: SpokenClaim): SpokenClaim & { text: string } {
+  if (!quote) return { ...spoken, text: spoken.text ?? "" };
+  const words = withoutHeadings(byId(state.passages, quote).text).replace(/\s+/g, " ");
+  return { text: words, passages: [quote], kind: "fact" };
+}
+
+/** The claims with their words, each once. */
+export function eachOnce(state: State, claims: SpokenClaim[]): (SpokenClaim & { text: string })[] {
+  const spelled = claims.map((claim) => spelledOut(state, claim));
+  return [...new Map(spelled.map((claim) => [JSON.stringify([claim.text, claim.passages]), claim])).values()];
+}
