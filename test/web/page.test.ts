@@ -48,7 +48,7 @@ inChromium("the page and its export", () => {
       expect(await shown.locator("body img, body script, a[href^=javascript]").count()).toBe(0);
     }
     await page.goto(arena.url);
-    expect(await textOf(page, ".history")).toContain(MARKUP);
+    await expect.poll(() => textOf(page, ".history"), { timeout: 20_000 }).toContain(MARKUP);
   });
 
   test("the export opens offline with no script, and its citations work", async () => {
