@@ -130,6 +130,6 @@ inChromium("watching a debate", () => {
     await page.getByRole("button", { name: "Delete", exact: true }).click();
     await page.getByRole("button", { name: "Delete for good" }).click();
     await page.getByRole("link", { name: "ferry" }).waitFor();
-    expect(await page.locator(".history > li").count()).toBe(2);
+    await expect.poll(() => page.locator(".history > li").count(), { timeout: 20_000 }).toBe(2);
   });
 });

@@ -21,7 +21,7 @@ export interface Question {
 const CONTRAST = /\b(?:or|vs|versus|between|compared?)\b|아니면|또는|혹은|[ 가-힣]중에?서?[ ,?]|(?:까|가|나)요?, /;
 const JOINTS = [" or ", " vs ", " versus ", " 아니면 ", " 또는 ", " 혹은 ", "와 ", "과 "];
 /** Forms that no suffix rule relates. The first of each row stands for the rest. */
-const VERB_FORMS = [
+const WORD_FORMS = [
   "win won winning winner",
   "sing sang sung singer",
   "write wrote written writer",
@@ -40,8 +40,10 @@ const VERB_FORMS = [
   "run ran",
   "die dies died",
   "use uses used",
+  "television tv",
+  "film films filmed movie movies",
 ].map((row) => row.split(" "));
-const BASE_FORM = new Map(VERB_FORMS.flatMap((forms) => forms.map((form) => [form, forms[0]] as const)));
+const BASE_FORM = new Map(WORD_FORMS.flatMap((forms) => forms.map((form) => [form, forms[0]] as const)));
 
 /** Rough stems, good enough to recognise a word of the question in another form. */
 export function stemsOf(token: Token): string[] {

@@ -38,7 +38,9 @@ const LEAD_IN =
 const FRAME = wordSet(
   "is are was were be been being it it's its they there that this we you has have had do does did will should",
 );
-const PLACING = wordSet("in on at of as located situated called named known considered officially currently");
+const PLACING = wordSet(
+  "in on at of as located situated called named known considered officially currently usually typically",
+);
 /** These say which way, so "to Paris" and "from Paris" stay apart. */
 const DIRECTED = wordSet("to from by for with");
 const ROUGHLY = wordSet("about around approximately approx roughly exactly 약 대략 정도 가량 쯤");
