@@ -89,6 +89,7 @@ test.skipIf(!url || !path)("llm and aichat debate each other", { timeout: HOUR_M
   expect(code, stderr).toBe(0);
   const verdict = JSON.parse(stdout);
   await keep(user, verdict);
+  expect(verdict.warnings.join()).not.toContain("failed (exit");
   const spoke = verdict.seats
     .filter(({ id }) => verdict.drafts.some(({ seat }) => seat === id))
     .map(({ model }) => model);

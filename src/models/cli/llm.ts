@@ -42,6 +42,8 @@ export const llm: AgentCli = {
       invoke: (call, folder) => ({
         args: [
           ...LOCKED_ARGS,
+          // It migrates its log even when it logs nothing, and calls that share one then trip over each other.
+          `--database=${join(folder, "unused.db")}`,
           `--system-fragment=${join(folder, "system.md")}`,
           ...(call.schema ? [`--schema=${join(folder, "schema.json")}`] : []),
           ...(call.temperature === null ? [] : ["--option", "temperature", String(call.temperature)]),

@@ -51,7 +51,9 @@ export async function parseQuestion(debate: Debate): Promise<string[]> {
   debate.emit({ type: "parsed", parse });
   const keywords = parse.keywords.join(" ") || setup.question;
   const latest = parse.asOf ? [`${keywords} ${parse.asOf.slice(0, 4)}`] : [];
-  return [value.searchFor || setup.question, value.searchAgainst || keywords, ...latest];
+  // A weak parser answers "yes" and "no" where it was asked for queries.
+  const usable = (query: string) => (/\S\s+\S|[^\p{ASCII}]{4}/u.test(query) ? query : "");
+  return [usable(value.searchFor) || setup.question, usable(value.searchAgainst) || keywords, ...latest];
 }
 
 /** Deals passages out to the seats, keeping each source that the fact base lacks in one hand. */

@@ -77,7 +77,10 @@ export function ballot(state: State, seat: SeatState, isLast = false) {
       ...when(!isLast, () => search.fields),
     },
     form: {
-      ...(seat.votes && { ...stance.form, ...(byReason ? { error: "" } : { because: "none" }) }),
+      ...(seat.votes && {
+        ...stance.form,
+        ...(byReason ? { error: "" } : { because: state.setup.frugal ? "none" : 'usually "none"' }),
+      }),
       ...(seat.votes && { withdraw: [] }),
       ...(!isLast && search.form),
     },

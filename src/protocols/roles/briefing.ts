@@ -148,9 +148,21 @@ export function board(state: State) {
 
 const LONGEST_REMINDER = 400;
 
-/** A server that enforces a schema does not show it to the model, so the reply's form is spelt out. */
-export function form(fields: Record<string, unknown>): string {
-  return `Reply in this form: ${JSON.stringify(fields).replaceAll('":', '": ')}`;
+function describeField(value: unknown): string {
+  if (Array.isArray(value)) return value.length === 0 ? "usually []" : `a list of ${describeField(value[0])}`;
+  if (typeof value !== "object" || value === null) return value === "" ? "usually empty" : String(value);
+  return `{${Object.entries(value)
+    .map(([key, field]) => `"${key}" (${describeField(field)})`)
+    .join(", ")}}`;
+}
+
+/**
+ * A server that enforces a schema does not show it to the model, so the reply's form is spelt out. A sample reply
+ * keeps the embedded model on track, but other small models copy its placeholders, so they get a description.
+ */
+export function form({ setup }: State, fields: Record<string, unknown>): string {
+  if (setup.frugal) return `Reply in this form: ${JSON.stringify(fields).replaceAll('":', '": ')}`;
+  return `The fields of your reply are ${describeField(fields).slice(1, -1).replaceAll(" (…)", "")}.`;
 }
 
 /** How a prompt ends: small models answer whatever they read last. */

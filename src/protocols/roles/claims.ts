@@ -25,7 +25,11 @@ export function claimsOver({ setup }: State, shown: string[], quotable = shown) 
     ...when(cites, () => ({ kind: choice(["fact", "reasoning"], "fact") })),
   };
   const form = (hint: string) =>
-    quotes ? { quote: "a passage's id" } : cites ? { passages: ["id"], text: hint, kind: "fact" } : { text: hint };
+    quotes
+      ? { quote: "a passage's id" }
+      : cites
+        ? { passages: ["ids"], text: hint, kind: "fact or reasoning" }
+        : { text: hint };
   const rule =
     cites &&
     `Cite passages by id, and keep to their words. A claim's kind is "fact", or "reasoning" for inference and arithmetic.`;

@@ -33,7 +33,7 @@ export function draftTask(state: State, seat: SeatState, own: string[], shown: s
     `Answer the question by yourself, with ${frugal ? 2 : "2 or 3"} ${byReason ? "steps of working" : "claims that decide it"}.`,
     claim.rule,
     stance.rule,
-    form({
+    form(state, {
       claims: [claim.form(byReason ? "one step" : "one sentence that they support")],
       position: "your answer, as one full sentence",
       ...stance.form,
@@ -79,7 +79,7 @@ export function attackTask(state: State, seat: SeatState, rival: SeatState, foun
     claim.rule,
     claim.rule && "A factual point is struck out unless it cites this round's searches or the material under review.",
     vote.rule,
-    form({ points: [{ target: "…", ...claim.form("what shows it wrong") }], ...vote.form }),
+    form(state, { points: [{ target: "…", ...claim.form("what shows it wrong") }], ...vote.form }),
     freshResults(state, fresh, shown),
     personaOf(seat),
     seat.role === "witness"
@@ -101,7 +101,7 @@ export function defenceTask(state: State, seat: SeatState, points: Conflict[], f
     `Answer each attack on you with "concede", "partly" or "rebut". Concede what is proven, and rebut only with grounds.`,
     claim.rule,
     vote.rule,
-    form({
+    form(state, {
       replies: { "the attack's id": { answer: "…", ...claim.form("your grounds, or the scope") } },
       position: "your answer now, as one full sentence",
       ...vote.form,
@@ -132,7 +132,7 @@ export function lastVoteTask(state: State, seat: SeatState, shown: string[]) {
     board(state).describe(shown),
     "You have heard the defence. Cast your last vote.",
     vote.rule,
-    form(vote.form),
+    form(state, vote.form),
     `You are ${seat.id}.`,
     vote.reminder,
     reminder(state),

@@ -126,7 +126,7 @@ export function judgeTask(state: State, stances: string[], shown: string[]) {
     "You are the judge. Evidence decides.",
     contested && ruled.rule,
     answered.rule,
-    form({ ...(contested && ruled.form), ...answered.form }),
+    form(state, { ...(contested && ruled.form), ...answered.form }),
     reminder(state),
   );
   return juror("judge", prompt, object({ ...when(contested, ruled.field), ...answered.fields }), 900 + ruled.room);
@@ -138,7 +138,7 @@ export function expertTask(state: State, shown: string[]) {
     dossier(state, shown),
     "You are an expert in this field, sitting on the jury.",
     ruled.rule,
-    form(ruled.form),
+    form(state, ruled.form),
   );
   return juror("expert", prompt, object(ruled.field()), 100 + ruled.room);
 }
@@ -166,7 +166,7 @@ export function redraftTask(state: State, stances: string[], shown: string[]) {
     objection && objectionTo(state, objection, shown),
     `You are the judge. ${objection ? "The objection was sustained, so revise the draft to meet it" : "The rulings are final"}.`,
     answered.rule,
-    form(answered.form),
+    form(state, answered.form),
     reminder(state),
   );
   return juror("redraft", prompt, object(answered.fields), 900);
@@ -178,7 +178,7 @@ export function reviewTask(state: State, objection: string, shown: string[]) {
     dossier(state, shown),
     objectionTo(state, objection, shown),
     "You are the judge. Work through the objection yourself, and accept it only if it finds a real error in the draft.",
-    form({ reason: "one sentence", accepted: "true or false" }),
+    form(state, { reason: "one sentence", accepted: "true or false" }),
   );
   return juror("review", prompt, object({ reason: text(240), accepted: flag }), 300);
 }
@@ -191,7 +191,7 @@ export function advocateTask(state: State, found: string[], shown: string[]) {
     morePassages(state, found, shown),
     `You are the devil's advocate, and must object to the draft. Make the strongest honest objection${shown.length > 0 ? "" : ", naming the error"}.`,
     claim.rule,
-    form(claim.form("why the draft may be wrong")),
+    form(state, claim.form("why the draft may be wrong")),
   );
   return { ...juror("objection", prompt, object(claim.fields), 300), temperature: 0.7 };
 }

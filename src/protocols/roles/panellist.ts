@@ -20,7 +20,7 @@ function proposal(state: State) {
     shape: object({ reasoning: text(900), position: text(240), ...stance.fields }),
     rule: lines(
       stance.rule,
-      form({
+      form(state, {
         reasoning: "your working, in a few short steps",
         position: "your answer, as one full sentence",
         ...stance.form,
