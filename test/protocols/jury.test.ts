@@ -160,3 +160,10 @@ test("a figure from nowhere is marked unverified, even when the judge calls it r
   const { verdict } = await play({ scripts: cast(AGREED, { judge }) });
   expect(verdict.answer).toMatch(/^The answer is yes\. The .* 4,000 lorries a day\. \[unverified\]$/);
 });
+
+test('old pages earn no HIGH on a question that says "still", even if the parser misses it', async () => {
+  const pages = PAGES.yes.map((page) => ({ ...page, date: "2011-01-01" }));
+  const levelOf = async (question) => (await play({ scripts: cast(AGREED), pages, question })).verdict.confidence.level;
+  expect(await levelOf("Is the Harwick bridge still open to lorries?")).toBe("MEDIUM");
+  expect(await levelOf("Was the Harwick bridge opened to lorries?")).toBe("HIGH");
+});

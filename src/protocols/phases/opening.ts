@@ -13,6 +13,10 @@ import { parseTask } from "../roles/parser.ts";
 import { admit, fitted, lookUp } from "./passages.ts";
 import { endingStance, failRun, recordClaim, reveal, takeTurns, withoutTypedCitations } from "./turns.ts";
 
+/** A question that says so changes with time, whatever the parser thinks. */
+const ASKS_ABOUT_NOW =
+  /\b(?:now|currently|today|latest|still(?! life)|this (?:year|month|week))\b|현재|지금|아직|최신|올해/i;
+
 /** Options steer every draft, so only those that the question itself offers are kept. */
 function closedOptions(question: string, proposed: string[]): string[] {
   if (/^\W*true or false\b/i.test(question)) return ["true", "false"];
@@ -44,7 +48,12 @@ export async function parseQuestion(debate: Debate): Promise<string[]> {
     axis: value.axis,
     lang: questionLanguage(setup, value.language),
     options: closedOptions(setup.question, value.options),
-    asOf: !value.changesWithTime ? null : namesYear ? `${value.year}-07-01` : setup.today,
+    asOf:
+      !value.changesWithTime && !ASKS_ABOUT_NOW.test(setup.question)
+        ? null
+        : namesYear
+          ? `${value.year}-07-01`
+          : setup.today,
     selfContained: value.selfContained && !hasTrustedDocuments(setup) && setup.material.length === 0,
     aboutMaterial: value.aboutMaterial ?? false,
   };
