@@ -167,3 +167,10 @@ test('old pages earn no HIGH on a question that says "still", even if the parser
   expect(await levelOf("Is the Harwick bridge still open to lorries?")).toBe("MEDIUM");
   expect(await levelOf("Was the Harwick bridge opened to lorries?")).toBe("HIGH");
 });
+
+test("an answer that is only a list of ids is replaced by the claims that stand", async () => {
+  const judge = amend({ sentences: [{ passages: ["P1"], text: "P1, P2, P3", kind: "fact" }] });
+  const { verdict } = await play({ scripts: cast(AGREED, { judge }) });
+  expect(verdict.answer).toMatch(/^yes: .*reopened/);
+  expect(verdict.warnings.join()).toContain("the referee put the answer together");
+});

@@ -47,11 +47,19 @@ function askBench<T>(debate: Debate, key: string, extra: string[], build: (shown
   return assign(debate, "judge", key, bench(debate.state), (model) => fitted(debate, model, passages, build));
 }
 
+/** A weak judge gives "P1, P2" where it was asked for a sentence. */
+const ONLY_IDS = /^\W*(?:P\d+\W+)+P\d+\W*$/;
+
 function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Drafted): void {
   const { setup, passages, parse } = debate.state;
   const known = [setup.question, ...passages.map(({ text }) => text)];
   const spoken = [...(drafted.answer ? [{ text: drafted.answer }] : []), ...drafted.sentences];
-  const sentences = eachOnce(debate.state, spoken).map((sentence) => {
+  const worded = eachOnce(debate.state, spoken).filter(({ text }) => !ONLY_IDS.test(text));
+  if (worded.length === 0) {
+    answerFromRecord(debate, stance);
+    return;
+  }
+  const sentences = worded.map((sentence) => {
     // Calling it reasoning must not carry a figure from nowhere past the check.
     const smuggles =
       !parse?.selfContained && !sentence.passages?.length && unstatedNumbers(sentence.text, known).length > 0;
