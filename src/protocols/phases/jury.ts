@@ -48,13 +48,15 @@ function askBench<T>(debate: Debate, key: string, extra: string[], build: (shown
 }
 
 /** A weak judge gives "P1, P2" where it was asked for a sentence. */
-const ONLY_IDS = /^\W*(?:P\d+\W+)+P\d+\W*$/;
+function isOnlyIds(state: State, text: string): boolean {
+  return (text.match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => state.passages.some(({ id }) => id === word));
+}
 
 function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Drafted): void {
   const { setup, passages, parse } = debate.state;
   const known = [setup.question, ...passages.map(({ text }) => text)];
   const spoken = [...(drafted.answer ? [{ text: drafted.answer }] : []), ...drafted.sentences];
-  const worded = eachOnce(debate.state, spoken).filter(({ text }) => !ONLY_IDS.test(text));
+  const worded = eachOnce(debate.state, spoken).filter(({ text }) => !isOnlyIds(debate.state, text));
   if (worded.length === 0) {
     answerFromRecord(debate, stance);
     return;
