@@ -1,8 +1,7 @@
 import { execFile } from "node:child_process";
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { Interrupted } from "../record/errors.ts";
+import { packagePath } from "../run/package-path.ts";
 import type { Settings } from "../run/settings.ts";
 
 /**
@@ -12,8 +11,7 @@ import type { Settings } from "../run/settings.ts";
 export async function indexAside(sources: string[], { home, cwd }: Settings, signal: AbortSignal): Promise<void> {
   const paths = [...new Set(sources)].filter((source) => !isUrl(source));
   if (paths.length === 0) return;
-  const manifest = createRequire(import.meta.url).resolve("colosseum-debate/package.json");
-  const args = [join(manifest, "../dist/mcp/indexer.js"), home, cwd, ...paths];
+  const args = [packagePath("dist", "mcp", "indexer.js"), home, cwd, ...paths];
   await new Promise((ended) => execFile(process.execPath, args, { env: {}, signal }, ended));
   if (signal.aborted) throw new Interrupted("Stopped before the debate began.");
 }

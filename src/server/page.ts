@@ -1,13 +1,12 @@
 import { readdir, readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import { dirname, join, relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import type { Handler } from "hono";
 import { getMimeType } from "hono/utils/mime";
+import { packagePath } from "../run/package-path.ts";
 import { refusal } from "./refusal.ts";
 
-/** Found from the package's root, as this module may be bundled into another folder. */
 export function builtPage(): string {
-  return join(dirname(createRequire(import.meta.url).resolve("colosseum-debate/package.json")), "dist", "web");
+  return packagePath("dist", "web");
 }
 
 /** The folder's files by URL path. A request only ever picks among them, so it cannot name a path of its own. */

@@ -1,8 +1,7 @@
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Entry } from "../../record/events.ts";
+import { packagePath } from "../../run/package-path.ts";
 import { type OutputFlags, withOutputFlags } from "../flags.ts";
 import { Screen } from "../screen.ts";
 import { printVerdict, watch } from "../watch.ts";
@@ -17,9 +16,8 @@ async function* replay(entries: Entry[], isWatched: boolean): AsyncGenerator<Ent
 }
 
 async function demo(flags: OutputFlags): Promise<void> {
-  const root = dirname(createRequire(import.meta.url).resolve("colosseum-debate/package.json"));
   const { readPortable } = await import("../../run/portable.ts");
-  const { entries, state, verdict } = await readPortable(join(root, "demo", "debate.json"));
+  const { entries, state, verdict } = await readPortable(packagePath("demo", "debate.json"));
   const label = `A replay of a real debate, recorded on ${state.setup.today} with ${state.setup.models.join(", ")}. No model runs now.`;
 
   const screen = new Screen(flags.quiet);
