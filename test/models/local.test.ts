@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
@@ -12,7 +12,7 @@ import { Scheduler } from "../../src/models/local/scheduler.ts";
 import { ModelError, type ModelRequest } from "../../src/models/model.ts";
 import { UsageError } from "../../src/record/errors.ts";
 import { startHub } from "./local-support/hub.ts";
-import { tinyRepository } from "./local-support/tiny-model.ts";
+import { shardedRepository, tinyRepository } from "./local-support/tiny-model.ts";
 
 const never = new AbortController().signal;
 
@@ -73,12 +73,26 @@ describe("opening", () => {
     }
   });
 
+  it("converts shards to the very file that one piece gives", async () => {
+    const { settings } = await startHub({ "a/whole": tinyRepository(), "a/shards": shardedRepository() });
+    const bytesOf = async (repository) => readFileSync((await obtain([{ repository }], settings, never)).path);
+    expect((await bytesOf("a/shards")).equals(await bytesOf("a/whole"))).toBe(true);
+  });
+
+  it("loads a model that is built like SmolLM3", async () => {
+    const config = { model_type: "smollm3", no_rope_layer_interval: 4 };
+    const { settings } = await startHub({ "a/tiny": tinyRepository({ config }) });
+    const model = await openLocal("a/tiny", settings);
+    onTestFinished(() => model.close?.());
+    expect(reply.safeParse(JSON.parse((await model.complete(request(), never)).text)).success).toBe(true);
+  });
+
   it("says in one line that a file is missing or damaged", async () => {
     const { settings } = await startHub({});
     const path = join(settings.home, "model.gguf");
     await expect(openLocal(path, settings)).rejects.toThrow(UsageError);
     writeFileSync(path, "not a model");
-    await expect(openLocal(path, settings)).rejects.toThrow(/^Cannot load .*model\.gguf: .*--model\.$/);
+    await expect(openLocal(path, settings)).rejects.toThrow(/^Cannot load .*model\.gguf: .*another model\.$/);
   });
 });
 

@@ -1,6 +1,6 @@
-import { z } from "zod";
+import type { Description } from "./description.ts";
 import { ggufHeader, type MetadataValue, padding, type TensorInfo } from "./gguf.ts";
-import { BLOCK, quantise, tensorBytes } from "./quantise.ts";
+import { quantise, tensorBytes } from "./quantise.ts";
 import { SafetensorsReader, type StoredTensor } from "./safetensors.ts";
 
 export const CONVERSIONS = ["Q4_0", "Q8_0"] as const;
@@ -10,76 +10,34 @@ const FILE_TYPE: Record<Conversion, number> = { Q4_0: 2, Q8_0: 7 };
 const TOKEN_TYPE = { normal: 1, control: 3, userDefined: 4, unused: 5 };
 const ROWS_AT_A_TIME = 256;
 
-const count = z.int().positive();
-
-/** Narrow on purpose: any other variant would convert without complaint, and then talk nonsense. */
-const description = z.object({
-  config: z.object({
-    model_type: z.literal("llama"),
-    hidden_act: z.literal("silu"),
-    rope_scaling: z.null().optional(),
-    hidden_size: count.multipleOf(BLOCK),
-    intermediate_size: count.multipleOf(BLOCK),
-    max_position_embeddings: count,
-    num_hidden_layers: count,
-    num_attention_heads: count,
-    num_key_value_heads: count,
-    rms_norm_eps: z.number(),
-    rope_theta: z.number(),
-    vocab_size: count.max(2 ** 20),
-    bos_token_id: z.int().nonnegative(),
-    eos_token_id: z.int().nonnegative(),
-  }),
-  tokenizer: z.object({
-    normalizer: z.null(),
-    // The splitting rule that llama.cpp calls `smollm`.
-    pre_tokenizer: z.object({
-      pretokenizers: z.tuple([
-        z.object({ type: z.literal("Digits"), individual_digits: z.literal(true) }),
-        z.object({ type: z.literal("ByteLevel"), add_prefix_space: z.literal(false), use_regex: z.literal(true) }),
-      ]),
-    }),
-    added_tokens: z.array(z.object({ id: z.int(), content: z.string(), special: z.boolean() })),
-    model: z.object({
-      type: z.literal("BPE"),
-      vocab: z.record(z.string(), z.int()),
-      merges: z.array(z.union([z.string(), z.array(z.string()).transform((pair) => pair.join(" "))])),
-    }),
-  }),
-  tokenizer_config: z.object({ chat_template: z.string() }),
-});
-
-/** A repository's JSON files, by their names without `.json`. */
-export type Description = z.infer<typeof description>;
-
-export function checkDescription(files: Record<keyof Description, unknown>): Description {
-  const checked = description.safeParse(files);
-  if (checked.success) return checked.data;
-  const field = checked.error.issues[0]?.path.join(".");
-  throw new Error(`it has no GGUF file, and only models built like SmolLM2 can be converted (${field} differs)`);
-}
-
-/** Turns a stream of safetensors into a stream of GGUF, a few rows at a time. */
+/** Turns streams of safetensors, one for each shard, into a stream of GGUF, a few rows at a time. */
 export async function* convert(
   model: Description,
-  safetensors: AsyncIterable<Uint8Array>,
+  safetensors: AsyncIterable<Uint8Array>[],
   conversion: Conversion,
 ): AsyncGenerator<Uint8Array> {
-  const reader = new SafetensorsReader(safetensors);
-  const tensors = (await reader.header()).map((tensor) => planTensor(tensor, conversion));
-  yield ggufHeader({ ...architecture(model, conversion), ...vocabulary(model) }, tensors);
+  // GGUF lists every tensor before the first weight, so the later shards wait with only their headers read.
+  const shards = [];
+  for (const reader of safetensors.map((bytes) => new SafetensorsReader(bytes)))
+    shards.push({ reader, tensors: (await reader.header()).map((tensor) => planTensor(tensor, conversion)) });
+  const everyTensor = shards.flatMap(({ tensors }) => tensors);
+  yield ggufHeader({ ...architecture(model, conversion), ...vocabulary(model) }, everyTensor);
   const headRows = model.config.hidden_size / model.config.num_attention_heads;
-  for (const { name, shape, type } of tensors) {
-    const [rows = 1, columns = 1] = shape;
-    const rotary = /attn_[qk]\./.test(name);
-    const step = rotary ? headRows : ROWS_AT_A_TIME;
-    for (let row = 0; row < rows; row += step) {
-      const weights = await reader.weights(Math.min(step, rows - row) * columns);
-      yield quantise(rotary ? interleaveHalves(weights, columns) : weights, type);
-    }
-    yield padding(tensorBytes(type, shape));
+  for (const { reader, tensors } of shards) {
+    for (const tensor of tensors) yield* convertTensor(reader, tensor, headRows);
+    await reader.finish();
   }
-  await reader.finish();
+}
+
+async function* convertTensor(reader: SafetensorsReader, { name, shape, type }: TensorInfo, headRows: number) {
+  const [rows = 1, columns = 1] = shape;
+  const rotary = /attn_[qk]\./.test(name);
+  const step = rotary ? headRows : ROWS_AT_A_TIME;
+  for (let row = 0; row < rows; row += step) {
+    const weights = await reader.weights(Math.min(step, rows - row) * columns);
+    yield quantise(rotary ? interleaveHalves(weights, columns) : weights, type);
+  }
+  yield padding(tensorBytes(type, shape));
 }
 
 /** Transformers rotates a head's row i with row i + half; llama.cpp rotates neighbours. */
@@ -122,24 +80,25 @@ function planTensor({ name, shape }: StoredTensor, conversion: Conversion): Tens
 }
 
 function architecture({ config }: Description, conversion: Conversion): Record<string, MetadataValue> {
+  const name = config.model_type;
   return {
-    "general.architecture": "llama",
+    "general.architecture": name,
     "general.file_type": FILE_TYPE[conversion],
     "general.quantization_version": 2,
-    "llama.vocab_size": config.vocab_size,
-    "llama.context_length": config.max_position_embeddings,
-    "llama.embedding_length": config.hidden_size,
-    "llama.feed_forward_length": config.intermediate_size,
-    "llama.block_count": config.num_hidden_layers,
-    "llama.attention.head_count": config.num_attention_heads,
-    "llama.attention.head_count_kv": config.num_key_value_heads,
-    "llama.attention.layer_norm_rms_epsilon": { float: config.rms_norm_eps },
-    "llama.rope.dimension_count": config.hidden_size / config.num_attention_heads,
-    "llama.rope.freq_base": { float: config.rope_theta },
+    [`${name}.vocab_size`]: config.vocab_size,
+    [`${name}.context_length`]: config.max_position_embeddings,
+    [`${name}.embedding_length`]: config.hidden_size,
+    [`${name}.feed_forward_length`]: config.intermediate_size,
+    [`${name}.block_count`]: config.num_hidden_layers,
+    [`${name}.attention.head_count`]: config.num_attention_heads,
+    [`${name}.attention.head_count_kv`]: config.num_key_value_heads,
+    [`${name}.attention.layer_norm_rms_epsilon`]: { float: config.rms_norm_eps },
+    [`${name}.rope.dimension_count`]: config.hidden_size / config.num_attention_heads,
+    [`${name}.rope.freq_base`]: { float: config.rope_theta },
   };
 }
 
-function vocabulary({ config, tokenizer, tokenizer_config }: Description): Record<string, MetadataValue> {
+function vocabulary({ config, tokenizer, template }: Description): Record<string, MetadataValue> {
   const known = new Map<number, { text: string; type: number }>();
   for (const [text, id] of Object.entries(tokenizer.model.vocab)) known.set(id, { text, type: TOKEN_TYPE.normal });
   for (const { id, content, special } of tokenizer.added_tokens) {
@@ -151,13 +110,13 @@ function vocabulary({ config, tokenizer, tokenizer_config }: Description): Recor
   );
   return {
     "tokenizer.ggml.model": "gpt2",
-    "tokenizer.ggml.pre": "smollm",
+    "tokenizer.ggml.pre": tokenizer.pre_tokenizer,
     "tokenizer.ggml.tokens": tokens.map((token) => token.text),
     "tokenizer.ggml.token_type": { integers: tokens.map((token) => token.type) },
     "tokenizer.ggml.merges": tokenizer.model.merges,
     "tokenizer.ggml.bos_token_id": config.bos_token_id,
     "tokenizer.ggml.eos_token_id": config.eos_token_id,
     "tokenizer.ggml.add_bos_token": false,
-    "tokenizer.chat_template": tokenizer_config.chat_template,
+    "tokenizer.chat_template": template,
   };
 }

@@ -2,12 +2,14 @@ import { mkdir, open, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../record/errors.ts";
 import { ModelError, type ModelSettings } from "../model.ts";
-import { CONVERSIONS, checkDescription, convert } from "./convert.ts";
+import { CONVERSIONS, convert } from "./convert.ts";
+import { checkDescription } from "./description.ts";
 import { type HubFile, HubRepository } from "./hub.ts";
 import { type HubName, type ModelFile, quantisationsFor, storedAs } from "./names.ts";
 import { createScratch } from "./scratch.ts";
 
 const PROGRESS_STEPS = 1000;
+const TEMPLATE_FILE = "chat_template.jinja";
 
 /** The model could not be had from the hub. */
 export class DownloadError extends ModelError {
@@ -21,22 +23,26 @@ export class DownloadError extends ModelError {
 
 interface Source {
   quantisation: string;
-  file: HubFile;
-  /** Absent when the file is GGUF already. */
-  toGguf?(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
+  parts: HubFile[];
+  converts: boolean;
+  toGguf(download: (part: HubFile) => AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
 }
 
 export async function download(name: HubName, settings: ModelSettings, signal: AbortSignal): Promise<ModelFile> {
   let hub: HubRepository | undefined;
   try {
-    hub = new HubRepository(name.repository, settings.env, signal);
+    const repository = new HubRepository(name.repository, settings.env, signal);
+    hub = repository;
     const files = await hub.files();
-    const { quantisation, file, toGguf } = findGguf(name, files) ?? (await findConvertible(name, files, hub));
+    const { quantisation, parts, converts, toGguf } =
+      findGguf(name, files) ?? (await findConvertible(name, files, hub));
     const stored = storedAs(name.repository, quantisation, settings.home);
-    const how = toGguf ? "once, converted to a smaller file as it arrives" : "once";
-    settings.notify(`Downloading ${name.repository} (${sizeText(file.size)}, ${how}) to ${dirname(stored.path)}`);
-    const bytes = hub.download(file, progressReporter(`Downloading ${name.repository}`, file.size, settings));
-    await writeAtomically(stored.path, toGguf?.(bytes) ?? bytes, settings.home);
+    const size = parts.reduce((sum, part) => sum + part.size, 0);
+    const how = converts ? "once, converted to a smaller file as it arrives" : "once";
+    settings.notify(`Downloading ${name.repository} (${sizeText(size)}, ${how}) to ${dirname(stored.path)}`);
+    const onBytes = progressReporter(`Downloading ${name.repository}`, size, settings);
+    const gguf = toGguf((part) => repository.download(part, onBytes));
+    await writeAtomically(stored.path, gguf, settings.home);
     return stored;
   } catch (error) {
     signal.throwIfAborted();
@@ -56,22 +62,25 @@ function findGguf(name: HubName, files: HubFile[]): Source | undefined {
   const wanted = quantisationsFor(name);
   for (const quantisation of wanted) {
     const file = models.find(({ path }) => new RegExp(`(^|[-._])${quantisation}\\.gguf$`, "i").test(path));
-    if (file) return { quantisation, file };
+    if (file) return { quantisation, parts: [file], converts: false, toGguf: (download) => download(file) };
   }
   throw new Error(`it has no single file for ${wanted.join(" or ")} among ${models.map((f) => f.path).join(", ")}`);
 }
 
 async function findConvertible(name: HubName, files: HubFile[], hub: HubRepository): Promise<Source> {
-  const file = files.find(({ path }) => path === "model.safetensors");
-  if (!file) throw new Error("it has neither a GGUF file nor a single model.safetensors");
+  const parts = files.filter(({ path }) => /^model(-\d+-of-\d+)?\.safetensors$/.test(path));
+  if (parts.length === 0) throw new Error("it has neither a GGUF file nor safetensors");
   const quantisation = CONVERSIONS.find((conversion) => quantisationsFor(name).includes(conversion));
   if (!quantisation) throw new Error(`it has no GGUF file, and converts only to ${CONVERSIONS.join(" or ")}`);
   const description = checkDescription({
     config: await hub.json("config.json"),
     tokenizer: await hub.json("tokenizer.json"),
-    tokenizer_config: await hub.json("tokenizer_config.json"),
+    template: files.some(({ path }) => path === TEMPLATE_FILE)
+      ? await hub.text(TEMPLATE_FILE)
+      : Object(await hub.json("tokenizer_config.json")).chat_template,
   });
-  return { quantisation, file, toGguf: (bytes) => convert(description, bytes, quantisation) };
+  const toGguf: Source["toGguf"] = (download) => convert(description, parts.map(download), quantisation);
+  return { quantisation, parts, converts: true, toGguf };
 }
 
 /** Each writer has its own partial file, so two that race both end with a whole model. */
@@ -93,9 +102,11 @@ async function writeAtomically(path: string, bytes: AsyncIterable<Uint8Array>, h
   }
 }
 
-function progressReporter(task: string, total: number, settings: ModelSettings): (done: number) => void {
+function progressReporter(task: string, total: number, settings: ModelSettings): (bytes: number) => void {
   let lastStep = -1;
-  return (done) => {
+  let done = 0;
+  return (bytes) => {
+    done += bytes;
     const step = Math.floor((done / total) * PROGRESS_STEPS);
     if (step > lastStep) settings.progress(task, done, total);
     lastStep = step;

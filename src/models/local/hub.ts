@@ -53,8 +53,12 @@ export class HubRepository {
     return (await this.#getFile(path, {})).json();
   }
 
+  async text(path: string): Promise<string> {
+    return (await this.#getFile(path, {})).text();
+  }
+
   /** Picks up where a broken connection left off, and throws at the end unless every byte is right. */
-  async *download(file: HubFile, onProgress: (doneBytes: number) => void): AsyncGenerator<Uint8Array> {
+  async *download(file: HubFile, onBytes: (count: number) => void): AsyncGenerator<Uint8Array> {
     const hash = createHash("sha256");
     let done = 0;
     let breaks = 0;
@@ -66,7 +70,7 @@ export class HubRepository {
           hash.update(chunk);
           done += chunk.length;
           breaks = 0;
-          onProgress(done);
+          onBytes(chunk.length);
           yield chunk;
         }
         if (done < file.size) throw new Error("the download ended early");

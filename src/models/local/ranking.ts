@@ -20,6 +20,7 @@ const RANKED: (HubName & { suits(machine: Machine): boolean })[] = [
     suits: (m) => m.gpuBytes >= 6 * GB || (m.cores >= 8 && m.memoryBytes >= 12 * GB),
   },
   { repository: "ggml-org/Qwen3-1.7B-GGUF", quantisation: "Q4_K_M", suits: () => true },
+  { repository: "HuggingFaceTB/SmolLM3-3B", quantisation: "Q4_0", suits: (m) => m.memoryBytes >= 6 * GB },
   { repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct", quantisation: "Q4_0", suits: () => true },
 ];
 

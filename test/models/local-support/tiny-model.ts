@@ -52,11 +52,11 @@ export const tinyWeights = new Map(
   ]),
 );
 
-function safetensors(dtype: string): Buffer {
+function safetensors(dtype: string, held = shapes): Buffer {
   const header: Record<string, unknown> = { __metadata__: { format: "pt" } };
   const data: Buffer[] = [];
   let offset = 0;
-  for (const [name, shape] of shapes) {
+  for (const [name, shape] of held) {
     const bits = new Uint32Array((tinyWeights.get(name) as Float32Array).buffer);
     const bytes = Buffer.from(Uint16Array.from(bits, (value) => value >>> 16).buffer);
     header[name] = { dtype, shape, data_offsets: [offset, offset + bytes.length] };
@@ -104,5 +104,16 @@ export function tinyRepository({ config = {}, dtype = "BF16" } = {}): Record<str
       model: { type: "BPE", vocab: Object.fromEntries(tokens.map((token, id) => [token, id])), merges: ["t h"] },
     }),
     "tokenizer_config.json": json({ chat_template: CHAT_TEMPLATE }),
+  };
+}
+
+/** The same model as larger repositories hold one: its weights in two shards, and its template in a file. */
+export function shardedRepository(): Record<string, Buffer> {
+  const { "model.safetensors": _, "tokenizer_config.json": __, ...described } = tinyRepository();
+  return {
+    ...described,
+    "model-00001-of-00002.safetensors": safetensors("BF16", shapes.slice(0, 8)),
+    "model-00002-of-00002.safetensors": safetensors("BF16", shapes.slice(8)),
+    "chat_template.jinja": Buffer.from(CHAT_TEMPLATE),
   };
 }
