@@ -5,8 +5,9 @@ import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql }
 import Libsql from "libsql";
 import { messageOf, UsageError } from "../record/errors.ts";
 import { codeOf } from "./codes.ts";
-import type { Backend, Queries, Tables } from "./database.ts";
+import type { Backend, Tables } from "./database.ts";
 import { refuseNewer } from "./migrations.ts";
+import { blankUnusedSpace, emptyLog } from "./sqlite-scrub.ts";
 
 /** SQLite blocks the event loop while it waits for a lock, so longer waits are left to `Database.run`. */
 const BLOCKING_WAIT_MS = 10;
@@ -28,7 +29,7 @@ export function sqliteFile(home: string): Backend {
     if (!createPrivately(file)) refuseNewer(peekFormat(file));
     const { mode } = statSync(folder);
     if (mode & 0o077) chmodSync(folder, mode & 0o700);
-    return { ...sqlite(file), scrubs: [() => rewrite(file), emptyLog] };
+    return { ...sqlite(file), scrubs: [() => blankUnusedSpace(file), emptyLog] };
   } catch (error) {
     throw error instanceof UsageError ? error : new UsageError(explain(error, file));
   }
@@ -75,23 +76,6 @@ export function sqlite(file: string): Backend {
     explain: (error) => explain(error, file),
     scrubs: [],
   };
-}
-
-/** `secure_delete` alone misses the stale copies that SQLite leaves when it moves rows between pages. */
-async function rewrite(file: string): Promise<void> {
-  // This client works off the event loop, and a large store takes seconds.
-  const { default: BackgroundLibsql } = await import("libsql/promise");
-  const connection = new BackgroundLibsql(file, { timeout: 1000 });
-  try {
-    await connection.exec("pragma temp_store = file; vacuum");
-  } finally {
-    connection.close();
-  }
-}
-
-async function emptyLog(queries: Queries): Promise<void> {
-  const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(queries);
-  if (rows[0]?.busy) throw Object.assign(new Error("another process is reading it"), { code: "SQLITE_BUSY" });
 }
 
 /** Sets the connection up on first use, where a lock is retried, and reuses prepared statements. */

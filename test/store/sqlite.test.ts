@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { STORE_FORMAT } from "../../src/store/migrations.ts";
 import { openStore } from "../../src/store/open.ts";
@@ -70,15 +71,20 @@ test("deleted runs leave no trace in the files, while another store has them ope
       await lease.release({ ...FINISHED, answer: text(id) });
     }),
   );
+  const journals = new Map(await Promise.all(ids.map(async (id) => [id, await store.rows(id)] as const)));
   const isOnDisk = (id: string) => Object.values(storeFiles(here.home)).some((bytes) => bytes.includes(id));
   for (const id of ids.toSorted()) {
     expect(isOnDisk(id)).toBe(true);
+    expect(await store.rows(id)).toEqual(journals.get(id));
     await store.delete(id);
     expect(isOnDisk(id)).toBe(false);
+    expect((await here.tamper((queries) => sql`pragma integrity_check`.execute(queries))).rows).toEqual([
+      { integrity_check: "ok" },
+    ]);
   }
 });
 
-test("appends and other deletes wait while a delete rewrites the file", async () => {
+test("appends and other deletes wait while a delete goes through the file", async () => {
   const store = await (await place("SQLite")).open();
   for (const id of ["a", "b", "c"]) await store.create(run(id), [row(1, "x".repeat(5_000_000))]);
   const lease = await store.lease("a");
