@@ -49,13 +49,21 @@ export function handovers(
     },
 
     async orphans() {
-      const taken = await database.run((queries) => owed(queries).where("holder", "is not", null).execute(), 0);
+      // One that was handed back, or whose lease failed, has no holder but is stored as interrupted.
+      const wasTaken = sql<boolean>`(holder is not null or status = 'interrupted')`;
+      const taken = await database.run((queries) => owed(queries).where(wasTaken).execute(), 0);
       return taken.filter((run) => !isHeld(run)).map(({ id }) => id);
     },
 
     async overdue() {
       const waiting = await database.run(
-        (queries) => owed(queries).where("holder", "is", null).orderBy("created_at").limit(HEAD_OF_LINE).execute(),
+        (queries) =>
+          owed(queries)
+            .where("holder", "is", null)
+            .where("status", "=", "queued")
+            .orderBy("created_at")
+            .limit(HEAD_OF_LINE)
+            .execute(),
         0,
       );
       return waiting.filter((run) => run.silent_ms > PATIENCE_MS).map(({ id }) => id);

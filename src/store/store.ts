@@ -69,7 +69,7 @@ export interface Store {
   handOver(id: string): Promise<void>;
   /** Makes this process the one worker that will play a run. False if the run is not the workers', or another has it. */
   adopt(id: string): Promise<boolean>;
-  /** The workers' runs whose worker is gone. */
+  /** The workers' runs whose worker is gone, or gave them up. */
   orphans(): Promise<string[]>;
   /** The few runs that have waited longest for a worker, since their jobs may be lost. */
   overdue(): Promise<string[]>;

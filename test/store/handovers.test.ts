@@ -23,8 +23,9 @@ describe.each(KINDS)("on %s", (kind) => {
     const { first, second, status } = await handedOver();
     await first.adopt("a");
     await (await first.lease("a")).release(STOPPED);
-    expect(await status()).toBe("queued");
+    expect([await status(), await second.orphans()]).toEqual(["queued", ["a"]]);
     expect(await second.adopt("a")).toBe(true);
+    expect(await first.orphans()).toEqual([]);
   });
 
   test("a silent worker's run is an orphan, unless it was cancelled", async () => {
