@@ -20,6 +20,10 @@ export function encodeRows(id: string, rows: Row[], afterSeq: number): StoredRow
   });
 }
 
+export function decodeRow({ seq, body }: Pick<StoredRow, "seq" | "body">): Row {
+  return { seq, ...(JSON.parse(body) as Omit<Row, "seq">) };
+}
+
 /** Only one writer can own a row's number, so a conflict is that writer's earlier try, which did commit. */
 export async function insertRows(queries: Queries, rows: StoredRow[]): Promise<void> {
   for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
@@ -42,5 +46,5 @@ export async function readRows(queries: Queries, id: string, afterSeq: number): 
     .where("seq", ">", Math.min(afterSeq, MAX_SEQ))
     .orderBy("seq")
     .execute();
-  return stored.map(({ seq, body }) => ({ seq, ...(JSON.parse(body) as Omit<Row, "seq">) }));
+  return stored.map(decodeRow);
 }

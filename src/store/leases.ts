@@ -17,7 +17,9 @@ const GIVEN_UP = { status: "interrupted", holder: null, token: null } as const;
 interface Held {
   run: NewRun;
   token: string;
+  /** The last row that was taken, and the last that is stored. */
   seq: number;
+  storedSeq: number;
   controller: AbortController;
   /** Set once the lease takes no more writes. */
   refusal?: Error;
@@ -50,8 +52,9 @@ export class Leases {
     this.#writer = new Writer(database);
   }
 
-  holds(id: string): boolean {
-    return this.#held.has(id);
+  /** The last stored row of a run that is leased here. */
+  storedSeq(id: string): number | undefined {
+    return this.#held.get(id)?.storedSeq;
   }
 
   /** Runs a transaction that may name this store as a run's holder, and keeps the heartbeat going for it. */
@@ -79,7 +82,7 @@ export class Leases {
       if (!(error instanceof UsageError)) this.#abandoned.add(token);
       throw error;
     });
-    const held: Held = { run, token, seq, controller: new AbortController() };
+    const held: Held = { run, token, seq, storedSeq: seq, controller: new AbortController() };
     const earlier = this.#held.get(id);
     if (earlier) this.#lose(earlier);
     this.#held.set(id, held);
@@ -105,7 +108,8 @@ export class Leases {
       });
     if (!isWritten) throw this.#lose(held);
     if (ending) this.#forget(held);
-    announce(run.id);
+    held.storedSeq += rows.length;
+    announce(run.id, write.rows);
   }
 
   /** Aborts the leases that were cancelled or taken over. */

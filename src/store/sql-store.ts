@@ -11,7 +11,7 @@ import { announce, Watchers } from "./watchers.ts";
 export function sqlStore(database: Database): Store {
   const { backend } = database;
   const leases = new Leases(database);
-  const watchers = new Watchers(database, (id) => leases.holds(id));
+  const watchers = new Watchers(database, (id) => leases.storedSeq(id));
   /** Until it is handed over, nobody but the process that queued a run will start it. */
   const queued = (holder: string) => ({ status: "queued" as const, holder });
   let closing: Promise<void> | undefined;
@@ -74,7 +74,7 @@ export function sqlStore(database: Database): Store {
           .where("id", "=", id)
           .execute();
       });
-      if (leases.holds(id)) await leases.check();
+      if (leases.storedSeq(id) !== undefined) await leases.check();
       announce(id);
     },
 

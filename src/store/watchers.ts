@@ -1,5 +1,5 @@
 import type { Database, Queries } from "./database.ts";
-import { lastSeq, readRows } from "./journal.ts";
+import { decodeRow, lastSeq, readRows, type StoredRow } from "./journal.ts";
 import { Repeater } from "./repeater.ts";
 import { isPlain, noSuchRun, selectStates, statusOf } from "./runs.ts";
 import type { Row } from "./store.ts";
@@ -9,21 +9,26 @@ const POLL_MS = 25;
 interface Waiter {
   id: string;
   seq: number;
+  /** The rows that were announced while it waited. */
+  heard: StoredRow[];
   wake(): void;
 }
 
 /** By run, across all the stores of this process. */
 const waitersByRun = new Map<string, Set<Waiter>>();
 
-/** Tells this process's watchers that a run has changed. */
-export function announce(id: string): void {
-  for (const waiter of waitersByRun.get(id) ?? []) waiter.wake();
+/** Tells this process's watchers that a run has changed, and which rows it has gained. */
+export function announce(id: string, rows: StoredRow[] = []): void {
+  for (const waiter of waitersByRun.get(id) ?? []) {
+    waiter.heard.push(...rows);
+    waiter.wake();
+  }
 }
 
-/** A watcher always reads its rows from the database; announcements and one shared poll only tell it when. */
+/** A watcher that keeps up with a writer in this process is handed its rows. Others read them, when one poll says so. */
 export class Watchers {
   readonly #database: Database;
-  readonly #isWrittenHere: (id: string) => boolean;
+  readonly #storedHere: (id: string) => number | undefined;
   readonly #waiters = new Set<Waiter>();
   readonly #polls = new Repeater(
     POLL_MS,
@@ -34,9 +39,10 @@ export class Watchers {
   #keepAlive: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(database: Database, isWrittenHere: (id: string) => boolean) {
+  /** `storedHere` gives the last stored row of a run that this store is writing. */
+  constructor(database: Database, storedHere: (id: string) => number | undefined) {
     this.#database = database;
-    this.#isWrittenHere = isWrittenHere;
+    this.#storedHere = storedHere;
   }
 
   async *watch(id: string, afterSeq: number, signal: AbortSignal): AsyncGenerator<Row> {
@@ -56,7 +62,7 @@ export class Watchers {
 
   /** What is new; if nothing is, returns only when something may be. */
   async #next(id: string, seq: number, signal: AbortSignal) {
-    const waiter: Waiter = { id, seq, wake: () => {} };
+    const waiter: Waiter = { id, seq, heard: [], wake: () => {} };
     const woken = new Promise<void>((resolve) => {
       waiter.wake = resolve;
     });
@@ -64,18 +70,26 @@ export class Watchers {
     this.#add(waiter);
     signal.addEventListener("abort", waiter.wake);
     try {
-      const news = await this.#database.run(async (queries) => {
-        const state = (await this.#states(queries, [id])).get(id);
-        return { state, rows: state?.isLive && state.lastSeq === seq ? [] : await readRows(queries, id, seq) };
-      });
+      const news = await this.#look(id, seq);
       if (news.rows.length > 0 || !news.state?.isLive) return news;
       await woken;
       if (signal.aborted || this.#isClosed) return news;
+      const { heard } = waiter;
+      if (heard.length > 0 && heard.every((row, index) => row.seq === seq + 1 + index))
+        return { ...news, rows: heard.map(decodeRow) };
       return { ...news, rows: await this.#database.run((queries) => readRows(queries, id, seq)) };
     } finally {
       signal.removeEventListener("abort", waiter.wake);
       this.#remove(waiter);
     }
+  }
+
+  async #look(id: string, seq: number) {
+    if (this.#storedHere(id) === seq) return { state: { isLive: true }, rows: [] };
+    return this.#database.run(async (queries) => {
+      const state = (await this.#states(queries, [id])).get(id);
+      return { state, rows: state?.isLive && state.lastSeq === seq ? [] : await readRows(queries, id, seq) };
+    });
   }
 
   async #states(queries: Queries, ids: string[]) {
@@ -87,7 +101,7 @@ export class Watchers {
   }
 
   async #poll(): Promise<void> {
-    const waiters = [...this.#waiters].filter(({ id }) => !this.#isWrittenHere(id));
+    const waiters = [...this.#waiters].filter(({ id }) => this.#storedHere(id) === undefined);
     if (waiters.length === 0) return;
     const ids = waiters.map(({ id }) => id);
     // If the poll fails everyone wakes, to ride the failure out or report it.
