@@ -102,7 +102,7 @@ test.each([
   ["gpt-5", /Unknown model provider "gpt-5".*PROVIDER:NAME/],
   ["constructor:x", /Unknown model provider/],
   ["openai:gpt-5", /Set OPENAI_API_KEY/],
-  ["compat:m", /--base-url/],
+  ["compat:m", /base URL/],
   ["nim", /not a web address/],
   ["anthropic", /ANTHROPIC_API_KEY holds a line break/],
 ])("%s is refused with its cure", async (spec, message) => {
@@ -147,15 +147,14 @@ describe("OpenAI", () => {
 });
 
 describe("Anthropic", () => {
-  test("sends a schema without bounds, caches the system prompt and prices cached tokens", async () => {
+  test("sends a schema without bounds, and prices cached tokens", async () => {
     const usage = { input_tokens: 1000, cache_read_input_tokens: 10_000, output_tokens: 100 };
     const { ask, last } = await open("anthropic", claudeApi(claudeReply("{}", "end_turn", usage)));
     const reply = await ask();
     const { body, headers } = last();
     expect(headers).toMatchObject({ "x-api-key": KEY, "anthropic-version": "2023-06-01" });
     expect(body.output_config).toMatchObject({ effort: "low", format: { schema: { type: "object" } } });
-    expect(JSON.stringify(body)).not.toMatch(/"(minimum|maximum|maxLength|maxItems|temperature|tools)"/);
-    expect(body.system[0].cache_control).toEqual({ type: "ephemeral" });
+    expect(JSON.stringify(body)).not.toMatch(/"(minimum|maximum|maxLength|maxItems|temperature|tools|cache_control)"/);
     expect(reply).toMatchObject({ temperature: null, inputTokens: 11_000 });
     expect(reply.costUsd).toBeCloseTo(0.004, 6);
   });
@@ -290,7 +289,7 @@ describe("compat", () => {
     const { ask, seen, model } = await open("compat:any", { "/v1/chat/completions": completion("{}") });
     expect((await ask()).text).toBe("{}");
     expect(JSON.stringify(seen)).not.toContain(KEY);
-    expect(model).toMatchObject({ id: "compat:any", local: false, slow: false, billing: "unpriced" });
+    expect(model).toMatchObject({ id: "compat:any", local: false, small: false, billing: "unpriced" });
   });
 
   test("llama-server takes any name, and gives its own and its context size", async () => {

@@ -11,25 +11,20 @@ type CurrentModel = Extract<SdkModel, { specificationVersion: "v3" }>;
 type CallOptions = Parameters<CurrentModel["doGenerate"]>[0];
 type ProviderOptions = NonNullable<CallOptions["providerOptions"]>;
 
-interface Extras {
-  call?: (attempt: Attempt) => ProviderOptions;
-  system?: ProviderOptions;
-}
-
 /** Calls an AI SDK model directly: `generateText` would add only its own retries and a slow import. */
-export function sdkSender(model: SdkModel, extras: Extras = {}): Backend["send"] {
+export function sdkSender(model: SdkModel, optionsFor?: (attempt: Attempt) => ProviderOptions): Backend["send"] {
   return async (attempt, abortSignal) => {
     const { name, system, schema } = attempt;
     const options: CallOptions = {
       prompt: [
-        ...(system ? [{ role: "system" as const, content: system, providerOptions: extras.system }] : []),
+        ...(system ? [{ role: "system" as const, content: system }] : []),
         { role: "user", content: [{ type: "text", text: attempt.prompt }] },
       ],
       responseFormat: schema ? { type: "json", name, schema } : undefined,
       temperature: attempt.temperature ?? undefined,
       seed: attempt.seed ?? undefined,
       maxOutputTokens: attempt.maxTokens,
-      providerOptions: extras.call?.(attempt),
+      providerOptions: optionsFor?.(attempt),
       abortSignal,
     };
     try {

@@ -25,12 +25,10 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     price,
     contextTokens: listed?.contextTokens ?? contextTokens,
     thinks,
+    // Nothing is marked for the cache, which costs extra to write and is lost whenever the reply's schema changes.
     // The SDK knows which models refuse a temperature, and which keywords a schema may not have.
-    send: sdkSender(createAnthropic(through(endpoint))(name), {
-      call: ({ lowEffort }) => ({
-        anthropic: { structuredOutputMode: "outputFormat", ...(thinks && lowEffort && { effort: "low" }) },
-      }),
-      system: { anthropic: { cacheControl: { type: "ephemeral" } } },
-    }),
+    send: sdkSender(createAnthropic(through(endpoint))(name), ({ lowEffort }) => ({
+      anthropic: { structuredOutputMode: "outputFormat", ...(thinks && lowEffort && { effort: "low" }) },
+    })),
   };
 }

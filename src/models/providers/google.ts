@@ -34,8 +34,8 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     thinks,
     // From Gemini 3 on, a low temperature is ignored or makes the model loop.
     takesTemperature: !thinkingLevels,
-    send: sdkSender(createGoogleGenerativeAI(through(endpoint))(name), {
-      call: ({ lowEffort }) => ({ google: thinks && lowEffort ? { thinkingConfig } : {} }),
-    }),
+    send: sdkSender(createGoogleGenerativeAI(through(endpoint))(name), ({ lowEffort }) => ({
+      google: thinks && lowEffort ? { thinkingConfig } : {},
+    })),
   };
 }
