@@ -1,5 +1,6 @@
 import { Readability } from "@mozilla/readability";
-import { parseHTML } from "linkedom";
+// The same library in one file, which loads several times as fast.
+import { parseHTML } from "linkedom/worker";
 import { clean } from "./clean.ts";
 import { decode } from "./decode.ts";
 import { hiddenSelectors } from "./hidden.ts";

@@ -6,14 +6,16 @@ import { type Job, LIMITS, type ParsedText, type Reply } from "./job.ts";
 // A worker must be JavaScript. This path is right from both src/ and dist/.
 const SCRIPT = new URL("../../../dist/evidence/parse/worker.js", import.meta.url);
 
+/** So that one stuck page does not hold up the rest. */
+export const LEAST_WORKERS = 2;
+
 const idle = new Set<Worker>();
 let queue: PQueue | undefined;
 
 export function parseInWorker(job: Job, timeoutMs: number, outer?: AbortSignal): Promise<ParsedText> {
   // A signal of its own: Node warns when a folder's worth of jobs listen to one.
   const signal = outer && AbortSignal.any([outer]);
-  // At least two, so that one stuck page does not hold up the rest.
-  queue ??= new PQueue({ concurrency: Math.max(2, Math.min(4, availableParallelism() - 1)) });
+  queue ??= new PQueue({ concurrency: Math.max(LEAST_WORKERS, Math.min(4, availableParallelism() - 1)) });
   return queue.add(() => run(job, timeoutMs, signal), { signal });
 }
 

@@ -15,6 +15,7 @@ interface Flight<T> {
   result: Promise<T>;
   controller: AbortController;
   waiting: number;
+  since: number;
 }
 
 /** Does each piece of work once for all who ask. The work is aborted only when the last of them has left. */
@@ -44,6 +45,11 @@ export class Memo<T> {
     }
   }
 
+  /** When the work that is under way for this key began, by `performance.now`. */
+  since(key: string): number | undefined {
+    return this.#flights.get(key)?.since;
+  }
+
   #start(key: string, work: (signal: AbortSignal) => Promise<T>): Flight<T> {
     const { sizeOf, failureMs } = this.#options;
     const controller = new AbortController();
@@ -55,7 +61,7 @@ export class Memo<T> {
       (value) => keep(sizeOf(value)),
       () => failureMs && keep(0, failureMs),
     );
-    const flight = { result, controller, waiting: 0 };
+    const flight = { result, controller, waiting: 0, since: performance.now() };
     this.#flights.set(key, flight);
     return flight;
   }

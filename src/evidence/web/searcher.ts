@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Query } from "../evidence.ts";
 import { dayOf } from "../parse/date.ts";
 import { MB } from "../parse/job.ts";
+import { warmParsers } from "../parse/parse.ts";
 import { oneLine, titleOf } from "../parse/text.ts";
 import { RefusedAddress } from "./address.ts";
 import { Client } from "./client.ts";
@@ -11,12 +12,10 @@ import type { Page, WebSettings } from "./page.ts";
 import { reliabilityOf } from "./publisher.ts";
 import { Reader } from "./reader.ts";
 import type { Hit, Service, Terms } from "./services/service.ts";
+import { type Read, withoutStragglers } from "./stragglers.ts";
 import { tidy, webUrl } from "./url.ts";
 
 const PAGES_READ = 5;
-/** Once this many pages are read, the others get only the grace period. */
-const PAGES_ENOUGH = 3;
-const GRACE_MS = 1000;
 
 interface Found {
   hits: Hit[];
@@ -53,6 +52,7 @@ export class Searcher {
     // Every page in flight listens to it.
     setMaxListeners(0, signal);
     this.#running.add(controller);
+    if (this.#clients.some(({ service }) => !service.givesText)) warmParsers(signal);
     const reads: Promise<Page>[] = [];
     const all = await Promise.all(
       this.#clients.map((client) =>
@@ -97,7 +97,7 @@ export class Searcher {
       return url && (hit.text || !this.#reader.refuses(url)) ? [{ hit, url: new URL(tidy(url)) }] : [];
     });
     const reads = usable.slice(0, PAGES_READ).map(({ hit, url }) => this.#read(client, hit, url, signal));
-    started.push(...reads);
+    started.push(...reads.map(({ page }) => page));
     const outcomes = await withoutStragglers(reads);
     return usable.flatMap(({ hit, url }, rank) => {
       const outcome = outcomes[rank];
@@ -106,35 +106,22 @@ export class Searcher {
     });
   }
 
-  #read(client: Client, { text, title }: Hit, url: URL, signal: AbortSignal): Promise<Page> {
-    if (!text) return this.#pages.get(url.href, signal, (shared) => this.#reader.readResult(url, shared));
-    return this.#pages.get(`${client.service.label} ${url.href}`, signal, async (shared) => ({
-      location: url.href,
-      title: titleOf(title) ?? url.href,
-      date: null,
-      text: await text(client.asker(shared)),
-      retrievedAt: new Date().toISOString(),
-      reliability: reliabilityOf(url, this.#settings.reliability),
-      snippet: false,
-    }));
-  }
-}
-
-/** Like `Promise.allSettled`, but a read that outlasts the grace period has no outcome. */
-async function withoutStragglers(reads: Promise<Page>[]): Promise<(PromiseSettledResult<Page> | undefined)[]> {
-  const outcomes: PromiseSettledResult<Page>[] = [];
-  let read = 0;
-  let grace: NodeJS.Timeout | undefined;
-  await new Promise((goOn) => {
-    const noted = reads.map(async (reading, rank) => {
-      const [outcome] = await Promise.allSettled([reading]);
-      outcomes[rank] = outcome;
-      if (outcome.status === "fulfilled" && ++read === PAGES_ENOUGH) grace = setTimeout(goOn, GRACE_MS);
+  #read(client: Client, { text, title }: Hit, url: URL, signal: AbortSignal): Read {
+    const key = text ? `${client.service.label} ${url.href}` : url.href;
+    const page = this.#pages.get(key, signal, async (shared) => {
+      if (!text) return this.#reader.readResult(url, shared);
+      return {
+        location: url.href,
+        title: titleOf(title) ?? url.href,
+        date: null,
+        text: await text(client.asker(shared)),
+        retrievedAt: new Date().toISOString(),
+        reliability: reliabilityOf(url, this.#settings.reliability),
+        snippet: false,
+      };
     });
-    void Promise.all(noted).then(goOn);
-  });
-  clearTimeout(grace);
-  return outcomes;
+    return { page, since: this.#pages.since(key) ?? performance.now() };
+  }
 }
 
 function snippetOf(hit: Hit, { href }: URL, retrievedAt: string): Page[] {

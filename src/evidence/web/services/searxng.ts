@@ -31,12 +31,14 @@ function withoutCommands(text: string): string {
 export function searxng({ env, baseUrls }: WebSettings): Service {
   const base = settingOf(env, VARIABLES.searxng) ?? baseUrls.searxng;
   if (!base)
-    throw new MissingSetting("SearXNG needs your instance's address. Set SEARXNG_URL, or choose another --search.");
+    throw new MissingSetting(
+      "SearXNG needs your instance's address. Set SEARXNG_URL, or choose another search service.",
+    );
   const url = endpoint("SearXNG", base, "/search");
   return {
     label: "SearXNG",
     secrets: url.password ? [url.password] : [],
-    pace: { calls: 10, perMs: 1000, atOnce: 4 },
+    pace: { calls: 10, perMs: 1000, atOnce: 10 },
     termsOf: ({ outward, lang }) => ({ text: withoutCommands(outward), lang: languageOf(lang) }),
     async find({ text, lang }, ask) {
       const body = Body.parse(await ask({ url: withQuery(url, { q: text, format: "json", language: lang }) }));

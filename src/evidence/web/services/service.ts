@@ -45,6 +45,8 @@ export interface Service {
   /** Struck from every failure line. */
   secrets: string[];
   pace: { calls: number; perMs: number; atOnce: number };
+  /** Every hit has its `text`, so the reader is never needed. */
+  givesText?: true;
   termsOf(query: PublicQuery): Terms;
   find(terms: Terms, ask: Ask): Promise<Hit[]>;
   faultOf(reply: Reply): Fault | null;
@@ -69,8 +71,8 @@ export class Fault extends Error {
 export class MissingSetting extends UsageError {}
 
 export const RESULTS = 8;
-export const WAIT = "Try again later, or choose another --search";
-export const TOP_UP = "Raise the plan's limit, or choose another --search";
+export const WAIT = "Try again later, or choose another search service";
+export const TOP_UP = "Raise the plan's limit, or choose another search service";
 
 /** In order of preference. */
 export const VARIABLES = {
@@ -86,7 +88,7 @@ export function settingOf(env: WebSettings["env"], variables: string[]): string 
 
 export function keyOf(env: WebSettings["env"], label: string, variables: string[]): string {
   const key = settingOf(env, variables);
-  if (!key) throw new MissingSetting(`${label} needs a key. Set ${variables[0]}, or choose another --search.`);
+  if (!key) throw new MissingSetting(`${label} needs a key. Set ${variables[0]}, or choose another search service.`);
   if (/[^!-~]/.test(key))
     throw new UsageError(`${variables[0]} holds a space or a stray character. Copy the key again.`);
   return key;
@@ -153,5 +155,5 @@ export function commonFault(reply: Reply, known: { detail?: string; key?: string
   if (status === 402) return new Fault(`the quota is spent ${why}`, TOP_UP);
   if (status === 429) return new Fault(`it is limiting requests ${why}`, WAIT, delayOf(reply, known.seconds));
   if (status === 408 || status >= 500) return new Fault(`it is failing ${why}`, WAIT, delayOf(reply, known.seconds));
-  return new Fault(`it refused the request ${why}`, "Check its settings, or choose another --search");
+  return new Fault(`it refused the request ${why}`, "Check its settings, or choose another search service");
 }

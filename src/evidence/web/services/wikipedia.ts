@@ -91,6 +91,7 @@ export function wikipedia({ env, baseUrls }: WebSettings): Service {
     secrets: [],
     // Wikimedia allows a client that gives no contact a twentieth as much; a mirror is not held to that.
     pace: { calls: contact || baseUrls.wikipedia ? 200 : 10, perMs: 60_000, atOnce: 3 },
+    givesText: true,
     termsOf: ({ topics, outward, lang }) => ({
       text: plainWords(topics.join(" ")) || plainWords(outward),
       lang: EDITIONS[languageOf(lang)] ?? languageOf(lang),
