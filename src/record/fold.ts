@@ -12,7 +12,7 @@ export function fold(entries: Pick<Entry, "event" | "at">[]): State {
 
 /** Changes `state` in place, and never the event. */
 export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">): void {
-  if (event.type !== "resumed") state.elapsedMs += Date.parse(at) - Date.parse(state.lastAt);
+  if (event.type !== "resumed" && at !== state.lastAt) state.elapsedMs += Date.parse(at) - Date.parse(state.lastAt);
   state.lastAt = at;
 
   switch (event.type) {

@@ -117,9 +117,18 @@ export function initialState({ event, at }: Pick<Entry, "event" | "at">): State 
   };
 }
 
+/** Several times as fast as `structuredClone`. */
+function copyJson<Value>(value: Value): Value {
+  if (value === null || typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(copyJson) as Value;
+  const copy = { ...value };
+  for (const key in copy) copy[key] = copyJson(copy[key]);
+  return copy;
+}
+
 /** A copy that later events can change without touching the original. What never changes is shared. */
 export function copyState({ setup, sources, passages, ...rest }: State): State {
-  return { ...structuredClone(rest), setup, sources: [...sources], passages: [...passages] };
+  return { ...copyJson(rest), setup, sources: [...sources], passages: [...passages] };
 }
 
 export function byId<Item extends { id: string }>(items: Item[], id: string): Item {

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Tally } from "../record/parts.ts";
 import type { SeatState, State } from "../record/state.ts";
 import { certainlyDifferent, groupLabels, isAbstention } from "./text/labels.ts";
@@ -11,6 +12,12 @@ interface Stances {
 // Grouping compares every pair of labels, and the referee asks for it many times between two events.
 const grouped = new WeakMap<State, Stances & { inputs: unknown[] }>();
 
+// Most votes bring no new label, and a copy of a state has the same ones.
+const groupings = new LRUCache<string, string[][]>({
+  max: 1000,
+  memoMethod: (key) => groupLabels(...(JSON.parse(key) as Parameters<typeof groupLabels>)),
+});
+
 function stancesOf(state: State): Stances {
   // Votes and labels are only ever added to.
   const inputs = [state.parse, state.drafts, state.votes, state.votes.length, state.labels, state.labels.length];
@@ -22,7 +29,7 @@ function stancesOf(state: State): Stances {
   const merges = state.labels.filter(({ same }) => same).map(({ a, b }): [string, string] => [a, b]);
   const nameOf = new Map<string, string>();
   const held = labels.filter((label) => !isAbstention(label));
-  for (const group of groupLabels(held, state.setup.question, merges))
+  for (const group of groupings.memo(JSON.stringify([[...new Set(held)], state.setup.question, merges])))
     for (const label of group) nameOf.set(label, options.find((option) => group.includes(option)) ?? group[0] ?? label);
   const stances = { all: [...new Set(nameOf.values())].sort(), nameOf, inputs };
   grouped.set(state, stances);

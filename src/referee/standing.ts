@@ -111,9 +111,8 @@ export function unanswered(state: State, stance: string | null): Claim[] {
 }
 
 export function distinct(claims: Claim[]): Claim[] {
-  return claims.filter(
-    (claim, index) => claims.findIndex(({ text }) => plainText(text) === plainText(claim.text)) === index,
-  );
+  const texts = claims.map(({ text }) => plainText(text));
+  return claims.filter((_, index) => texts.indexOf(texts[index] ?? "") === index);
 }
 
 /** Standing claims that nobody attacked, and attacks that were conceded. */

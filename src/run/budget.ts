@@ -1,3 +1,4 @@
+import { withOwnAbort } from "../common/abort.ts";
 import type { Model, ModelReply, ModelRequest, Tokens } from "../models/model.ts";
 import { estimatePromptTokens, estimateTokens } from "../models/tokens.ts";
 import type { Entry } from "../record/events.ts";
@@ -89,10 +90,10 @@ export class Budget {
   /** Runs `work` with a signal that also aborts at the deadline, which is then reported as a `LimitReached`. */
   async inTime<T>(stage: Stage, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const deadline = this.#deadlines[stage];
-    const either = AbortSignal.any([signal, deadline]);
     try {
-      either.throwIfAborted();
-      return await work(either);
+      signal.throwIfAborted();
+      deadline.throwIfAborted();
+      return await withOwnAbort([signal, deadline], (either) => work(either.signal));
     } catch (error) {
       throw deadline.aborted && !signal.aborted ? new LimitReached("time") : error;
     }
@@ -103,26 +104,25 @@ export class Budget {
     const ms = this.#patienceMs;
     if (ms === null) return model.complete(request, signal);
     const patience = AbortSignal.timeout(ms);
-    return model.complete(request, AbortSignal.any([signal, patience])).catch((error) => {
+    return withOwnAbort([signal, patience], (either) => model.complete(request, either.signal)).catch((error) => {
       if (!patience.aborted || signal.aborted) throw error;
-      throw new GivenUp(`${model.id} did not answer in ${Math.ceil(ms / 1000)} s. To wait longer, raise --max-time.`);
+      throw new GivenUp(
+        `${model.id} did not answer in ${Math.ceil(ms / 1000)} s. To wait longer, raise the time limit.`,
+      );
     });
   }
 
-  #worstUsd(model: Model, request: ModelRequest): number {
-    // Providers bill the schema as part of the prompt.
-    const inputTokens = estimatePromptTokens(request) + estimateTokens(JSON.stringify(request.schema));
-    const most = { inputTokens, outputTokens: request.maxOutputTokens };
-    const withThinking = { inputTokens, outputTokens: most.outputTokens + (this.#overruns.get(model.id) ?? 0) };
+  #worstUsd(model: Model, most: Tokens): number {
+    const withThinking = { ...most, outputTokens: most.outputTokens + (this.#overruns.get(model.id) ?? 0) };
     return charge(model.billing, withThinking, model.worstCostUsd(most));
   }
 
-  #fits(model: Model, request: ModelRequest, stage: Stage): boolean {
+  #fits(model: Model, most: Tokens, stage: Stage): boolean {
     const isHeldBack = stage === "debate" || (stage !== "verdict" && this.#hasAnswer);
     const limit = this.#maxCostUsd * (isHeldBack ? DEBATE_SHARE : 1);
     if (model.billing === "free" || (model.billing === "subscription" && this.#spentUsd <= limit)) return true;
     const reserved = [...this.#running.values()].reduce((sum, cost) => sum + cost, 0);
-    return this.#spentUsd + reserved + this.#worstUsd(model, request) <= limit;
+    return this.#spentUsd + reserved + this.#worstUsd(model, most) <= limit;
   }
 
   async complete(
@@ -131,13 +131,16 @@ export class Budget {
     { stage, hasStandIn }: Purpose,
     signal: AbortSignal,
   ): Promise<ModelReply> {
+    // Providers bill the schema as part of the prompt.
+    const inputTokens = estimatePromptTokens(request) + estimateTokens(JSON.stringify(request.schema));
+    const most = { inputTokens, outputTokens: request.maxOutputTokens };
     // Calls that are under way mostly cost far less than their worst case, so wait for them before refusing.
-    while (!this.#fits(model, request, stage)) {
+    while (!this.#fits(model, most, stage)) {
       if (this.#running.size === 0) throw new LimitReached("cost");
       await Promise.race(this.#running.keys());
     }
 
-    const worst = this.#worstUsd(model, request);
+    const worst = this.#worstUsd(model, most);
     let wasSent = false;
     const call = this.inTime(stage, signal, (either) => {
       wasSent = true;

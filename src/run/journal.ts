@@ -5,6 +5,7 @@ import { hashEntry, hashOf } from "../record/hash.ts";
 import type { State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
 import type { Ending, Lease } from "../store/store.ts";
+import { ownTurn } from "./turn.ts";
 
 type Step = Called | Searched;
 type StepResult<Stored extends Step> = Omit<Stored, "key" | "inputHash" | "ms">;
@@ -28,6 +29,8 @@ export function endingOf(state: State): Ending {
     ...(state.setup.check && state.status === "finished" && checkEnding(state)),
   };
 }
+
+const nameOf = ({ key, inputHash }: Pick<Step, "key" | "inputHash">) => `${key} ${inputHash}`;
 
 function succeeded(step: Step): boolean {
   return step.type === "called" ? step.error === null : step.result.failures.length === 0;
@@ -58,7 +61,7 @@ export class Journal {
     this.#lease = lease;
     this.#onEntry = onEntry;
     this.#last = stored.at(-1);
-    this.#steps = new Map(reusableSteps(stored).map((step) => [`${step.key} ${step.inputHash}`, step]));
+    this.#steps = new Map(reusableSteps(stored).map((step) => [nameOf(step), step]));
   }
 
   /** Aborts when the store cannot be written: nothing more may be spent that could not be kept. */
@@ -89,10 +92,12 @@ export class Journal {
       const started = Date.now();
       const step = { ...(await work()), key, inputHash, ms: Date.now() - started } as Stored;
       await this.write(step);
+      await ownTurn();
       return step;
     };
-    const step = this.#steps.get(`${key} ${inputHash}`) ?? perform();
-    this.#steps.set(`${key} ${inputHash}`, step);
+    const name = nameOf({ key, inputHash });
+    const step = this.#steps.get(name) ?? perform();
+    this.#steps.set(name, step);
     return Promise.resolve(step) as Promise<Stored>;
   }
 

@@ -51,7 +51,7 @@ export function openDatabase(file: string): Database.Database {
     database.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA synchronous = NORMAL`);
     if (!isCurrent()) {
       // Asked again under the lock, as another process may have just built it.
-      transact(database, "IMMEDIATE", () => isCurrent() || database.exec(SCHEMA));
+      transact(database, () => isCurrent() || database.exec(SCHEMA));
     }
     return database;
   } catch (error) {
@@ -60,12 +60,8 @@ export function openDatabase(file: string): Database.Database {
   }
 }
 
-export function transact<Result>(
-  database: Database.Database,
-  mode: "DEFERRED" | "IMMEDIATE",
-  work: () => Result,
-): Result {
-  database.exec(`BEGIN ${mode}`);
+export function transact<Result>(database: Database.Database, work: () => Result): Result {
+  database.exec("BEGIN IMMEDIATE");
   try {
     const result = work();
     database.exec("COMMIT");

@@ -1,9 +1,10 @@
 import { rmSync } from "node:fs";
 import type Database from "libsql";
+import { LRUCache } from "lru-cache";
 import { messageOf, UsageError } from "../../record/errors.ts";
 import { CANDIDATES, type Chunk, type Shelf } from "../rank/shelf.ts";
 import type { Passage } from "../text/span.ts";
-import { indexFile, isDamage, openDatabase, transact } from "./database.ts";
+import { indexFile, isDamage, openDatabase } from "./database.ts";
 import { type File, listFiles, reportSkipped } from "./files.ts";
 import { type About, refresh } from "./refresh.ts";
 
@@ -77,17 +78,26 @@ function indexShelf(database: Database.Database, files: Map<string, File>): Shel
     return [{ origin, snippet: false, position, passages: JSON.parse(passages) as Passage[] }];
   }
 
+  // The speakers of a debate, and the debates of a batch, search for much the same.
+  const size = count(countChunks.all());
+  const frequencyOf = new LRUCache<string, number>({
+    max: 10_000,
+    memoMethod: (term) => count(countHolders.all([term])),
+  });
+  const chunksFor = new LRUCache<string, Chunk[]>({
+    max: 100,
+    memoMethod: (expression) => (findChunks.all([expression]) as Parameters<typeof chunkOf>[0][]).flatMap(chunkOf),
+  });
+
   return {
-    match: (terms) =>
-      transact(database, "DEFERRED", () => {
-        const frequencies = terms.map((term) => count(countHolders.all([term])));
-        // Terms hold no quotation marks, so quoting them keeps FTS5's operators out.
-        const expression = rarest(terms, frequencies)
-          .map((term) => `"${term}"`)
-          .join(" OR ");
-        const rows = expression ? (findChunks.all([expression]) as Parameters<typeof chunkOf>[0][]) : [];
-        return { size: count(countChunks.all()), frequencies, chunks: rows.flatMap(chunkOf) };
-      }),
+    match(terms) {
+      const frequencies = terms.map((term) => frequencyOf.memo(term));
+      // Terms hold no quotation marks, so quoting them keeps FTS5's operators out.
+      const expression = rarest(terms, frequencies)
+        .map((term) => `"${term}"`)
+        .join(" OR ");
+      return { size, frequencies, chunks: expression ? chunksFor.memo(expression) : [] };
+    },
   };
 }
 

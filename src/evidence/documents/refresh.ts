@@ -27,7 +27,7 @@ export async function refresh(
   let writes = [...stamps.keys()].filter((path) => !files.has(path)).map((path) => () => remove(path));
   let characters = 0;
   const flush = () => {
-    if (writes.length > 0) transact(database, "IMMEDIATE", () => writes.map((write) => write()));
+    if (writes.length > 0) transact(database, () => writes.map((write) => write()));
     writes = [];
     characters = 0;
   };

@@ -1,5 +1,5 @@
 import { EnvHttpProxyAgent, fetch, type Response } from "undici";
-import { untilAborted } from "../../common/abort.ts";
+import { timeLimited, untilAborted } from "../../common/abort.ts";
 import { proxiesOf } from "../../common/proxy.ts";
 import { messageOf } from "../../record/errors.ts";
 import { megabytes } from "../parse/job.ts";
@@ -79,18 +79,6 @@ export async function readBody(response: Response, limit: number, excess: "refus
   return Buffer.concat(chunks, Math.min(size, limit));
 }
 
-/** Runs `work` under a deadline, and ends whatever it leaves open, such as a body that was not read. */
-export async function within<T>(ms: number, outer: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  outer.throwIfAborted();
-  const controller = new AbortController();
-  const signal = AbortSignal.any([outer, controller.signal]);
-  const timer = setTimeout(() => controller.abort(new TooSlow(`it did not answer within ${ms / 1000} s`)), ms);
-  try {
-    return await untilAborted(work(signal), signal);
-  } finally {
-    clearTimeout(timer);
-    controller.abort();
-  }
-}
-
 export class TooSlow extends Error {}
+
+export const within = timeLimited((seconds) => new TooSlow(`it did not answer within ${seconds} s`));

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { untilAborted } from "../../common/abort.ts";
+import { timeLimited } from "../../common/abort.ts";
 import { parseJson } from "../../common/json.ts";
 import { isLoopback } from "../../common/loopback.ts";
 import { redactor } from "../../common/secrets.ts";
@@ -88,19 +88,4 @@ export class Endpoint implements Party {
   }
 }
 
-/** Runs `work` with a signal that also fires at the time limit, and stops waiting even if `work` ignores it. */
-export async function withinTime<T>(
-  limitMs: number,
-  signal: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  signal?.throwIfAborted();
-  const clock = new AbortController();
-  const timer = setTimeout(() => clock.abort(new Fault("timeout", `no reply in ${limitMs / 1000} s`)), limitMs);
-  const either = AbortSignal.any(signal ? [signal, clock.signal] : [clock.signal]);
-  try {
-    return await untilAborted(work(either), either);
-  } finally {
-    clearTimeout(timer);
-  }
-}
+export const withinTime = timeLimited((seconds) => new Fault("timeout", `no reply in ${seconds} s`));

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Model, ModelError, type ModelReply, type ModelRequest } from "../model.ts";
 import { estimatePromptTokens, estimateTokens } from "../tokens.ts";
@@ -28,6 +29,8 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
   let thinkingTokens = backend.thinks ? THINKING_TOKENS : 0;
 
   async function complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    // Hundreds of calls may share it.
+    setMaxListeners(0, signal);
     let dropped = new Set<Feature>();
     let tries = 0;
     let crowdedTries = 0;
@@ -69,16 +72,15 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
     destination,
     contextTokens,
     local,
-    slow: false,
+    small: backend.small ?? false,
     billing: price === undefined ? "unpriced" : price === "free" ? "free" : "metered",
     worstCostUsd({ inputTokens, outputTokens }) {
       if (typeof price !== "function") return null;
       const usage = { inputTokens, outputTokens: outputTokens + thinkingTokens };
       return Math.max(price(usage), price({ ...usage, cacheWriteTokens: inputTokens }));
     },
-    // A signal of its own keeps hundreds of calls from piling listeners on the caller's.
     complete: (request, signal) =>
-      complete(request, AbortSignal.any([signal])).catch((error: unknown) => {
+      complete(request, signal).catch((error: unknown) => {
         throw signal.aborted ? signal.reason : error;
       }),
   };

@@ -1,4 +1,5 @@
 import PQueue from "p-queue";
+import { withOwnAbort } from "../../common/abort.ts";
 import { messageOf, UsageError } from "../../record/errors.ts";
 import type { Entry } from "../../record/events.ts";
 import { fold } from "../../record/fold.ts";
@@ -8,9 +9,9 @@ import { dispatch, untilOver } from "../dispatch.ts";
 import type { Engine } from "../engine.ts";
 import type { Plan } from "../plan.ts";
 import { readEntries } from "../stored.ts";
+import { ownTurn } from "../turn.ts";
 import { Forecast } from "./forecast.ts";
 import type { Purse } from "./purse.ts";
-import { withOwnSignal } from "./signal.ts";
 
 export interface StoredRun {
   entries: Entry[];
@@ -33,7 +34,7 @@ export interface Shared {
   paid(entries: Entry[]): void;
 }
 
-export const OUT_OF_BUDGET = "The budget did not reach it. Run the command again, or raise --max-cost.";
+export const OUT_OF_BUDGET = "The budget did not reach it. Run the batch again, or raise its cost limit.";
 
 const isStarved = ({ state }: StoredRun) => hasWarning(state, "cost-spent");
 
@@ -108,6 +109,7 @@ export class Job {
   /** The run that this question had before. `isHeld` says that another process is playing it, or is about to. */
   async #earlier(question: string): Promise<(StoredRun & { isHeld: boolean }) | null> {
     const { engine, fresh } = this.#shared;
+    await ownTurn();
     const id = await engine.store.recall(this.#keyOf(question));
     if (id === null) return null;
     try {
@@ -136,7 +138,7 @@ export class Job {
       (await engine.create(question, { ...plan, setup: { ...plan.setup, maxCostUsd: usd } }));
     await (earlier ? engine.store.requeue(id) : engine.store.remember(this.#keyOf(question), id));
 
-    const error = await withOwnSignal(signal, (own) => dispatch(engine, id, plan.backends, own)).then(
+    const error = await withOwnAbort([signal], (own) => dispatch(engine, id, plan.backends, own.signal)).then(
       () => null,
       messageOf,
     );

@@ -1,3 +1,4 @@
+import { withOwnAbort } from "../../common/abort.ts";
 import { equalVote, oneCall, type Played, shareEvidence } from "../../protocols/baselines/baselines.ts";
 import { admitMaterial } from "../../protocols/phases/passages.ts";
 import type { Called, Entry } from "../../record/events.ts";
@@ -7,7 +8,6 @@ import { noUsage } from "../../record/state.ts";
 import type { Trial } from "../../report/eval/evaluation.ts";
 import type { Lease, Store } from "../../store/store.ts";
 import type { Job, Shared, StoredRun } from "../batch/job.ts";
-import { withOwnSignal } from "../batch/signal.ts";
 import { Budget, chargedUsd } from "../budget.ts";
 import { Journal } from "../journal.ts";
 import { journalledDebate } from "../steps.ts";
@@ -125,7 +125,9 @@ export async function playBaselines(shared: Shared, job: Job, run: StoredRun, is
       async (usd, spend) => {
         const paid: Entry[] = [];
         try {
-          const trials = await withOwnSignal(shared.signal, (signal) => play(signal, job, run, notebook, usd, paid));
+          const trials = await withOwnAbort([shared.signal], ({ signal }) =>
+            play(signal, job, run, notebook, usd, paid),
+          );
           return { usd, trials };
         } finally {
           spend(chargedUsd(paid));
