@@ -1,4 +1,4 @@
-import type { Scores, Usage } from "../record/parts.ts";
+import type { Scores, Setup, Usage } from "../record/parts.ts";
 import type { Labels } from "./labels.ts";
 
 export function formatPercent(share: number): string {
@@ -42,4 +42,18 @@ export function formatDuration(ms: number, { amount }: Labels): string {
 export function formatScores({ final, accuracy, evidence, independence }: Scores): string {
   const { round } = Math;
   return `${round(final)} (Accuracy ${round(accuracy)} / Evidence ${round(evidence)} / Independence ${round(independence)})`;
+}
+
+export function describeRecipients({ text, queries }: Setup["recipients"]): string {
+  const outward =
+    queries.length > 0 ? `Search queries go to: ${queries.join(", ")}.` : "No search query leaves this machine.";
+  return `Your text goes to: ${text.join(", ")}. ${outward}`;
+}
+
+/** At most `longest` characters, the last of them an ellipsis where some were cut. */
+export function shorten(text: string, longest: number): string {
+  const chars = [...text];
+  if (chars.length <= longest) return text;
+  const kept = chars.slice(0, longest - 1).join("");
+  return `${kept.trimEnd()}…`;
 }

@@ -12,6 +12,7 @@ import type {
   RoundClose,
 } from "../record/parts.ts";
 import { byId } from "../record/state.ts";
+import type { Verdict } from "../record/verdict-schema.ts";
 import { CANNOT_TELL, FALSE_PREMISE } from "../referee/text/reserved.ts";
 import type { Quoted } from "./citations.ts";
 import { formatPercent } from "./format.ts";
@@ -45,6 +46,11 @@ export function describeMark(claim: Claim, { mark }: Labels): string {
   return claim.kind === "reasoning" && claim.passages.length === 0 ? mark.reasoning : mark[claim.mark];
 }
 
+/** Why a claim no longer counts, whatever its mark. */
+export function describeSetback({ withdrawn, ruledAgainst }: Claim, { mark }: Labels): string | null {
+  return withdrawn ? mark.withdrawn : ruledAgainst ? mark.ruledAgainst : null;
+}
+
 export function describeAim({ aim, target, stance }: Attack, claims: Claim[], labels: Labels): string {
   if (target) return `“${byId(claims, target).text}”`;
   return labels.conflict[aim === "premise" ? "premise" : "stance"](stanceName(stance, labels));
@@ -53,6 +59,21 @@ export function describeAim({ aim, target, stance }: Attack, claims: Claim[], la
 /** Conflicts are known to the reader by their place in the record, from 1. */
 export function conflictNumber(conflicts: Conflict[], id: string): number {
   return conflicts.findIndex((conflict) => conflict.id === id) + 1;
+}
+
+/** The conditional answers that the jury left, each once, with the numbers of its conflicts. */
+export function drawsOf({ conflicts, claims }: Verdict, labels: Labels): [reason: string, numbers: number[]][] {
+  const draws = new Map<string, number[]>();
+  for (const conflict of conflicts.filter(({ ruling }) => ruling?.winner === "draw")) {
+    const reason = conflict.ruling?.reason || describeAim(conflict, claims, labels);
+    draws.set(reason, [...(draws.get(reason) ?? []), conflictNumber(conflicts, conflict.id)]);
+  }
+  return [...draws];
+}
+
+/** The ids of the agreed claims, one for each wording. */
+export function agreedOnce({ agreed, claims }: Verdict): string[] {
+  return [...new Map(agreed.map((id) => [byId(claims, id).text, id])).values()];
 }
 
 /** Who won, and whether the jury was split or corrected; without the judge's reason. */

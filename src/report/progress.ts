@@ -4,7 +4,7 @@ import { wordNote } from "../record/notes.ts";
 import { byId, languageOf, type State } from "../record/state.ts";
 import { checkProgress } from "./check/progress.ts";
 import { type Inline, joined, spansOf, styled } from "./document.ts";
-import { formatPercent, formatScores, formatUsage } from "./format.ts";
+import { formatPercent, formatScores, formatUsage, shorten } from "./format.ts";
 import { inert } from "./inert.ts";
 import { type Labels, labelsFor } from "./labels.ts";
 import { paint } from "./paint.ts";
@@ -220,11 +220,5 @@ function conflictLead(id: string, { state, labels }: Scene): Inline {
 }
 
 function clip(text: string): string {
-  const chars = [...inert(text).replace(/\s+/g, " ").trim()];
-  return chars.length > LONGEST_TEXT
-    ? `${chars
-        .slice(0, LONGEST_TEXT - 1)
-        .join("")
-        .trimEnd()}…`
-    : chars.join("");
+  return shorten(inert(text).replace(/\s+/g, " ").trim(), LONGEST_TEXT);
 }

@@ -171,6 +171,21 @@ describe("the report", () => {
       expect(prose(verdict)).toContain(said);
   });
 
+  test("marks a claim that lost its ruling, and lets no ruling pass a number off as a citation", () => {
+    const verdict = verdictOf("deadlocked");
+    const [first] = verdict.conflicts;
+    Object.assign(first.ruling, { winner: "defence", reason: "The ban is old [99]." });
+    verdict.claims.find(({ id }) => id === first.claim).ruledAgainst = true;
+    expect(prose(verdict)).toContain("(ruled against)");
+    expect(prose(verdict)).toContain("The ban is old [ 99 ].");
+  });
+
+  test("does not count a lost panellist as abstaining in the tally", () => {
+    const verdict = verdictOf("panel");
+    Object.assign(verdict.seats[0], { lost: true, lastStance: null });
+    expect(prose(verdict).split("Tally")[1]).toMatch(/no reply 1\/3/);
+  });
+
   test("tells a lost seat from one that abstained", () => {
     const verdict = verdictOf("easy");
     Object.assign(verdict.seats[0], { lost: true, lastStance: null });

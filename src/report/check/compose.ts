@@ -24,6 +24,7 @@ import {
   TONES,
   tallyOf,
   unreadLines,
+  whyNoClaims,
   withStatus,
 } from "./wording.ts";
 
@@ -61,7 +62,7 @@ function summary(report: CheckReport): Block[] {
     field(labels.document, document.title !== document.name && document.title, place(document.name)),
     field(labels.date, document.date),
     field(labelsFor(lang).field.warning, ...warnings.map((warning) => styled("warn", warning))),
-    field(labels.claims, tally.length > 0 ? joined(tally, " · ") : labels.noClaims),
+    field(labels.claims, tally.length > 0 ? joined(tally, " · ") : whyNoClaims(report)),
     field(labels.unread, styled("warn", unreadLines(report))),
   );
 }

@@ -1,26 +1,26 @@
 import type { ComponentChildren } from "preact";
 import type { CheckedClaim, CheckReport } from "../../record/check-report-schema.ts";
 import type { ClaimStatus } from "../../record/check-setup.ts";
+import { Place } from "../html/evidence.tsx";
 import { Fields, Section, Tag, visible } from "../html/pieces.tsx";
-import { inert, linkTo } from "../inert.ts";
+import { inert } from "../inert.ts";
 import { labelsFor } from "../labels.ts";
 import { annotatedParagraphs, type Stretch } from "./annotated.ts";
 import { checkLabelsFor } from "./labels.ts";
-import { attributionOf, claimRows, detailRows, type Row, TONES, tallyOf, unreadLines, withStatus } from "./wording.ts";
+import {
+  attributionOf,
+  claimRows,
+  detailRows,
+  type Row,
+  TONES,
+  tallyOf,
+  unreadLines,
+  whyNoClaims,
+  withStatus,
+} from "./wording.ts";
 
 function Rows({ rows }: { rows: Row[] }) {
   return <Fields rows={rows.map(([name, value]) => [name, value && inert(value)])} />;
-}
-
-function Location({ of }: { of: string }) {
-  const address = linkTo(of);
-  return address ? (
-    <a href={address} rel="noreferrer">
-      {address}
-    </a>
-  ) : (
-    <code>{inert(of)}</code>
-  );
 }
 
 function Quotation({ quote, lang }: { quote: CheckedClaim["quotes"][number]; lang: string }) {
@@ -30,7 +30,7 @@ function Quotation({ quote, lang }: { quote: CheckedClaim["quotes"][number]; lan
       <blockquote dir="auto">{quote.lines ? <pre>{visible(quote.text)}</pre> : inert(quote.text)}</blockquote>
       <figcaption class="small faint">
         <strong>{checkLabelsFor(lang).says[quote.says]}</strong> {inert([outlet, about].filter(Boolean).join(" · "))} ·{" "}
-        <Location of={location} />
+        <Place location={location} />
       </figcaption>
     </figure>
   );
@@ -101,12 +101,12 @@ export function CheckView({ report, isPartial = false, actions, notice, children
     <article class="report">
       <header class="question">
         <p class="small faint">
-          <Location of={document.name} />
+          <Place location={document.name} />
           {document.date && ` · ${inert(document.date)}`}
         </p>
         <h1 dir="auto">{inert(document.title)}</h1>
         <p class="check-tally">
-          {tally.length === 0 && !isPartial && labels.noClaims}
+          {tally.length === 0 && !isPartial && whyNoClaims(report)}
           {tally.map(({ status, text }) => (
             <Tag key={status} tone={TONES[status]}>
               {text}

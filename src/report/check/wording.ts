@@ -33,6 +33,11 @@ export function tallyOf({ counts, lang }: CheckReport): { status: ClaimStatus; t
     .map((status) => ({ status, text: labels.count(counts[status], labels.status[status]) }));
 }
 
+/** A document that was not read in full must not pass for one without claims. */
+export function whyNoClaims({ unread, lang }: CheckReport): string {
+  return checkLabelsFor(lang)[unread.length > 0 ? "noneReached" : "noClaims"];
+}
+
 export function unreadLines({ unread, lang }: CheckReport): string {
   return unread.map(({ line, lastLine }) => checkLabelsFor(lang).lines(line, lastLine)).join(", ");
 }

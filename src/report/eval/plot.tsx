@@ -1,4 +1,5 @@
 import { render } from "preact-render-to-string";
+import { shorten } from "../format.ts";
 import { inert } from "../inert.ts";
 import type { Evaluation, Rate } from "./evaluation.ts";
 import { accuracyRows, confidenceRows, describeDifference, heading, percent } from "./words.ts";
@@ -113,7 +114,7 @@ export function plotEvaluation(evaluation: Evaluation): string {
       <title>{title}</title>
       <rect width={WIDTH} height={height} fill="#fff" />
       <text x={MARGIN} y={26} fill={COLORS.other}>
-        {title.length > LONGEST_HEADING ? `${title.slice(0, LONGEST_HEADING).toWellFormed()}…` : title}
+        {shorten(title, LONGEST_HEADING)}
       </text>
       {panels.map((panel, index) => (
         <Chart key={panel.title} {...panel} y={topOf(index)} />

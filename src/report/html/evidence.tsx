@@ -3,7 +3,7 @@ import type { Claim, Mark } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import { type Citation, citationsOf, evidenceOf, locationOf } from "../citations.ts";
 import { inert, inertCode, linkTo } from "../inert.ts";
-import { describeMark, describeSource } from "../phrases.ts";
+import { describeMark, describeSetback, describeSource } from "../phrases.ts";
 import { Section, Spoken, Tag, type Tone, visible } from "./pieces.tsx";
 import { useScene } from "./scene.ts";
 
@@ -108,9 +108,9 @@ export function Cites({ claim }: { claim: Claim }) {
 
 /** A claim with its citations, and how it fared. */
 export function ClaimText({ id }: { id: string }) {
-  const { state, labels, words } = useScene();
+  const { state, labels } = useScene();
   const claim = byId(state.claims, id);
-  const setback = claim.withdrawn ? labels.mark.withdrawn : claim.ruledAgainst && words.ruledAgainst;
+  const setback = describeSetback(claim, labels);
   return (
     <span class="claim">
       <Spoken text={claim.text} />

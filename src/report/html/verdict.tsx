@@ -5,7 +5,7 @@ import type { Verdict } from "../../record/verdict-schema.ts";
 import { citationsOf, evidenceOf, locationOf } from "../citations.ts";
 import { formatPercent } from "../format.ts";
 import { inert } from "../inert.ts";
-import { conflictNumber, describeAim, describeEnding, stanceName } from "../phrases.ts";
+import { agreedOnce, describeEnding, drawsOf, stanceName } from "../phrases.ts";
 import { Cites, ClaimText, Place, Quotation } from "./evidence.tsx";
 import { Arches, Section, Speaker, Spoken, Stance, Tag, type Tone } from "./pieces.tsx";
 import { useScene } from "./scene.ts";
@@ -177,18 +177,14 @@ export function Findings({ verdict }: Props) {
   );
 }
 
-export function Unresolved({ verdict: { conflicts, claims } }: Props) {
+export function Unresolved({ verdict }: Props) {
   const { labels } = useScene();
-  const numbers = new Map<string, number[]>();
-  for (const conflict of conflicts.filter(({ ruling }) => ruling?.winner === "draw")) {
-    const reason = conflict.ruling?.reason || describeAim(conflict, claims, labels);
-    numbers.set(reason, [...(numbers.get(reason) ?? []), conflictNumber(conflicts, conflict.id)]);
-  }
-  if (numbers.size === 0) return null;
+  const draws = drawsOf(verdict, labels);
+  if (draws.length === 0) return null;
   return (
     <Section id="unresolved" title={labels.section.unresolved}>
       <ul class="points">
-        {[...numbers].map(([reason, drawn]) => (
+        {draws.map(([reason, drawn]) => (
           <li key={reason}>
             <Spoken text={reason} />{" "}
             <a class="small" href={`#conflict-${drawn[0]}`}>
@@ -203,12 +199,11 @@ export function Unresolved({ verdict: { conflicts, claims } }: Props) {
 
 export function Agreed({ verdict }: Props) {
   const { labels } = useScene();
-  const byText = new Map(verdict.agreed.map((id) => [byId(verdict.claims, id).text, id]));
-  if (byText.size === 0) return null;
+  if (verdict.agreed.length === 0) return null;
   return (
     <Section id="agreed" title={labels.section.agreed}>
       <ul class="points">
-        {[...byText.values()].map((id) => (
+        {agreedOnce(verdict).map((id) => (
           <li key={id}>
             <ClaimText id={id} />
           </li>

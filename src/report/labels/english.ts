@@ -118,6 +118,7 @@ export const english = {
     unchecked: "unchecked",
     reasoning: "reasoning",
     withdrawn: "withdrawn",
+    ruledAgainst: "ruled against",
     unverified: "unverified",
   },
   source: {
@@ -137,7 +138,7 @@ export const english = {
     stance: (stance: string) => `the stance “${stance}”`,
     premise: (stance: string) => `a premise of “${stance}”`,
     more: (n: number) => `and ${count(n, "more conflict")}`,
-    none: "Nobody found anything wrong.",
+    none: "No attack was made.",
     struck: "Struck out: it cites nothing from its round's searches.",
     struckCount: (n: number) => `${count(n, "attack")} struck out`,
     supported: (hits: number, n: number) => `${hits} of ${count(n, "attack")} supported`,

@@ -119,6 +119,7 @@ export const korean: Labels = {
     unchecked: "검증 안 됨",
     reasoning: "추론",
     withdrawn: "철회",
+    ruledAgainst: "판정에서 패함",
     unverified: "미검증",
   },
   source: {
@@ -138,7 +139,7 @@ export const korean: Labels = {
     stance: (stance) => `“${stance}” 입장`,
     premise: (stance) => `“${stance}” 입장의 전제`,
     more: (n) => `그 밖의 충돌 ${n}건`,
-    none: "아무도 오류를 찾지 못했습니다.",
+    none: "제기된 공격이 없습니다.",
     struck: "무효: 해당 라운드의 검색 결과를 인용하지 않았습니다.",
     struckCount: (n) => `공격 ${n}건 무효`,
     supported: (hits, n) => `공격 ${n}건 중 ${hits}건 근거 확인`,

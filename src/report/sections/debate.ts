@@ -1,8 +1,10 @@
 import { wordNote } from "../../record/notes.ts";
 import type { Conflict, Move, RoundClose } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
+import { withoutFalseCitations } from "../citations.ts";
 import { type Block, bullets, field, fields, type Inline, joined, section, styled, table } from "../document.ts";
 import {
+  agreedOnce,
   conflictNumber,
   describeAim,
   describeClose,
@@ -10,6 +12,7 @@ import {
   describeFound,
   describeMove,
   describeRuling,
+  drawsOf,
   stanceName,
 } from "../phrases.ts";
 import { speakerName, steadyName } from "../speakers.ts";
@@ -113,24 +116,20 @@ function rulingLine({ labels }: Report, conflict: Conflict): Inline {
   const { ruling } = conflict;
   const result = styled(conflict.struck || ruling?.corrected ? "warn" : "strong", describeRuling(conflict, labels));
   // A draw's reason is its conditional answer, which has a section of its own.
-  return joined([result, ruling && ruling.winner !== "draw" && ruling.reason], " ");
+  return joined([result, ruling && ruling.winner !== "draw" && withoutFalseCitations(ruling.reason)], " ");
 }
 
 export function agreed(report: Report): Block[] {
   const { verdict, labels } = report;
-  const byText = new Map(verdict.agreed.map((id) => [byId(verdict.claims, id).text, id]));
-  return section(labels.section.agreed, bullets([...byText.values()].map((id) => claimText(report, id))));
+  const lines = agreedOnce(verdict).map((id) => claimText(report, id));
+  return section(labels.section.agreed, bullets(lines));
 }
 
 export function unresolved({ verdict, labels }: Report): Block[] {
-  const drawn = verdict.conflicts.filter((conflict) => conflict.ruling?.winner === "draw");
-  const reasonOf = (conflict: Conflict) => conflict.ruling?.reason || describeAim(conflict, verdict.claims, labels);
-  const lines = [...new Set(drawn.map(reasonOf))].map((reason) => {
-    const numbers = drawn
-      .filter((conflict) => reasonOf(conflict) === reason)
-      .map(({ id }) => conflictNumber(verdict.conflicts, id));
-    return [reason, " ", styled("faint", `(${labels.conflict.name(...numbers)})`)];
-  });
+  const lines = drawsOf(verdict, labels).map(([reason, numbers]) => [
+    withoutFalseCitations(reason),
+    styled("faint", ` (${labels.conflict.name(...numbers)})`),
+  ]);
   return section(labels.section.unresolved, bullets(lines));
 }
 

@@ -37,12 +37,14 @@ export function mindChanges({ verdict, labels }: Report): Block[] {
 
 export function tally({ verdict, labels }: Report): Block[] {
   const { seats } = verdict;
+  const withoutStance = (holders: typeof seats) =>
+    [...new Set(holders.map(({ lost }) => labels.stance[lost ? "lost" : "abstained"]))].join(", ");
   const rows = [...new Set(seats.map((seat) => seat.lastStance))]
     .map((stance) => ({ stance, holders: seats.filter((seat) => seat.lastStance === stance) }))
     .sort((a, b) => b.holders.length - a.holders.length)
     .map(({ stance, holders }) => [
       // Quoted, so that a stance that is a bare number is not read as a count.
-      [stance === null ? labels.stance.abstained : `“${stanceName(stance, labels)}”`],
+      [stance === null ? withoutStance(holders) : `“${stanceName(stance, labels)}”`],
       [`${holders.length}/${seats.length}`],
       holders.map((seat) => speakerName(verdict, seat.id, labels)),
     ]);

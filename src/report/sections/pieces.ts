@@ -12,7 +12,7 @@ import {
 } from "../citations.ts";
 import { type Block, type Inline, type Item, joined, paragraph, place, type Span, styled } from "../document.ts";
 import type { Labels } from "../labels.ts";
-import { describeMark, describeSource } from "../phrases.ts";
+import { describeMark, describeSetback, describeSource } from "../phrases.ts";
 
 /** What every section is written from. */
 export interface Report {
@@ -48,7 +48,7 @@ export function citedBy({ verdict, citations }: Report, claimIds: (string | null
 export function claimText(report: Report, id: string): Inline {
   const claim = byId(report.verdict.claims, id);
   const { labels } = report;
-  const notes = [claim.mark !== "supported" && describeMark(claim, labels), claim.withdrawn && labels.mark.withdrawn];
+  const notes = [claim.mark !== "supported" && describeMark(claim, labels), describeSetback(claim, labels)];
   const note = notes.filter(Boolean).join(", ");
   return [
     withoutFalseCitations(claim.text.trim()),

@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { renderCheckHtml } from "../../src/report/check/page.tsx";
+import { renderCheckMarkdown } from "../../src/report/check/text.ts";
+import { ARTICLE, desk } from "../check/support.ts";
+
+test("a document that was not read in full is not said to hold no claims", async () => {
+  const done = await (await desk()).check(ARTICLE);
+  const empty = { ...done, claims: [], counts: {} };
+  const unread = { ...empty, unread: [{ start: 0, end: 9, line: 1, lastLine: 9 }] };
+  for (const render of [renderCheckMarkdown, renderCheckHtml]) {
+    expect(render(empty)).toContain("No checkable claim");
+    expect(render(unread)).not.toContain("No checkable claim");
+    expect(render(unread)).toContain("not all of the document was read");
+  }
+});
