@@ -55,16 +55,21 @@ export interface Activity {
   totalBytes: number;
 }
 
-/** The server did not answer at all. */
+/** The server did not answer, or not to the end. */
 export class Unreachable extends Error {}
 
+function unreachable(): never {
+  throw new Unreachable();
+}
+
 async function call<Reply>(path: string, init?: RequestInit): Promise<Reply> {
-  const response = await fetch(path, init).catch(() => {
-    throw new Unreachable();
-  });
-  const body = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(body?.error ?? `HTTP ${response.status}`);
-  return body;
+  const response = await fetch(path, init).catch(unreachable);
+  const { ok, status } = response;
+  if (ok) return status === 204 ? (null as Reply) : response.json().catch(unreachable);
+  const error = (await response.json().catch(() => null))?.error;
+  // A proxy answers with a page of its own while the server behind it is away.
+  if (!error && status >= 502) unreachable();
+  throw new Error(error ?? `HTTP ${status}`);
 }
 
 function begin(path: string, request: object) {

@@ -1,4 +1,5 @@
 import type { Document, Setup, Stakes } from "../../src/record/parts.ts";
+import { bringsDocuments, searchRule } from "../../src/record/search-rule.ts";
 import { hasTrustedDocuments } from "../../src/record/state.ts";
 import type { CheckRequest, Kind, Offer, RunRequest } from "../api.ts";
 
@@ -89,28 +90,33 @@ interface Queries {
 
 /** Who would get the search queries, and what those could give away. */
 export function queriesOf(request: RunRequest, offer: Offer, earlier?: Setup): Queries {
-  if (request.protocol === "panel" || request.search?.includes("none")) return { services: [] };
-  const hasOwnReferences = request.attachments.length + offer.sources.length > 0;
-  const hasReferences = hasOwnReferences || (earlier !== undefined && hasTrustedDocuments(earlier));
-  const hasMaterial = request.material.length + (earlier?.material.length ?? 0) > 0;
-  const labelled = (wanted: (service: Offer["search"][number]) => boolean) =>
+  const { search, protocol, attachments, material } = request;
+  const labelled = (wanted: (service: Offer["search"][number]) => boolean | undefined) =>
     offer.search.filter(wanted).map(({ label }) => label);
-
-  const { search } = request;
-  if (search) {
-    const services = labelled(({ name }) => search.includes(name));
-    return hasReferences || hasMaterial || earlier?.guardQueries ? { services, why: "exposed" } : { services };
-  }
   const usual = labelled((service) => service.default);
-  // A server that was started with both references and a search keeps them together until a request brings more.
-  const bringsNothing = !earlier && request.attachments.length + request.material.length === 0;
-  if (hasReferences && bringsNothing && usual.length > 0) return { services: usual, why: "exposed" };
+  const hasOwnReferences = attachments.length + offer.sources.length > 0;
+  const hasReferences = hasOwnReferences || (earlier !== undefined && hasTrustedDocuments(earlier));
+  const { from, seesPrivate } = searchRule({
+    isPanel: protocol === "panel",
+    isNamed: search !== undefined || (usual.length > 0 && !bringsDocuments(request)),
+    hasReferences,
+    hasMaterial: material.length + (earlier?.material.length ?? 0) > 0,
+    earlier,
+  });
+  const services = {
+    nobody: [],
+    caller: search ? labelled(({ name }) => search.includes(name)) : usual,
+    earlier: earlier?.recipients.queries ?? [],
+    default: usual,
+  }[from];
+  if (protocol === "panel") return { services };
+  if (from === "caller")
+    return { services, ...(services.length > 0 && (hasReferences || seesPrivate) && { why: "exposed" }) };
 
-  const services = hasReferences ? [] : earlier?.protocol === "colosseum" ? earlier.recipients.queries : usual;
   const differs = earlier && !hasOwnReferences && usual.length > 0 && usual.join() !== services.join();
   return {
     services,
-    ...(hasReferences ? { why: "home" } : hasMaterial && services.length > 0 && { why: "guarded" }),
+    ...(from === "nobody" ? { why: "home" } : seesPrivate && services.length > 0 && { why: "guarded" }),
     ...(differs && { ifImported: usual }),
   };
 }

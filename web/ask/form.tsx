@@ -1,5 +1,6 @@
 import type { Document, Setup } from "../../src/record/parts.ts";
 import { inert } from "../../src/report/inert.ts";
+import { noticeIn } from "../../src/report/notices.ts";
 import { api, type Offer, runPath } from "../api.ts";
 import { useKept, useKeptList } from "../kept.ts";
 import { Problem } from "../problem.tsx";
@@ -29,7 +30,9 @@ function Download() {
 
 /** A new question or check or, given the `earlier` run, a follow-up. */
 export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
-  const { ask: texts, check } = useTexts().texts;
+  const { lang, texts: all } = useTexts();
+  const { ask: texts, check } = all;
+  const notices = offer.notices.map((notice) => noticeIn(lang, notice));
   const [draft, change] = useKept(draftKey(earlier?.id), BLANK);
   const [uploads, setUploads] = useKeptList<Upload>(draftKey(earlier?.id));
   const [files, setFiles] = useKeptList<Document>("to-check");
@@ -103,12 +106,12 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
         </button>
         {(starting.busy || !earlier) && <Download />}
         <Problem error={starting.error} />
-        {!earlier && offer.notices.length > 0 && (
+        {!earlier && notices.length > 0 && (
           <div class="before">
             <h2 class="label">{texts.notices}</h2>
-            {offer.notices.map((notice) => (
-              <p key={notice} class="small faint" lang="en">
-                {inert(notice)}
+            {notices.map(({ text, lang }) => (
+              <p key={text} class="small faint" lang={lang}>
+                {inert(text)}
               </p>
             ))}
           </div>
