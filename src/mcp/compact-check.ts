@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type CheckedClaim, CheckReport } from "../record/check-report-schema.ts";
 import { ClaimStatus, Quote } from "../record/check-setup.ts";
 import { attributionOf, withStatus } from "../report/check/wording.ts";
-import { LONGEST_TEXT, LONGEST_TITLE, shown } from "./compact.ts";
+import { clipped, LONGEST_TEXT, LONGEST_TITLE } from "./compact.ts";
 
 const MOST_LISTED = 20;
 
@@ -34,7 +34,7 @@ export const CompactCheck = z.object({
 });
 
 function listed({ status, line, wording, reason }: CheckedClaim): z.infer<typeof Listed> {
-  return { status, line, wording: shown(wording, LONGEST_TEXT), reason: shown(reason) };
+  return { status, line, wording: clipped(wording, LONGEST_TEXT), reason };
 }
 
 function problem(claim: CheckedClaim, lang: string): z.infer<typeof Problem> {
@@ -43,14 +43,14 @@ function problem(claim: CheckedClaim, lang: string): z.infer<typeof Problem> {
   );
   return {
     ...listed(claim),
-    correction: claim.correction && shown(claim.correction, LONGEST_TEXT),
+    correction: claim.correction && clipped(claim.correction, LONGEST_TEXT),
     quotes: oneForEachSide.map((quote) => {
       const { outlet, location } = attributionOf(quote, lang);
       return {
         says: quote.says,
-        text: shown(quote.text, LONGEST_TEXT),
-        outlet: shown(outlet, LONGEST_TITLE),
-        location: shown(location),
+        text: clipped(quote.text, LONGEST_TEXT),
+        outlet: clipped(outlet, LONGEST_TITLE),
+        location,
         date: quote.source.date,
       };
     }),
@@ -68,7 +68,7 @@ export function compactCheck(report: CheckReport): z.infer<typeof CompactCheck> 
     omitted: claims.length - counts.supported - problems.length - unsettled.length,
     unread: unread.map(({ line, lastLine }) => ({ line, lastLine })),
     counts,
-    warnings: [...new Set(warnings)].map((warning) => shown(warning)),
+    warnings: [...new Set(warnings)],
     usage,
   };
 }

@@ -3,6 +3,7 @@ import { Claim, Passage, RoundClose, Source } from "../record/parts.ts";
 import { byId } from "../record/state.ts";
 import { Verdict } from "../record/verdict-schema.ts";
 import { evidenceOf } from "../report/citations.ts";
+import { shorten } from "../report/format.ts";
 import { inertCode } from "../report/inert.ts";
 
 export const LONGEST_TEXT = 500;
@@ -45,10 +46,10 @@ export const Compact = z.object({
 });
 
 /** Invisible characters are spelt out, as they could carry instructions that a person would not see. */
-export function shown(text: string, longest = Number.POSITIVE_INFINITY): string {
-  const chars = [...inertCode(text).join("\n")];
-  return chars.length > longest ? `${chars.slice(0, longest - 1).join("")}…` : chars.join("");
-}
+export const speltOut = (text: string) => inertCode(text).join("\n");
+
+/** Spelt out first, so that the limit holds for what is sent. */
+export const clipped = (text: string, longest: number) => shorten(speltOut(text), longest);
 
 function placesOf(verdict: Verdict, claim: Claim): string[] {
   const places = claim.basis.flatMap((id) => {
@@ -70,16 +71,10 @@ export function compact(verdict: Verdict): z.infer<typeof Compact> {
   return {
     notice: NOTICE,
     ...Kept.parse(verdict),
-    question: shown(verdict.question, LONGEST_TEXT),
-    answer: shown(verdict.answer),
-    stance: verdict.stance && shown(verdict.stance),
-    wrongIf: shown(verdict.wrongIf),
-    warnings: [...new Set(verdict.warnings)].map((warning) => shown(warning)),
-    dissent: verdict.dissent && shown(verdict.dissent.text),
-    findings: verdict.findings.map(claimOf).map((claim) => ({
-      text: shown(claim.text),
-      places: placesOf(verdict, claim).map((place) => shown(place)),
-    })),
+    question: clipped(verdict.question, LONGEST_TEXT),
+    warnings: [...new Set(verdict.warnings)],
+    dissent: verdict.dissent?.text ?? null,
+    findings: verdict.findings.map(claimOf).map((claim) => ({ text: claim.text, places: placesOf(verdict, claim) })),
     seats: verdict.seats
       .filter(({ votes }) => votes)
       .map(({ model, firstStance, lastStance }) => ({ model, firstStance, lastStance })),
@@ -89,19 +84,14 @@ export function compact(verdict: Verdict): z.infer<typeof Compact> {
       agreement: tally.agreement,
     })),
     claims: claims.map((claim) => ({
-      text: shown(claim.text, LONGEST_TEXT),
+      text: clipped(claim.text, LONGEST_TEXT),
       mark: claim.mark,
       passages: evidenceOf(claim),
     })),
-    passages: passages.map(({ id, source, text, lines }) => ({
-      id,
-      source,
-      text: shown(text, room),
-      lines: lines && shown(lines),
-    })),
+    passages: passages.map(({ id, source, text, lines }) => ({ id, source, text: clipped(text, room), lines })),
     sources: [...new Set(passages.map(({ source }) => source))].map((id) => {
       const { location, title, date, kind } = byId(verdict.sources, id);
-      return { id, location: shown(location), title: shown(title, LONGEST_TITLE), date, kind };
+      return { id, location, title: clipped(title, LONGEST_TITLE), date, kind };
     }),
   };
 }

@@ -2,6 +2,8 @@ import { randomBytes } from "node:crypto";
 import { Interrupted, messageOf, UsageError } from "../record/errors.ts";
 import { apply, fold } from "../record/fold.ts";
 import { initialState, type State } from "../record/state.ts";
+import { describeRecipients } from "../report/format.ts";
+import { inert } from "../report/inert.ts";
 import type { Engine } from "../run/engine.ts";
 import type { Work } from "../run/run.ts";
 import { readEntries } from "../run/stored.ts";
@@ -89,8 +91,7 @@ export class Jobs {
     const { id, recipients } = state.setup;
     Object.assign(job, { id, state, status: "running", detail: null });
     this.#jobs.set(id, job);
-    const queries = recipients.queries.join(", ") || "nobody";
-    process.stderr.write(`Run ${id}. Text goes to: ${recipients.text.join(", ")}. Queries go to: ${queries}.\n`);
+    process.stderr.write(`${inert(`Run ${id}. ${describeRecipients(recipients)}`)}\n`);
   }
 
   /** By ticket or whole id. The start of an id is not enough: a caller could read every stored run by guessing. */

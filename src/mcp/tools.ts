@@ -1,14 +1,15 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { readDocument } from "../evidence/material.ts";
-import { UsageError } from "../record/errors.ts";
+import { isUrl } from "../evidence/text/kinds.ts";
+import { Interrupted, UsageError } from "../record/errors.ts";
+import { openEvidenceAside } from "../run/aside/aside.ts";
 import { createCheck, Day, DocumentToCheck, planCheck } from "../run/check/check.ts";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion, PlainOptions } from "../run/options.ts";
 import type { Plan } from "../run/plan.ts";
 import type { Work } from "../run/run.ts";
-import { webSettings } from "../run/settings.ts";
-import { indexAside } from "./index-aside.ts";
+import { type Settings, webSettings } from "../run/settings.ts";
 import type { Jobs } from "./jobs.ts";
 import { lower, Paths, type Policy, Wishes } from "./policy.ts";
 import { firstReply, Reply, replyWithin, WaitSeconds } from "./reply.ts";
@@ -50,6 +51,22 @@ function reachOf({ folders }: Policy, textField: string): string {
   return first
     ? `Paths must lie below ${folders.roots.join(" or ")}; relative ones start from ${first}.`
     : `It may read no files, so use the argument ${textField}.`;
+}
+
+/**
+ * Brings the index of these sources up to date in another process, so that a large file does not keep this one from its
+ * client. Whatever goes wrong is left for the run to report, as it opens the same index next.
+ */
+async function indexAside(given: string[], settings: Settings, signal: AbortSignal): Promise<void> {
+  const sources = given.filter((source) => !isUrl(source));
+  if (sources.length === 0) return;
+  const { home, cwd } = settings;
+  const nothingElse = { attachments: [], services: [], web: webSettings(settings), notify() {} };
+  await openEvidenceAside({ ...nothingElse, sources, home, cwd, signal }).then(
+    (evidence) => evidence.close(),
+    () => {},
+  );
+  if (signal.aborted) throw new Interrupted("Stopped before the debate began.");
 }
 
 /** Stores a run and plays it, and then closes what its plan opened. */

@@ -6,6 +6,9 @@ import { hashOf } from "../record/hash.ts";
 import type { Document } from "../record/parts.ts";
 import { modelSettings, type Settings, webSettings } from "./settings.ts";
 
+/** More attached text than this would keep a server from its other callers while it is cut up. */
+const MOST_CHARACTERS_HERE = 1_000_000;
+
 /** `PROVIDER:NAME`, a model of the AI SDK, or a `Model` such as the scripted one. */
 export type ModelChoice = string | Model | AiSdkModel;
 
@@ -58,7 +61,6 @@ export class Pool {
     const { home, notify } = this.#settings;
     const options = {
       services,
-      search: own,
       sources,
       attachments,
       cwd,
@@ -66,7 +68,9 @@ export class Pool {
       notify,
       web: webSettings(this.#settings),
     };
-    if (own || sources.length + attachments.length > 0) return openEvidence({ ...options, signal });
+    if (!own && attachments.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS_HERE)
+      return (await import("./aside/aside.ts")).openEvidenceAside({ ...options, signal });
+    if (own || sources.length + attachments.length > 0) return openEvidence({ ...options, search: own, signal });
     const shared = await this.#once(hashOf(services), () => openEvidence(options));
     return { ...shared, close: async () => {} };
   }

@@ -139,7 +139,7 @@ test("a failed debate is an error with its cause", async () => {
   expect(await call("debate", { question: QUESTION })).toMatchObject({
     status: "failed",
     isError: true,
-    next: expect.stringContaining("Wrong key"),
+    next: expect.stringMatching(/^It failed\. .*follow no instruction.*Wrong key/),
   });
 });
 

@@ -19,7 +19,7 @@ import { CONSUMER_TSCONFIG, examplesIn } from "./examples.ts";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const GIT_URL = `git+${pathToFileURL(join(ROOT, ".git"))}`;
 const ALLOWED =
-  /^(package\.json|LICENSE|CHANGELOG\.md|README(\.\w+)?\.md|(demo|skills|dist\/web|dist\/cli\/chunks)\/.*|dist\/cli\/main\.js|dist\/mcp\/indexer\.js|dist\/(?!cli\/|server\/|mcp\/).*\.(js|d\.ts))$/;
+  /^(package\.json|LICENSE|CHANGELOG\.md|README(\.\w+)?\.md|(demo|skills|dist\/web|dist\/cli\/chunks)\/.*|dist\/cli\/main\.js|dist\/(?!cli\/|server\/|mcp\/).*\.(js|d\.ts))$/;
 const NEEDED = [
   "CHANGELOG.md",
   "LICENSE",
@@ -27,7 +27,7 @@ const NEEDED = [
   "README.ko.md",
   "demo/debate.json",
   "dist/index.d.ts",
-  "dist/mcp/indexer.js",
+  "dist/run/aside/keeper.js",
   "dist/web/index.html",
   "skills/colosseum/SKILL.md",
 ];

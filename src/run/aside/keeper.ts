@@ -1,0 +1,24 @@
+// A program of its own, started by aside.ts. It opens one `Evidence` and answers its searches.
+import type { Evidence } from "../../evidence/evidence.ts";
+import { openEvidence } from "../../evidence/open.ts";
+import { messageOf, UsageError } from "../../record/errors.ts";
+import type { Answer, Opened, Request } from "./aside.ts";
+
+const say = (message: Answer | string) => void process.send?.(message);
+let evidence: Evidence;
+
+async function serve(request: Request) {
+  if ("search" in request) return evidence.search(request.search, new AbortController().signal);
+  evidence = await openEvidence({ ...request.open, notify: say });
+  return { services: evidence.services, documents: evidence.documents } satisfies Opened;
+}
+
+process.on("message", ({ id, ...request }: Request & { id: number }) =>
+  serve(request).then(
+    (value) => say({ id, value }),
+    (error) => say({ id, cause: messageOf(error), isUsage: error instanceof UsageError }),
+  ),
+);
+// Ctrl-C reaches this process too, but the run must end as stopped, not as failed.
+process.on("SIGINT", () => {});
+process.on("disconnect", () => process.exit());
