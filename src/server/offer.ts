@@ -2,6 +2,7 @@ import { settingOf, VARIABLES } from "../evidence/web/services/service.ts";
 import { withoutLogin } from "../evidence/web/url.ts";
 import { openWeb } from "../evidence/web/web.ts";
 import { messageOf } from "../record/errors.ts";
+import { NOTICES } from "../report/notices.ts";
 import { defaultModels, defaultSearch, lineupNamed, withoutNone } from "../run/choose.ts";
 import { inMilliseconds } from "../run/options.ts";
 import { DEFAULT_MAX_COST_USD, DEFAULT_MAX_TIME_MS, type Options, splitSearch, type Workshop } from "../run/plan.ts";
@@ -9,11 +10,6 @@ import { modelSettings, type Settings, webSettings } from "../run/settings.ts";
 import { VERSION } from "../run/version.ts";
 import { destinationOf, THIS_MACHINE } from "./destination.ts";
 import type { ServerSetup } from "./schemas.ts";
-
-const EMBEDDED_NOTICE =
-  "The embedded model debates on this machine. Its first debate downloads it from Hugging Face (1 to 5 GB, by what the machine can run), which can take minutes.";
-const WIKIPEDIA_NOTICE =
-  "Evidence comes from Wikipedia alone. To search the web, start the server with BRAVE_API_KEY, TAVILY_API_KEY, EXA_API_KEY or SEARXNG_URL set.";
 
 /** What `colosseum serve` was started with: its defaults, and the most that a request may ask for. */
 export interface ServerOptions extends Options {
@@ -82,8 +78,8 @@ export async function makeOffer(workshop: Workshop, options: ServerOptions): Pro
   const seated = models.filter((model) => model.default).map(({ id }) => id);
   const searched = search.filter((service) => service.default).map(({ name }) => name);
   const sources = (options.sources ?? []).map(withoutLogin);
-  if (seated.includes("local:auto")) notices.push(EMBEDDED_NOTICE);
-  if (searched.join() === "wikipedia" && sources.length === 0) notices.push(WIKIPEDIA_NOTICE);
+  if (seated.includes("local:auto")) notices.push(NOTICES.embedded[0]);
+  if (searched.join() === "wikipedia" && sources.length === 0) notices.push(NOTICES.wikipedia[0]);
   // With sources, nothing is searched unless a service was named.
   const staysHome = sources.length > 0 && options.search === undefined;
   return {

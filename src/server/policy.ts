@@ -2,6 +2,9 @@ import { resolve } from "node:path";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { fold } from "../record/fold.ts";
 import type { Setup } from "../record/parts.ts";
+import { bringsDocuments } from "../record/search-rule.ts";
+import { dollars, formatDuration } from "../report/format.ts";
+import { english } from "../report/labels/english.ts";
 import type { Engine } from "../run/engine.ts";
 import { inMilliseconds } from "../run/options.ts";
 import type { Options } from "../run/plan.ts";
@@ -15,9 +18,11 @@ type Stored = Inputs & { setup: Setup };
 
 const located = (source: string, cwd: string) => (isUrl(source) ? source : resolve(cwd, source));
 
-function refuseAbove(what: string, asked: number | null | undefined, most: number | null | undefined): void {
+type Limit = number | null | undefined;
+
+function refuseAbove(asked: Limit, most: Limit, inWords: (most: number) => string): void {
   if (typeof most === "number" && asked !== undefined && (asked === null || asked > most))
-    throw refusal(403, `This server limits a debate to ${most} ${what}. Ask for less, or use the command line.`);
+    throw refusal(403, `This server limits a debate to ${inWords(most)}. Ask for less, or use the command line.`);
 }
 
 /** Keeps requests, and the stored runs that they build on, within what the operator offers. */
@@ -132,9 +137,7 @@ export class Policy {
     }
     if (isPanel) return undefined;
     if (earlier) this.#refuseOtherSearch(earlier.setup.search, "The earlier run used it, so choose a search.");
-    // An operator who names both sources and a search lets queries draw on those sources, but on nobody else's.
-    const bringsDocuments = request.follow !== undefined || request.attachments?.length || request.material?.length;
-    return bringsDocuments ? undefined : this.#options.search;
+    return bringsDocuments(request) ? undefined : this.#options.search;
   }
 
   #refuseOtherSearch(services: string[], cure?: string): void {
@@ -152,9 +155,10 @@ export class Policy {
   }
 
   #refuseAboveLimits(models: string[], asked: Partial<Pick<Setup, "maxRounds" | "maxCostUsd" | "maxTimeMs">>): void {
-    refuseAbove("dollars", asked.maxCostUsd, this.offer.maxCostUsd);
-    refuseAbove("ms", asked.maxTimeMs, timeCeiling(this.#engine.settings, this.#options, models));
-    refuseAbove("rounds", asked.maxRounds, this.#options.rounds);
+    const longest = timeCeiling(this.#engine.settings, this.#options, models);
+    refuseAbove(asked.maxCostUsd, this.offer.maxCostUsd, dollars);
+    refuseAbove(asked.maxTimeMs, longest, (ms) => formatDuration(ms, english));
+    refuseAbove(asked.maxRounds, this.#options.rounds, (most) => `${most} ${most === 1 ? "round" : "rounds"}`);
   }
 
   #notOffered(kind: string, name: string, cure = "Choose from those that /api/setup lists.") {

@@ -24,6 +24,13 @@ describe("a debate", () => {
     expect(body.sources[0].location).toBe(NOTES.name);
   });
 
+  test("finds its evidence in an upload that is large enough for a process of its own", async () => {
+    const { api } = await serving();
+    const text = `${"Rain fell on the moor all through that week.\n\n".repeat(25_000)}${NOTES.text}`;
+    const { id } = await api.debate({ ...ASK, attachments: [{ ...NOTES, text }] });
+    expect((await api.get(`/api/runs/${id}`)).body.passages[0].text).toContain(NOTES.text);
+  });
+
   test("streams from the last event seen, by header before query", async () => {
     const { api } = await serving();
     const { id, entries } = await api.debate(ASK);

@@ -58,7 +58,7 @@ test("its claims go to the server's search, unless it brings references", async 
 test("a check is held to the server's offer, and spends nothing when refused", async () => {
   const { api, models } = await serving({ maxCost: 0.5 }, { scripts });
   for (const [change, status, cause] of [
-    [{ maxCost: 0.6 }, 403, /0\.5 dollars/],
+    [{ maxCost: 0.6 }, 403, /\$0\.50/],
     [{ models: ["compat:other"] }, 403, /does not offer the model/],
     [{ search: ["wikipedia"] }, 403, /does not offer the search/],
     [{ sources: ["notes"] }, 400, /sources/],

@@ -102,6 +102,7 @@ describe("what a request may ask", () => {
       for (const fields of requests)
         expect([fields, (await api.post("/api/runs", { ...ASK, ...fields })).status]).toEqual([fields, Number(status)]);
     expect((await api.post("/api/runs", "{")).status).toBe(400);
+    expect((await api.post("/api/runs", { ...ASK, maxTime: "5m" })).body.error).toContain("a debate to 1 min");
     expect([(await api.get("/api/runs")).body, models.calls]).toEqual([[], []]);
 
     const lower = await api.debate({ ...ASK, models: ["compat:beta"], maxCost: 0.25 });
