@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { z } from "zod";
 import { PlainOptions, validated } from "../run/options.ts";
 import type { Options } from "../run/plan.ts";
 
@@ -17,6 +18,11 @@ export interface OutputFlags {
 
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
 export const toNumber = (value: string) => (value.trim() === "" ? Number.NaN : Number(value));
+
+export function wholeNumber(flag: string, least: number, most: number): (text: string) => number {
+  const cure = `give a whole number from ${least} to ${most}`;
+  return (text) => validated(z.int(cure).min(least, cure).max(most, cure), toNumber(text), () => flag);
+}
 
 /** Who takes part. */
 export function withModelFlags(command: Command): Command {

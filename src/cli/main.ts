@@ -45,7 +45,8 @@ function report(error: unknown): number {
 // A reader that leaves early, such as `head`, is no fault.
 for (const stream of [process.stdout, process.stderr])
   stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
+    if (error.code === "EPIPE") return;
+    process.exit(stream === process.stdout ? report(`Cannot write the output: ${error.message}.`) : 1);
   });
 
 try {

@@ -59,7 +59,7 @@ export async function readMaterial(paths: string[], options: ReadOptions): Promi
       if (characters > MOST_MATERIAL) {
         throw unreadable(
           given,
-          `the material passes ${MOST_MATERIAL / 1e6} million characters. Name fewer files, or give references with --sources.`,
+          `the material passes ${MOST_MATERIAL / 1e6} million characters. Name fewer files, or give references as sources.`,
         );
       }
     }

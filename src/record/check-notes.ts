@@ -34,8 +34,8 @@ export const checkWording = {
   "claim-search-failed": ["The search failed.", "검색에 실패했습니다."],
   "claim-no-budget": ["The budget did not reach it.", "예산이 부족해 확인하지 못했습니다."],
   "check-undated": [
-    'The document has no date, so "{0}" was read against today. Give its date with --date.',
-    '문서에 날짜가 없어 "{0}" 표현을 오늘 기준으로 읽었습니다. --date로 문서의 날짜를 지정하세요.',
+    'The document has no date, so "{0}" was read against today. Give the date on which it was written.',
+    '문서에 날짜가 없어 "{0}" 표현을 오늘 기준으로 읽었습니다. 문서의 작성일을 지정하세요.',
   ],
   "check-left": [
     "Part of the document was not checked. Run the same check again to do what is left.",

@@ -11,8 +11,8 @@ const warnings = {
     "{0} 모델이 서기 시험에 떨어져({2}문항 중 {1}문항 오답) 그 판정을 버렸습니다.",
   ],
   "no-clerk": [
-    "No model could serve as clerk, so only word-for-word quotations count as checked. Name a stronger model with --clerk or --model; `colosseum doctor` shows how to get one.",
-    "서기를 맡을 모델이 없어 원문 그대로의 인용만 검증된 것으로 봅니다. --clerk 또는 --model로 더 강한 모델을 지정하세요. 방법은 `colosseum doctor`가 알려 줍니다.",
+    "No model could serve as clerk, so only word-for-word quotations count as checked. Name a stronger model as clerk or debater; `colosseum doctor` shows how to get one.",
+    "서기를 맡을 모델이 없어 원문 그대로의 인용만 검증된 것으로 봅니다. 서기나 토론자로 더 강한 모델을 지정하세요. 방법은 `colosseum doctor`가 알려 줍니다.",
   ],
   "no-judge": [
     "No judge could be heard, so the referee put the answer together from the record.",
@@ -21,8 +21,8 @@ const warnings = {
   "no-advocate": ["The devil's advocate could not be heard.", "악마의 변호인의 반론을 듣지 못했습니다."],
   "search-failed": ["A search failed: {0}", "검색에 실패했습니다: {0}"],
   "no-search": [
-    "Nothing was searched, so the answer is unverified. Add --sources or --search.",
-    "검색을 하지 않아 답변이 검증되지 않았습니다. --sources 또는 --search를 추가하세요.",
+    "Nothing was searched, so the answer is unverified. Add sources or a search service.",
+    "검색을 하지 않아 답변이 검증되지 않았습니다. 참고 문서나 검색 서비스를 추가하세요.",
   ],
   "nothing-found": [
     "The searches found nothing, so the answer is unverified.",
@@ -41,12 +41,12 @@ const warnings = {
     "{0} 모델의 컨텍스트에 맞추려고 일부 구절을 프롬프트에서 뺐습니다.",
   ],
   "cost-spent": [
-    "The cost limit cut this run short. Raise it with --max-cost.",
-    "비용 한도에 닿아 토론을 줄였습니다. --max-cost로 한도를 올릴 수 있습니다.",
+    "The cost limit cut this run short. Allow a higher cost.",
+    "비용 한도에 닿아 토론을 줄였습니다. 비용 한도를 올려 보세요.",
   ],
   "time-spent": [
-    "The time limit cut this run short. Raise it with --max-time.",
-    "시간 한도에 닿아 토론을 줄였습니다. --max-time으로 한도를 올릴 수 있습니다.",
+    "The time limit cut this run short. Allow more time.",
+    "시간 한도에 닿아 토론을 줄였습니다. 시간 한도를 늘려 보세요.",
   ],
   "no-code-run": ["The code was read, not run.", "코드는 읽기만 했고 실행하지 않았습니다."],
 } satisfies Wording;

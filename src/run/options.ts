@@ -72,10 +72,10 @@ export function validated<T>(shape: z.ZodType<T>, value: unknown, nameOf = (path
 
 export function cleanQuestion(question: string): string {
   if (typeof question !== "string" || !/[\p{L}\p{N}]/u.test(question.slice(0, LONGEST_QUESTION + 1)))
-    throw new UsageError('The question is empty. Ask one, as in: colosseum "Is a tomato a fruit?"');
+    throw new UsageError('The question is empty. Ask one, such as "Is a tomato a fruit?"');
   if (question.length > LONGEST_QUESTION)
     throw new UsageError(
-      `The question is over ${LONGEST_QUESTION} characters. Ask a short one, and give the rest with --context.`,
+      `The question is over ${LONGEST_QUESTION} characters. Ask a short one, and give the rest as context.`,
     );
   return question.toWellFormed().normalize("NFC").replace(/\r\n?/g, "\n").trim();
 }

@@ -206,7 +206,7 @@ describe("evidence", () => {
       status: "supported",
       text: `${text} (last week = 2024-03-04 – 2024-03-10)`,
     });
-    expect((await check(text)).warnings.join()).toMatch(/no date.*"last week".*--date/);
+    expect((await check(text)).warnings.join()).toMatch(/no date.*"last week".*Give the date/);
   });
 
   test("of low reliability settles nothing, and a failed search checks nothing", async () => {

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { expect, onTestFinished, test } from "vitest";
+import { whyVoid } from "../../src/cli/fail-on.ts";
 import { checkerScript } from "../../src/run/check/scripted.ts";
 import { modelFlags, scratchUser } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -10,8 +11,8 @@ import { ARTICLE, NOTES, sideOf, TIMETABLES } from "./support.ts";
 
 const PATIENT = { timeout: 60_000 };
 
-async function user(files = {}, config = {}) {
-  const server = await modelServer({ checker: checkerScript({ sideOf }) });
+async function user(files = {}, config = {}, replies = {}) {
+  const server = await modelServer({ checker: checkerScript({ sideOf, replies }) });
   onTestFinished(() => server.close());
   const scratch = scratchUser({ config, files: { ...NOTES, "article.md": ARTICLE, ...files } });
   const check = (args, options) =>
@@ -36,6 +37,31 @@ test("--fail-on sets the exit code, and piped input is read with -", PATIENT, as
   const failing = await check(["-", "--json", "--quiet", "--fail-on", "disputed,refuted"], { input: ARTICLE });
   expect([failing.code, failing.stderr, JSON.parse(failing.stdout).counts.refuted]).toEqual([1, "", 1]);
   expect((await check(["article.md", "--fail-on", "disputed", "--fail-on", "not-checked"])).code).toBe(0);
+});
+
+const yesToAll = ({ prompt }) =>
+  Object.fromEntries([...prompt.matchAll(/^(claim\d+):/gm)].map(([, key]) => [key, "supported"]));
+
+test.each([
+  ["the clerk fails its test", { support: yesToAll }, ["--sources", "notes"], /No model could serve as clerk/],
+  ["every search fails", {}, ["--search", "wikipedia"], /No claim was checked/],
+])("--fail-on does not pass when %s", PATIENT, async (_, replies, evidence, cause) => {
+  const { run, server } = await user({}, {}, replies);
+  const args = ["check", "article.md", "--json", "--quiet", ...evidence, ...modelFlags(server)];
+  const { code, stdout, stderr } = await run([...args, "--fail-on", "refuted"]);
+  expect([code, JSON.parse(stdout).counts.refuted, stderr]).toEqual([1, 0, expect.stringMatching(cause)]);
+  expect((await run(args)).code).toBe(0);
+});
+
+test("a check is void if some of it was left and no claim was read against a source", () => {
+  const [left, unfound, stated] = [
+    { status: "not checked", reason: { code: "claim-no-budget" } },
+    { status: "unverified", reason: { code: "claim-unfound" } },
+    { status: "supported", reason: { code: "claim-stated" } },
+  ];
+  const isVoid = (findings, pieces = []) => whyVoid({ pieces, findings: { ...findings } }) !== null;
+  expect([isVoid([left]), isVoid([left, unfound]), isVoid([], [{ claims: null }])]).toEqual([true, true, true]);
+  expect([isVoid([left, stated]), isVoid([unfound]), isVoid([], [{ claims: [] }])]).toEqual([false, false, false]);
 });
 
 test.each([

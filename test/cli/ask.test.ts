@@ -57,6 +57,13 @@ describe("a debate", () => {
     expect(stdout.slice(0, stdout.indexOf("The answer is"))).toMatch(/A search failed: Wikipedia[\s\S]*unverified/);
   });
 
+  test("names the flags that cure a warning, which the verdict itself leaves out", async () => {
+    const { user, models } = await setUp();
+    const { stdout, stderr } = await user.run([QUESTION, "--search", "none", "--json", ...models]);
+    expect(stderr).toMatch(/Warning: Nothing was searched.*\n {2}→ --sources, --search\n/);
+    expect(JSON.parse(stdout).warnings.join()).toMatch(/^(?!.*--).*Nothing was searched/);
+  });
+
   test("fails with its cause and no verdict when every reply is junk", async () => {
     const sorry = { replies: new Proxy({}, { get: () => () => "I am sorry, I cannot help with that." }) };
     const { user, models } = await setUp({}, { alpha: sorry, beta: sorry });
@@ -101,7 +108,7 @@ describe("a wrong call gets one line with the cause and the cure, and spends not
   test.for([
     [[" "], /question is empty/],
     [[], /question is empty/],
-    [["x".repeat(20_001).replace("x", "X")], /over 20000 characters.*--context/],
+    [["x".repeat(20_001).replace("x", "X")], /over 20000 characters.*as context/],
     [["lst"], /no command "lst"/],
     [["shwo", "3f2a"], /no command "shwo"/],
     [[QUESTION, "--frobnicate"], /unknown option.*--help/],
@@ -118,7 +125,7 @@ describe("a wrong call gets one line with the cause and the cure, and spends not
     [[QUESTION, "--search", "altavista"], /altavista.*brave/],
     [[QUESTION, "--sources", "missing.md"], /missing\.md/],
     [[QUESTION, "--context", "missing.md"], /missing\.md/],
-    [[QUESTION, "--protocol", "panel", "--sources", "notes"], /panel searches nothing.*--context/],
+    [[QUESTION, "--protocol", "panel", "--sources", "notes"], /panel searches nothing.*as context/],
     [[QUESTION, "--follow", "abc"], /no run "abc".*colosseum list/],
   ])("case %#", async ([args, message]) => {
     const { user, server, models } = await setUp({ config: { baseUrls: { openai: nowhere } } });
@@ -126,6 +133,11 @@ describe("a wrong call gets one line with the cause and the cure, and spends not
     expect([code, stdout, stderr.trimEnd().split("\n").length]).toEqual([2, "", 1]);
     expect(stderr).toMatch(message);
     expect(server.calls).toEqual([]);
+  });
+
+  test("a limit that is no count", async () => {
+    const { code, stderr } = await scratchUser().run(["list", "--limit", "0"]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("--limit is wrong")]);
   });
 
   test("a server that has stopped", async () => {

@@ -43,7 +43,7 @@ describe("--max-cost", () => {
       expect(costUsd).toBeCloseTo(inputTokens * pricing.prompt + outputTokens * pricing.completion, 9);
       expect(costUsd).toBeLessThanOrEqual(maxCost);
     }
-    expectBetterWithMore(results, /--max-cost/);
+    expectBetterWithMore(results, /cost limit/);
     expect(results[0].error.message).not.toMatch(/resume/);
   });
 
@@ -61,7 +61,7 @@ describe("--max-cost", () => {
       expect(result.usage.costUsd).toBeNull();
       expect(renderMarkdown(result)).not.toMatch(/\$0|free/);
     }
-    expectBetterWithMore(results, /--max-cost/);
+    expectBetterWithMore(results, /cost limit/);
   });
 
   const request = { system: "", prompt: "", schema: {}, maxOutputTokens: 100 };
@@ -106,7 +106,7 @@ describe("--max-cost", () => {
     }).rejects.toThrow(/Stopped/);
     const { usage, warnings } = await engine.resume(await run.id);
     expect(usage.inputTokens + usage.outputTokens).toBeLessThanOrEqual(0.06 * 200_000);
-    expect(warnings.join()).toMatch(/--max-cost/);
+    expect(warnings.join()).toMatch(/cost limit/);
   });
 });
 
@@ -154,7 +154,7 @@ describe("--max-time, on a simulated clock", () => {
   test("a debate never takes longer, and gives a better verdict for more time", async () => {
     const results = [];
     for (const seconds of [5, 28, 35, 45, 55, 65, 80, 200]) results.push(await timed(seconds * 1000, () => 10_000));
-    expectBetterWithMore(results, /--max-time/);
+    expectBetterWithMore(results, /time limit/);
   });
 
   test.each([
@@ -168,7 +168,7 @@ describe("--max-time, on a simulated clock", () => {
   ])("there is a backed answer though %s hangs", async (_, hangs) => {
     const verdict = await timed(30_000, (model, role) => (hangs(model, role) ? HANGS : 500));
     expect(verdict).toMatchObject({ outcome: "decided", stance: "yes" });
-    expect(verdict.warnings.join()).toMatch(/--max-time/);
+    expect(verdict.warnings.join()).toMatch(/time limit/);
   });
 
   test("a search that hangs leaves time for an answer, which is unverified", async () => {

@@ -4,9 +4,10 @@ import { UsageError } from "../../record/errors.ts";
 import { cleanQuestion } from "../../run/options.ts";
 import { type OutputFlags, type RunFlags, repeatable, toOptions, withOutputFlags, withRunFlags } from "../flags.ts";
 import { readPiped } from "../piped.ts";
+import { printVerdict } from "../print.ts";
 import { Screen } from "../screen.ts";
 import { withSession } from "../session.ts";
-import { printVerdict, watch } from "../watch.ts";
+import { watch } from "../watch.ts";
 
 async function ask(words: string[], flags: RunFlags & OutputFlags, command: Command): Promise<void> {
   const typed = words.join(" ");

@@ -1,31 +1,19 @@
 import { type Command, Option } from "commander";
-import { ClaimStatus } from "../../record/check-setup.ts";
 import { UsageError } from "../../record/errors.ts";
 import { validated } from "../../run/options.ts";
 import { webSettings } from "../../run/settings.ts";
+import { gate, statusesIn } from "../fail-on.ts";
 import { type OutputFlags, type RunFlags, repeatable, toOptions, withOutputFlags, withRunFlags } from "../flags.ts";
 import { readPiped } from "../piped.ts";
+import { CHECK_FORMATS, type CheckFormat, printCheck } from "../print.ts";
 import { type Session, withSession } from "../session.ts";
-import { CHECK_FORMATS, type CheckFormat, printCheck, watch } from "../watch.ts";
+import { watch } from "../watch.ts";
 
 interface CheckFlags extends RunFlags, OutputFlags {
   format?: CheckFormat;
   date?: string;
   failOn?: string[];
   fresh?: boolean;
-}
-
-function statusesIn(lists: string[]): ClaimStatus[] {
-  const known = ClaimStatus.exclude(["supported"]);
-  return lists
-    .flatMap((list) => list.split(","))
-    .map((name) => {
-      const status = known.safeParse(name.trim().toLowerCase().replace(/[-_]/, " ")).data;
-      if (status) return status;
-      throw new UsageError(
-        `--fail-on is wrong: "${name}" is no mark. List refuted, disputed, unverified or not-checked.`,
-      );
-    });
 }
 
 async function readSubject(name: string, { engine: { settings }, screen, signal }: Session) {
@@ -52,12 +40,7 @@ async function check(name: string, flags: CheckFlags): Promise<void> {
     await watch(run, screen);
     const report = await run;
     await printCheck(report, flags);
-    const fails = (status: ClaimStatus) =>
-      report.counts[status] > 0 || (status === "not checked" && report.unread.length > 0);
-    const failed = failOn.filter(fails);
-    if (failed.length === 0) return;
-    screen.notify(`Failed on: ${failed.join(", ")}.`);
-    process.exitCode = 1;
+    if (failOn.length > 0) await gate(failOn, report, engine.store, screen);
   });
 }
 
@@ -69,7 +52,7 @@ export function registerCheck(program: Command): void {
     .option("--date <day>", 'the day it was written, for words like "last week" (default: its own date, else today)')
     .option(
       "--fail-on <marks>",
-      "exit 1 on any of refuted, disputed, unverified, not-checked; comma-separated",
+      "exit 1 on any of refuted, disputed, unverified, not-checked (comma-separated), or if no check could be made",
       repeatable,
     )
     .option("--fresh", "check every claim again, whatever an earlier check found")

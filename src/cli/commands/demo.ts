@@ -3,8 +3,9 @@ import type { Command } from "commander";
 import type { Entry } from "../../record/events.ts";
 import { packagePath } from "../../run/package-path.ts";
 import { type OutputFlags, withOutputFlags } from "../flags.ts";
+import { printVerdict } from "../print.ts";
 import { Screen } from "../screen.ts";
-import { printVerdict, watch } from "../watch.ts";
+import { watch } from "../watch.ts";
 
 const PAUSE_MS = 350;
 

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { inert } from "../../report/inert.ts";
 import { cut } from "../../report/wrap.ts";
 import type { Engine } from "../../run/engine.ts";
-import { toNumber } from "../flags.ts";
+import { wholeNumber } from "../flags.ts";
 import { printJson, reportStyle } from "../screen.ts";
 import { withSession } from "../session.ts";
 
@@ -22,7 +22,7 @@ export function registerHistory(program: Command): void {
     .command("list")
     .description("list stored runs, newest first")
     .argument("[words...]", "only runs whose question or answer has these")
-    .option("--limit <count>", "the most to list", toNumber, 50)
+    .option("--limit <count>", "the most to list", wholeNumber("--limit", 1, 1e9), 50)
     .option("--json", "print a JSON array")
     .action((words: string[], { limit, json }: { limit: number; json?: boolean }) =>
       withSession({}, async ({ engine, screen }) => {

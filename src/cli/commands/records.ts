@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
 import { Engine } from "../../run/engine.ts";
+import { EXPORTS, type ExportFormat } from "../../run/exports.ts";
 import type { LoadedRun } from "../../run/portable.ts";
 import { loadSettings, webSettings } from "../../run/settings.ts";
 import type { OutputFlags } from "../flags.ts";
+import { printVerdict } from "../print.ts";
 import { printJson } from "../screen.ts";
 import { withSession } from "../session.ts";
-import { printCheck, printVerdict } from "../watch.ts";
 
 /** A file is read without opening the store, so that looking at one leaves nothing behind. */
 async function load(idOrFile: string): Promise<LoadedRun> {
@@ -15,19 +16,10 @@ async function load(idOrFile: string): Promise<LoadedRun> {
   return loadRun(engine.store, idOrFile).finally(() => engine.close());
 }
 
-const EXPORTERS = {
-  async json({ entries }: LoadedRun) {
-    printJson((await import("../../run/portable.ts")).toPortable(entries));
-  },
-  async md({ verdict }: LoadedRun) {
-    if (verdict.protocol === "check") return printCheck(verdict, { format: "md" });
-    process.stdout.write((await import("../../report/markdown.ts")).renderMarkdown(verdict));
-  },
-  async html({ entries, verdict }: LoadedRun) {
-    if (verdict.protocol === "check") return printCheck(verdict, { format: "html" });
-    process.stdout.write(await (await import("../../report/html/page.tsx")).renderHtml(entries));
-  },
-};
+async function exportRun(name: string, { format }: { format: ExportFormat }): Promise<void> {
+  const { entries } = await load(name);
+  process.stdout.write(await EXPORTS[format].write(entries));
+}
 
 async function verify(name: string, { online, json }: { online?: boolean; json?: boolean }): Promise<void> {
   const run = await load(name);
@@ -63,10 +55,8 @@ export function registerRecords(program: Command): void {
     .command("export")
     .description("print a run as one file; the JSON holds all of it, prompts and material included")
     .argument("<id|file>")
-    .addOption(new Option("--format <name>", "the kind of file").choices(Object.keys(EXPORTERS)).default("json"))
-    .action(async (name: string, { format }: { format: keyof typeof EXPORTERS }) =>
-      EXPORTERS[format](await load(name)),
-    );
+    .addOption(new Option("--format <name>", "the kind of file").choices(Object.keys(EXPORTS)).default("json"))
+    .action(exportRun);
 
   program
     .command("import")

@@ -1,17 +1,10 @@
 import { once } from "node:events";
 import type { Command } from "commander";
-import { z } from "zod";
-import { validated } from "../../run/options.ts";
-import { type RunFlags, toNumber, toOptions, withRunFlags } from "../flags.ts";
+import { type RunFlags, toOptions, wholeNumber, withRunFlags } from "../flags.ts";
 import { withSession } from "../session.ts";
 
 const DEFAULT_PORT = 7878;
 const DEFAULT_CONCURRENCY = 8;
-
-function wholeNumber(flag: string, least: number, most: number): (text: string) => number {
-  const cure = `give a whole number from ${least} to ${most}`;
-  return (text) => validated(z.int(cure).min(least, cure).max(most, cure), toNumber(text), () => flag);
-}
 
 async function serve(flags: RunFlags & { host: string; port: number }): Promise<void> {
   const options = { ...toOptions(flags), models: flags.model, judge: flags.judge, clerk: flags.clerk };

@@ -92,8 +92,8 @@ export function recordVote(
 
 export function failRun(what: string, state: State): never {
   const causes = state.warnings.map(({ code, values }) => {
-    if (code === "cost-spent") return "the cost limit does not cover it; raise --max-cost.";
-    if (code === "time-spent") return "the time limit ran out; raise --max-time.";
+    if (code === "cost-spent") return "the cost limit does not cover it; raise it.";
+    if (code === "time-spent") return "the time limit ran out; raise it.";
     return ["seat-lost", "job-failed"].includes(code) ? values.at(-1) : undefined;
   });
   throw new RunError(`${what}: ${[...new Set(causes.filter(Boolean))].join(" ")}`);

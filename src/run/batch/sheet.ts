@@ -78,7 +78,7 @@ function toRow({ line, fields, problem }: SheetRecord, index: number): Row {
   try {
     return { ...row, question: cleanQuestion(given), problem: null };
   } catch (error) {
-    return { ...row, problem: messageOf(error).replace(/,? and give the rest with --context/, "") };
+    return { ...row, problem: messageOf(error).replace(/,? and give the rest as context/, "") };
   }
 }
 

@@ -5,6 +5,7 @@ import { Interrupted } from "../../record/errors.ts";
 import type { Entry } from "../../record/events.ts";
 import { countCall } from "../../record/fold.ts";
 import { noUsage } from "../../record/state.ts";
+import { describeRecipients } from "../../report/format.ts";
 import type { BatchProgress } from "../../report/table.ts";
 import type { Engine } from "../engine.ts";
 import { PlainOptions, validated } from "../options.ts";
@@ -76,17 +77,14 @@ export class Sitting {
 
   #announce(): void {
     const { engine, purse } = this.shared;
-    const all = (kind: "text" | "queries") =>
-      [...new Set(this.#plans.flatMap(({ setup }) => setup.recipients[kind]))].join(", ");
-    const queries = all("queries")
-      ? `Search queries go to: ${all("queries")}.`
-      : "No search query leaves this machine.";
-    engine.settings.notify(`Your text goes to: ${all("text")}. ${queries}`);
+    const all = (kind: "text" | "queries") => [...new Set(this.#plans.flatMap(({ setup }) => setup.recipients[kind]))];
+    engine.settings.notify(describeRecipients({ text: all("text"), queries: all("queries") }));
 
     const enough = Math.max(...this.jobs.map(({ forecast }) => forecast.need.enough));
     if (enough === 0) return;
     const covered = Math.max(1, Math.floor(purse.totalUsd / enough));
-    const pace = covered < this.#concurrency ? `, which covers ${covered} at a time; --max-cost raises both` : "";
+    const pace =
+      covered < this.#concurrency ? `, which covers ${covered} at a time; a higher cost limit raises both` : "";
     engine.settings.notify(`The budget for all the rows is $${purse.totalUsd}${pace}.`);
   }
 

@@ -73,7 +73,7 @@ export async function planCheck(engine: Engine, options: CheckOptions, signal = 
   const { evidence } = plan.backends;
   if (evidence.services.length + evidence.documents > 0) return plan;
   await evidence.close();
-  throw new UsageError("There is nothing to check the document against. Add --sources, or name a --search service.");
+  throw new UsageError("There is nothing to check the document against. Add sources, or name a search service.");
 }
 
 /** Stores a check as queued, with what earlier checks of the document found, and returns its id. */

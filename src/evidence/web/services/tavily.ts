@@ -55,7 +55,7 @@ function open({ baseUrls }: WebSettings, key: string | null): Service {
       const seconds = field(body, "error", "retry_after_seconds");
       if (!key && [401, 403, 429, 432, 433].includes(status)) {
         const cause = `its allowance without a key is spent or withheld (HTTP ${status})`;
-        const cure = "Set TAVILY_API_KEY and use --search tavily, or try again later";
+        const cure = "Set TAVILY_API_KEY and search with tavily, or try again later";
         return new Fault(cause, cure, status === 429 ? delayOf(reply, seconds) : undefined);
       }
       if (status === 432 || status === 433) return new Fault(`the quota is spent (HTTP ${status})`, TOP_UP);
