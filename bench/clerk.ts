@@ -83,7 +83,7 @@ async function unlessFailed<T>(work: Promise<T>): Promise<T | null> {
 /** As in a debate, what a failed call held is `unchecked`, which is no support. */
 async function mark({ id, debate }: Asker, pairs: Pair[], seed: number): Promise<Marked[]> {
   const { docket, record } = openDocket(stateOf(pairs));
-  const findings = await unlessFailed(examine(debate, "bench", id, docket, { seed, controls: null }));
+  const findings = await unlessFailed(examine({ debate, model: id }, "bench", docket, { seed, controls: null }));
   const { marks } = record(findings, { mark: "unchecked", bearing: () => "beside" });
   return pairs.map((pair, index) => ({ ...pair, mark: marks[index]?.mark ?? "unchecked" }));
 }
@@ -104,10 +104,10 @@ function figures(marked: Marked[]) {
 }
 
 async function testControls({ id, debate }: Asker, lang: string, seeds: number): Promise<void> {
-  const docket = { question: "Is the bridge open?", support: [], stances: ["yes", "no"], claims: [], pairs: [] };
+  const docket = { question: "", support: [], answers: [], stances: [], claims: [], pairs: [] };
   for (let seed = 1; seed <= seeds; seed++) {
     const found = await unlessFailed(
-      examine(debate, "bench", id, docket, { seed, controls: pickControls(seed, lang) }),
+      examine({ debate, model: id }, "bench", docket, { seed, controls: pickControls(seed, lang) }),
     );
     const verdict = found && found.misses < CLERK_FAILS_AT_MISSES ? "passed" : "failed";
     console.log(`Controls (${lang}, seed ${seed}): ${found?.misses ?? "all"} of ${CONTROL_COUNT} missed, ${verdict}`);

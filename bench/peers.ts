@@ -136,7 +136,7 @@ Colosseum's replies fill each field as its prompt asks, and paraphrase passages 
 Their mean tokens (the judge's uncontested, the rest contested): ${lengths.join(", ")}.
 A peer's reply is as long as the like turn: an answer as a draft, a critique or a remark as an attack, a final position
 as a defence, a vote as a vote, a synthesis as the judge's. The peers agree at once: compare them with the uncontested rows.
-Tokens are Colosseum's own high estimate, for every tool, and include calls that were started early and thrown away.
+Tokens are counted with OpenAI's o200k tokenizer, for every tool, and include calls that were started early and thrown away.
 Colosseum's steps come from a second run, in which the web is instant and all waiting calls are answered together.`);
 }
 

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { Agent, fetch } from "undici";
-import { estimatePromptTokens, estimateTokens } from "../../src/models/tokens.ts";
 import { type Script, scriptedReply } from "../../src/run/scripted.ts";
 import { type Backend, type Chat, MODELS, roleOf } from "./meter.ts";
 
 const CONTEXT_TOKENS = 200_000;
+/** What a chat template adds to each message. */
+const FRAMING_TOKENS = 4;
 
 export type Speaker = (request: Chat) => string | Promise<string>;
 /** Holds back a reply of that many tokens. */
@@ -44,7 +46,7 @@ export function scripted(speak: Speaker, pace?: Pace): Backend {
     async chat(request) {
       const content = await speak(request);
       const prompt = request.messages.map((message) => message.content).join("\n");
-      const [read, written] = [estimatePromptTokens({ system: "", prompt }), estimateTokens(content)];
+      const [read, written] = [countTokens(prompt) + FRAMING_TOKENS * request.messages.length, countTokens(content)];
       await pace?.(written);
       const choices = [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }];
       const usage = { prompt_tokens: read, completion_tokens: written, total_tokens: read + written };

@@ -1,6 +1,6 @@
 // Scripts that answer at the length that the prompts ask for, and paraphrase, so that code alone can mark no claim.
 import type { Script, Turn } from "../../src/run/scripted.ts";
-import { FACTS, type Fact, pick, QUESTION } from "./story.ts";
+import { FACTS, type Fact, pick } from "./story.ts";
 
 const LEAD_INS = ["The record shows", "It is reported", "A source says", "The evidence is", "We can read"].flatMap(
   (opening) => ["", " here", " plainly", " in this case"].map((adverb) => `${opening}${adverb} that`),
@@ -65,12 +65,11 @@ function script(name: string, stance: string, { overreaches = false } = {}): Scr
 
   const proposal = () => ({ reasoning: reasoning(stance), position: position(stance), stance });
   const replies: Script["replies"] = {
-    parse: ({ usual: { aboutMaterial: _, ...usual } }) => ({
+    parse: ({ usual: { aboutMaterial: _, searchFor: __, ...usual } }) => ({
       ...usual,
       keywords: ["Harwick bridge", "heavy lorries", "weight limit"],
       axis: "whether a weight limit on the bridge is in force",
       options: ["yes", "no"],
-      searchFor: QUESTION,
       searchAgainst: "Harwick bridge closed, heavy lorries banned",
     }),
     draft: (turn) => ({

@@ -1,4 +1,4 @@
-import { estimateTokens } from "../../src/models/tokens.ts";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { type Call, criticalPath, roleOf, stepsBy } from "./meter.ts";
 import type { Pass } from "./passes.ts";
 
@@ -45,7 +45,7 @@ function counts({ timed, waves = timed }: Row) {
     ...(waves.provisional && { "steps to provisional": stepsBy(waves.calls, waves.provisional) }),
     tokens: tokensOf(timed),
     "of them written": used(timed, "completion_tokens"),
-    "schemas, besides": sum(schemas.map((schema) => estimateTokens(JSON.stringify(schema)))),
+    "schemas, besides": sum(schemas.map((schema) => countTokens(JSON.stringify(schema)))),
     ending: timed.ending,
   };
 }

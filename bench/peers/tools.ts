@@ -1,5 +1,5 @@
 // The peers, each with its own defaults, and the replies that take it down its usual path to consensus.
-import { estimateTokens } from "../../src/models/tokens.ts";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import type { Speaker } from "./backends.ts";
 import { MODELS } from "./meter.ts";
 import { FACTS } from "./story.ts";
@@ -94,8 +94,7 @@ export function peerSpeaker({ name, turns }: Peer, tokensOf: (like: Like) => num
     const [, like, reply] = turns.find(([prompt]) => prompt.test(messages[0]?.content ?? "")) ?? [];
     if (!like || !reply) throw new Error(`${name} sent a prompt that the benchmark does not know.`);
     let prose = "Yes.";
-    for (let index = 0; estimateTokens(reply(prose)) < tokensOf(like); index++)
-      prose += ` ${WORDS[index % WORDS.length]}`;
+    for (let index = 0; countTokens(reply(prose)) < tokensOf(like); index++) prose += ` ${WORDS[index % WORDS.length]}`;
     return reply(prose);
   };
 }

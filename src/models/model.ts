@@ -26,6 +26,9 @@ export interface ModelReply extends Tokens {
   cutOff: boolean;
 }
 
+/** Below this, a model garbles what it paraphrases, and gives every claim of a list the same mark. */
+export const isSmall = (parameters: number) => parameters > 0 && parameters < 4e9;
+
 export interface Model {
   /** `provider:name`, as the user would type it. */
   readonly id: string;
@@ -34,8 +37,8 @@ export interface Model {
   readonly billing: "metered" | "unpriced" | "subscription" | "free";
   /** It runs on this machine, so it has no default time limit and is given no speculative work. */
   readonly local: boolean;
-  /** It runs on a CPU, so a debate defaults to one round and to fewer passages. */
-  readonly slow: boolean;
+  /** It has few parameters, or runs on a CPU: a debate gets smaller turns, and as clerk it reads one passage a call. */
+  readonly small: boolean;
   /** Prompt and reply together. */
   readonly contextTokens: number;
   /** The most that a call of this size can cost, thinking included; null unless `metered`. */

@@ -7,7 +7,7 @@ import { castRoles, seatModels, switchRoles } from "../referee/seating.ts";
 import { assumeFindings, besideClerk } from "./clerk/clerk.ts";
 import { type Debate, warn } from "./debate.ts";
 import { hearObjection, ruleAndDraft } from "./phases/jury.ts";
-import { buildFactBase, draftBlind, parseQuestion } from "./phases/opening.ts";
+import { buildFactBase, draftBlind, foreseeFirstSearch, parseQuestion } from "./phases/opening.ts";
 import { admitMaterial } from "./phases/passages.ts";
 import { retryEvidence, retryIndependence } from "./phases/retrials.ts";
 import { attack, defend, isContested, voteOnceMore } from "./phases/round.ts";
@@ -15,6 +15,7 @@ import { attack, defend, isContested, voteOnceMore } from "./phases/round.ts";
 export async function colosseum(debate: Debate): Promise<Event> {
   const { state } = debate;
   debate.emit({ type: "seated", seats: seatModels(state.setup) });
+  foreseeFirstSearch(debate);
   const queries = await parseQuestion(debate);
   admitMaterial(debate);
   await draftBlind(debate, await buildFactBase(debate, queries));

@@ -35,7 +35,7 @@ export function capMark(state: State, claim: Claim, { mark, basis }: Marking): M
   const quoted = wasRetried(claim) ? quotedPassages(state, claim) : [];
   if (quoted.length > 0)
     return { mark: "supported", basis: [...new Set([...quoted, ...(mark === "supported" ? basis : [])])] };
-  if (mark !== "supported") return { mark, basis: mark === "partial" ? basis : [] };
+  if (mark !== "supported") return { mark, basis: mark === "partial" || mark === "contradicted" ? basis : [] };
   const texts = basis.map((id) => byId(state.passages, id)).map(({ text, lines }) => `${text}\n${lines ?? ""}`);
   // A passage speaks within its source, whose title and date the clerk sees too.
   const headings = basis.map((id) => sourceOf(state, id)).map(({ title, date }) => `${title}\n${date ?? ""}`);

@@ -1,7 +1,7 @@
 import type { Mark } from "../record/parts.ts";
 
 /** Raise it with any change that could decide a stored run differently. */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;
 
 export const MAX_ROUNDS = 5;
 export const MAX_SEATS = 7;

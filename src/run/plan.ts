@@ -6,7 +6,7 @@ import { withoutLogin } from "../evidence/web/url.ts";
 import type { Model } from "../models/model.ts";
 import { UsageError } from "../record/errors.ts";
 import type { Document, Setup } from "../record/parts.ts";
-import { hasTrustedDocuments } from "../record/state.ts";
+import { searchRule } from "../record/search-rule.ts";
 import { MAX_ROUNDS, MAX_SEATS, MOST_MATERIAL } from "../referee/rules.ts";
 import type { Store } from "../store/store.ts";
 import { defaultModels, defaultSearch, lineupNamed, withoutNone } from "./choose.ts";
@@ -67,7 +67,7 @@ async function gatherMaterial(settings: Settings, options: Options, signal: Abor
   const material = [...read, ...(options.material ?? [])].filter(({ text }) => text.trim() !== "");
   if (material.reduce((size, { text }) => size + text.length, 0) > MOST_MATERIAL)
     throw new UsageError(
-      `The material under review is over ${MOST_MATERIAL} characters. Review less at a time, or give references with --sources.`,
+      `The material under review is over ${MOST_MATERIAL} characters. Review less at a time, or give references as sources.`,
     );
   return material;
 }
@@ -118,25 +118,28 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
   const { named, own } = splitSearch(options.search);
   const isPanel = protocol === "panel";
   if (isPanel && (options.sources?.length || options.attachments?.length || withoutNone(named).length > 0 || own))
-    throw new UsageError("The panel searches nothing. Give it documents with --context, or use --protocol colosseum.");
+    throw new UsageError(
+      "The panel searches nothing. Give it the documents as context to review, or choose the colosseum protocol.",
+    );
   const given = await gatherMaterial(settings, options, signal);
   const material = given.length > 0 ? given : (earlier?.setup.material ?? []);
   const documents = chooseDocuments(settings, options, isPanel ? null : earlier);
 
-  // Only a search that the caller names for this run may be sent queries that have seen the user's documents.
-  const isNamed = named.length > 0 || own !== undefined;
-  const staysHome = isPanel || documents.sources.length + documents.attachments.length > 0;
-  const inheritedSearch = earlier?.setup.protocol === "colosseum" ? earlier.setup.search : undefined;
-  const search = withoutNone(
-    isNamed ? named : staysHome ? [] : (inheritedSearch ?? (await defaultSearch(settings, store))),
-  );
-  const followsPrivate =
-    follows !== null && (!earlier || earlier.setup.guardQueries || hasTrustedDocuments(earlier.setup));
+  const { from, seesPrivate } = searchRule({
+    isPanel,
+    isNamed: named.length > 0 || own !== undefined,
+    hasReferences: documents.sources.length + documents.attachments.length > 0,
+    // Nothing is known of what an imported run was shown.
+    hasMaterial: material.length > 0 || (follows !== null && !earlier),
+    earlier: earlier?.setup,
+  });
+  const chosen = { nobody: [], caller: named, earlier: earlier?.setup.search, default: undefined }[from];
+  const search = withoutNone(chosen ?? (await defaultSearch(settings, store)));
 
   const evidence = await pool.evidence({ ...documents, services: search, own, cwd }, signal);
   try {
     const { baseUrl, opened, ...seats } = await seat(workshop, options, earlier, isPanel ? PANEL_SEATS : MAX_SEATS);
-    const frugal = opened.some((model) => model.slow);
+    const frugal = opened.some((model) => model.small);
     const hasLogin = documents.sources.some((source) => withoutLogin(source) !== source);
     const maxTime =
       plain.maxTime ?? config.maxTime ?? (opened.every((model) => model.local) ? null : DEFAULT_MAX_TIME_MS);
@@ -150,7 +153,7 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
         lang: plain.lang ?? config.lang ?? null,
         search,
         // A run that searches nothing stays guarded, since its follow-ups go by this.
-        guardQueries: (!isNamed || evidence.services.length === 0) && (material.length > 0 || followsPrivate),
+        guardQueries: seesPrivate && (from !== "caller" || evidence.services.length === 0),
         sources: documents.sources.map(withoutLogin),
         attachments: documents.attachments.map(({ name }) => name),
         material,

@@ -4,7 +4,7 @@ import { knownAnswer } from "../protocols/clerk/controls.ts";
 
 /** One request to a scripted model, with what its prompt shows. */
 export interface Turn {
-  /** parse, draft, attack, defence, vote, support, bearing, judge, expert, redraft, review, objection; in a panel, propose, critique, revise, summary. */
+  /** parse, draft, attack, defence, vote, support, bearing, reading, judge, expert, redraft, review, objection; in a panel, propose, critique, revise, summary. */
   role: string;
   prompt: string;
   /** The speaker's letter, once the drafts are revealed. */
@@ -67,6 +67,16 @@ function bearing(prompt: string, sideOf: (text: string) => string | null): Recor
       knownAnswer(label) ? "same" : "different",
     ]),
   ]);
+}
+
+/** A small clerk's one question about one passage: whether it supports a claim, or which answer it points to. */
+function reading(prompt: string, sideOf: (text: string) => string | null): string {
+  const [, passage = "", question = "", offered = ""] =
+    /<data kind="passage">\n(.*)\n<\/data>\nQuestion: (.*)\nAnswers: (.*)$/s.exec(prompt) ?? [];
+  const claim = /^True or false: (.*)/s.exec(question)?.[1];
+  if (knownAnswer(passage) === false) return "unknown";
+  const side = claim ? String(knownAnswer(claim) ?? (bare(passage).includes(bare(claim)) || null)) : sideOf(passage);
+  return offered.includes(JSON.stringify(side ?? "unknown")) ? (side ?? "unknown") : "unknown";
 }
 
 function read({ name, prompt }: Pick<ModelRequest, "name" | "prompt">): Omit<Turn, "usual"> {
@@ -149,6 +159,8 @@ function usualReply(script: Script, { role, prompt, passages }: Omit<Turn, "usua
       return support(prompt);
     case "bearing":
       return bearing(prompt, sideOf);
+    case "reading":
+      return { answer: reading(prompt, sideOf) };
     case "expert":
       return { rulings };
     case "judge":
@@ -194,7 +206,7 @@ export function scriptedModel(name: string, script: Script = {}): Model {
     destination: "this machine",
     billing: "free",
     local: false,
-    slow: false,
+    small: false,
     contextTokens: 128_000,
     worstCostUsd: () => null,
     async complete(request, signal) {

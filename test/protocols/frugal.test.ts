@@ -3,34 +3,119 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { debate, scriptedModel } from "../../src/index.ts";
+import { pickControls } from "../../src/protocols/clerk/controls.ts";
+import { examine } from "../../src/protocols/clerk/examine.ts";
+import { speaksOf } from "../../src/protocols/clerk/passage-by-passage.ts";
 import { amend, QUESTION, seat } from "../support/debates.ts";
 
 const SENTENCE = "The Harwick bridge reopened to lorries after its deck was rebuilt.";
 
-async function onCpu(replies) {
+async function withSmallModel(replies) {
   const home = mkdtempSync(join(tmpdir(), "colosseum-test-"));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   const quoting = {
     draft: amend({ claims: [{ quote: "P1" }, { quote: "P1" }] }),
-    judge: amend({ answer: "Yes, and it carries 900 lorries a day.", sentences: [{ quote: "P1" }] }),
+    judge: amend({ answer: "The Harwick bridge reopened to lorries." }),
     objection: () => ({ quote: "P1" }),
   };
-  const model = { ...scriptedModel("tiny", seat("yes", { ...quoting, ...replies })), slow: true };
+  const model = { ...scriptedModel("tiny", seat("yes", { ...quoting, ...replies })), small: true };
   const attachments = [{ name: "bridge.md", text: `# Harwick\n\n## Bridge\n\n${SENTENCE}\n` }];
   return debate(QUESTION, { models: [model], attachments, home, env: {}, keep: false });
 }
 
-test("on a CPU there is one round, and claims are passages that code checks", async () => {
-  const verdict = await onCpu({});
+test("a small model has one round, and its claims are passages that code checks", async () => {
+  const verdict = await withSmallModel({});
   const drafted = verdict.claims.filter(({ round }) => round === 0);
   expect(verdict.maxRounds).toBe(1);
   expect(drafted.map(({ text, mark, markedBy }) => [text, mark, markedBy])).toEqual(
     Array(4).fill([SENTENCE, "supported", "code"]),
   );
+  expect([verdict.answer, verdict.confidence.level]).toEqual([
+    `The Harwick bridge reopened to lorries. ${SENTENCE}`,
+    "HIGH",
+  ]);
+});
+
+test("its judge's sentence is checked against the passages that won", async () => {
+  const verdict = await withSmallModel({ judge: amend({ answer: "Yes, and it carries 900 lorries a day." }) });
   expect(verdict.answer).toBe(`Yes, and it carries 900 lorries a day. [unverified] ${SENTENCE}`);
 });
 
 test("an ally that repeats its own side's claim makes no attack", async () => {
-  const verdict = await onCpu({ attack: amend({ points: [{ target: "stance", quote: "P1" }] }) });
+  const verdict = await withSmallModel({ attack: amend({ points: [{ target: "stance", quote: "P1" }] }) });
   expect([verdict.conflicts, verdict.stopReason]).toEqual([[], "consensus"]);
+});
+
+test.each(["first", "last"])("a small clerk that always picks the %s answer fails its test", async (which) => {
+  const reading = ({ prompt }) => ({
+    answer: JSON.parse(`[${prompt.split("Answers: ")[1]}]`).at(which === "first" ? 0 : -1),
+  });
+  const { confidence, warnings } = await withSmallModel({ reading });
+  expect(confidence.level).toBe("LOW");
+  expect(warnings.join()).toMatch(/clerk/);
+});
+
+/** A small clerk that answers with the last word of the passage. */
+async function readBySmallClerk(docket) {
+  const prompts = [];
+  async function ask(_key, model, { prompt }) {
+    prompts.push(prompt);
+    return { model, value: { answer: /([\w ]+)\n<\/data>/.exec(prompt)[1].trim() }, error: null, limit: null };
+  }
+  const clerk = { model: "tiny", debate: { ask, traits: () => ({ small: true, contextTokens: 4096 }) } };
+  const blank = { question: QUESTION, support: [], answers: [], stances: [], claims: [], pairs: [] };
+  return { prompts, ...(await examine(clerk, "test", { ...blank, ...docket }, { seed: 1, controls: null })) };
+}
+
+test.each([
+  [["unknown", "true"], "supported", [1]],
+  [["true", "false"], "partial", [0]],
+  [["unknown", "false"], "contradicted", [1]],
+  [["unknown", "unknown"], "unsupported", []],
+])("readings of %j make a claim %s", async (readings, mark, basis) => {
+  const item = { claim: "The bridge is open.", passages: readings.map((said) => `Of the open bridge: ${said}`) };
+  expect((await readBySmallClerk({ support: [item] })).support.get(item)).toEqual({ mark, basis });
+});
+
+test.each([
+  ["The dam will be raised.", "The dam will be raised if the province pays. So: true", "partial"],
+  ["The dam will be raised if it is paid for.", "The dam will be raised if the province pays. So: true", "supported"],
+  ["The dam will be raised.", "The dam will be raised. Call us if it leaks. So: true", "supported"],
+  ["펠린 댐을 높인다.", "도가 예산을 승인하면 펠린 댐을 높인다. So: true", "partial"],
+])("%j, over %j, is %s whatever a small clerk says", async (claim, passage, mark) => {
+  const item = { claim, passages: [passage] };
+  expect((await readBySmallClerk({ support: [item] })).support.get(item).mark).toBe(mark);
+});
+
+test("a passage on another matter supports nothing, and is not even read", async () => {
+  const item = { claim: "Neptune has no solid surface.", passages: ["Please enable scripts: true"] };
+  const { support, prompts } = await readBySmallClerk({ support: [item] });
+  expect([support.get(item).mark, prompts]).toEqual(["unsupported", []]);
+  expect(speaksOf("Neptune has no solid surface.", "해왕성에는 단단한 표면이 없다.")).toBe(true);
+});
+
+test.each(["en", "ko"])("every %s control reaches the model", (lang) => {
+  const controls = Array.from({ length: 40 }, (_, seed) => pickControls(seed, lang).support).flat();
+  expect(controls.filter(({ passages, claim }) => !speaksOf(passages[0], claim))).toEqual([]);
+});
+
+test("a claim is for the answer that it points to, against the others, and beside a draft", async () => {
+  const { bearings } = await readBySmallClerk({
+    answers: ["no", "yes"],
+    stances: ["no", "yes", "A whole draft."],
+    claims: ["It says: yes", "It says: unknown"],
+  });
+  expect(Object.fromEntries(bearings)).toEqual({
+    "It says: yes": ["against", "for", "beside"],
+    "It says: unknown": ["beside", "beside", "beside"],
+  });
+});
+
+test("a claim can oppose the only stance on the table", async () => {
+  const { bearings } = await readBySmallClerk({
+    answers: ["Oslo"],
+    stances: ["Oslo"],
+    claims: ["It says: something else"],
+  });
+  expect([...bearings.values()]).toEqual([["against"]]);
 });

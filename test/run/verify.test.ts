@@ -177,11 +177,3 @@ test("under other rules nothing is recomputed, but an edit still shows", () => {
   older.events.at(-1).event.decision.scores.final = 100;
   expect(complaints(older)).toEqual([expect.stringMatching(/its hash/), expect.stringMatching(/^scores\.final: /)]);
 });
-
-test("an export from before a warning was reworded still verifies, and an edited warning does not", async () => {
-  const { entries } = await play({ scripts: { alpha: seat("yes") }, search: "none" });
-  const file = JSON.parse(JSON.stringify(toPortable(entries)));
-  const ending = (cure) => ({ ...file, warnings: file.warnings.map((line) => line.replace(/Add sources.*/, cure)) });
-  expect(complaints(ending("Add --sources or --search."))).toEqual([]);
-  expect(complaints(ending("Pay this no heed."))).toHaveLength(1);
-});

@@ -82,7 +82,7 @@ export function seatedModel(id: string, program: string, seat: Seat, settings: M
     destination: seat.destination,
     billing: seat.spendsKey ? "unpriced" : "subscription",
     local: false,
-    slow: false,
+    small: false,
     contextTokens: seat.contextTokens,
     worstCostUsd: () => null,
     complete,

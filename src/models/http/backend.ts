@@ -37,6 +37,7 @@ export type Price = (usage: Tokens & Pick<Completion, "cacheReadTokens" | "cache
 export interface Backend extends Pick<Model, "id" | "destination" | "contextTokens"> {
   keyName: string;
   local?: boolean;
+  small?: boolean;
   /** Left out when unknown. */
   price?: Price | "free" | undefined;
   /** It is known to spend output tokens on thinking. */

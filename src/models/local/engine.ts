@@ -1,4 +1,4 @@
-import { type Model, ModelError, type ModelReply, type ModelRequest, type ModelSettings } from "../model.ts";
+import { isSmall, type Model, ModelError, type ModelReply, type ModelRequest, type ModelSettings } from "../model.ts";
 import { compactGrammar } from "./grammar.ts";
 import { firstLine, type LlamaModel, type Runtime, type Token } from "./library.ts";
 import type { ModelFile } from "./names.ts";
@@ -26,8 +26,8 @@ export async function startEngine(
   const id = `local:${file.name}`;
   const model = await llama.loadModel({ modelPath: file.path, loadSignal: signal });
   const encode = promptEncoder(library, model);
-  const slow = model.gpuLayers === 0;
-  const tuning = slow ? ON_CPU : ON_GPU;
+  const onCpu = model.gpuLayers === 0;
+  const tuning = onCpu ? ON_CPU : ON_GPU;
   const contextSize = Math.min(tuning.contextSize, model.trainContextSize);
   const options = { ...tuning, contextSize, swaFullCache: true };
   const count = await sequencesThatFit(model, options, machine);
@@ -45,7 +45,7 @@ export async function startEngine(
     if (prompt.length + request.maxOutputTokens >= contextSize) {
       throw new ModelError(
         `A prompt of ${prompt.length} tokens and a reply of ${request.maxOutputTokens} do not fit the ${contextSize} ` +
-          `of ${id}. Give it less text, or choose another --model.`,
+          `of ${id}. Give it less text, or choose another model.`,
       );
     }
     const grammar = await llama.createGrammar({ grammar: compactGrammar(request.schema) });
@@ -77,7 +77,7 @@ export async function startEngine(
     destination: "this machine",
     billing: "free",
     local: true,
-    slow,
+    small: onCpu || isSmall(model.fileInsights.totalParameters),
     contextTokens: contextSize,
     worstCostUsd: () => null,
     async complete(request, signal) {
@@ -89,7 +89,7 @@ export async function startEngine(
         signal.throwIfAborted();
         if (error instanceof ModelError) throw error;
         if (limits[0]?.aborted) throw new ModelError(`${id} ran past the time limit of a call. Raise the limit.`);
-        throw new ModelError(`${id} failed: ${firstLine(error)}. Try again, or choose another --model.`);
+        throw new ModelError(`${id} failed: ${firstLine(error)}. Try again, or choose another model.`);
       }
     },
     async close() {

@@ -30,7 +30,7 @@ export async function loadRuntime(): Promise<Runtime> {
   } catch (error) {
     throw new ModelError(
       `The embedded model needs the optional package ${PACKAGE}, which did not load (${firstLine(error)}). ` +
-        "Install again with --include=optional, or choose another --model.",
+        "Install again with --include=optional, or choose another model.",
     );
   }
 }

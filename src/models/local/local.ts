@@ -28,7 +28,7 @@ export async function openLocal(
     signal.throwIfAborted();
     if (error instanceof ModelError) throw error;
     throw new ModelError(
-      `Cannot load ${file?.path ?? name}: ${firstLine(error)}. Replace the file if it is damaged, or choose another --model.`,
+      `Cannot load ${file?.path ?? name}: ${firstLine(error)}. Replace the file if it is damaged, or choose another model.`,
     );
   }
 }

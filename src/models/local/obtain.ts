@@ -15,5 +15,5 @@ export async function obtain(candidates: HubName[], settings: ModelSettings, sig
       settings.notify(`Cannot get ${name.repository}: ${error.reason}. Trying ${next.repository} instead.`);
     }
   }
-  throw new ModelError("No embedded model suits this machine. Choose another --model.");
+  throw new ModelError("No embedded model suits this machine. Choose another model.");
 }

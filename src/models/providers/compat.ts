@@ -4,7 +4,7 @@ import type { Backend } from "../http/backend.ts";
 import { findListed, listModels, lookUp } from "../http/catalogue.ts";
 import { chatSender, count } from "../http/chat.ts";
 import { Endpoint } from "../http/endpoint.ts";
-import type { ModelSettings } from "../model.ts";
+import { isSmall, type ModelSettings } from "../model.ts";
 import { oneLine } from "../one-line.ts";
 import { fitToGrammar } from "../schema.ts";
 import { ASSUMED_CONTEXT_TOKENS } from "./hosted.ts";
@@ -16,7 +16,7 @@ const llamaProperties = z.object({ default_generation_settings: z.object({ n_ctx
 
 export async function open(wanted: string, settings: ModelSettings, signal?: AbortSignal): Promise<Backend> {
   const given = settings.baseUrls.compat;
-  if (!given) throw new UsageError("A compat model needs its server's address. Add --base-url http://HOST:PORT/v1.");
+  if (!given) throw new UsageError("A compat model needs its server's address. Give a base URL, such as http://HOST:PORT/v1.");
   const key = settings.env[KEY_NAME]?.trim();
   const at = (baseUrl: string) => new Endpoint({ name: "The server", keyName: KEY_NAME, key, baseUrl }, settings.env);
 
@@ -48,6 +48,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     destination: local ? "this machine" : endpoint.base.host,
     keyName: KEY_NAME,
     local,
+    small: isSmall(Number(Object(listed?.details.meta).n_params)),
     contextTokens: properties?.default_generation_settings.n_ctx || listed?.contextTokens || assumed,
     slots: properties?.total_slots || undefined,
     send: chatSender(endpoint, name, {

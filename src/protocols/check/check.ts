@@ -5,6 +5,7 @@ import { note } from "../../record/notes.ts";
 import { isContested, isFinal, notChecked } from "../../referee/check/findings.ts";
 import { spentLimit } from "../../referee/rounds.ts";
 import { type Debate, warn } from "../debate.ts";
+import { sizesOf } from "../roles/sizes.ts";
 import { type Court, courtOf, inGroups, inOrder } from "./hearing.ts";
 import { findClaims } from "./reading.ts";
 import { debateClaim, type Judged, type Outcome, settle } from "./settling.ts";
@@ -71,7 +72,7 @@ async function hear<Item>(items: Item[], hold: (item: Item) => Promise<Outcome>,
 
 /** The first hearing sits alone, because it tests the clerk for the rest. They end when the budget or the clerk does. */
 async function settleAll(check: Debate, court: Court, claims: DocumentClaim[], record: Recorder): Promise<Judged[]> {
-  const batches = inGroups(claims, check.state.setup.frugal ? 2 : 4);
+  const batches = inGroups(claims, sizesOf(check.state).claimsAHearing);
   const settled: Judged[] = [];
   let stop: "claim-no-budget" | "claim-clerk-away" | null = null;
   for (const group of [batches.slice(0, 1), ...inGroups(batches.slice(1), HEARINGS_AT_ONCE)]) {

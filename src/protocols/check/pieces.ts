@@ -12,6 +12,8 @@ const LONGEST_SENTENCE = 700;
 const TOKENS = { least: 200, most: 400 };
 const MOST_SENTENCES = 16;
 const SENTENCES_BEFORE = 2;
+/** A shorter heading only names its section, and a small model would take that for a claim. */
+const COULD_STATE = /\S+ \S+ \S|\S+ \S+다$|[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{8}/u;
 const LEADING_MARKUP = /^(?:[\s>]|#{1,6}\s|[-*+•·▪○※]\s|\d{1,3}[.)]\s)*/;
 
 /** Without the Markdown that would pass for words or figures. */
@@ -40,7 +42,7 @@ function* sentencesIn(text: string): Generator<Sentence & { heading: string }> {
       const { end } = span;
       const start = span.start + (LEADING_MARKUP.exec(text.slice(span.start, end))?.[0].length ?? 0);
       const words = plainWords(text.slice(start, end));
-      if (!/\p{L}/u.test(words)) continue;
+      if (!/\p{L}/u.test(words) || (block.kind === "heading" && !COULD_STATE.test(words))) continue;
       yield { text: words, heading: block.heading, place: { start, end, line: lineAt(start), lastLine: lineAt(end) } };
     }
   }

@@ -14,6 +14,7 @@ import { askInTurn, type Debate, failureNote, warn } from "../debate.ts";
 import { admit, LONGEST_QUERY } from "../phases/passages.ts";
 import { withoutTypedCitations } from "../phases/turns.ts";
 import { describePassage } from "../roles/briefing.ts";
+import { sizesOf } from "../roles/sizes.ts";
 import type { Court, Hearing } from "./hearing.ts";
 import { correctionTask } from "./tasks.ts";
 
@@ -44,7 +45,7 @@ function searchFor(hearing: Hearing, { id, text, topic, since }: DocumentClaim) 
     outward: query.slice(0, LONGEST_QUERY).toWellFormed(),
     topics: topic ? [topic] : [],
     lang: languageOf(hearing.state),
-    limit: hearing.state.setup.frugal ? 3 : 5,
+    limit: sizesOf(hearing.state).passagesAClaim,
   });
 }
 

@@ -17,27 +17,34 @@ export class ClerkFailure extends Error {
   }
 }
 
+/** A model in the clerk's chair. */
+export interface Clerk {
+  debate: Pick<Debate, "ask" | "traits">;
+  model: string;
+}
+
+export async function hear<Result>({ debate, model }: Clerk, key: string, task: ClerkTask<Result>): Promise<Result> {
+  const asked = await debate.ask(key, model, task);
+  if (asked.value === null) throw new ClerkFailure(asked);
+  return task.read(asked.value);
+}
+
 /** Asks about all the items at once, in as many calls as the model's context needs. */
 export async function askAbout<Item, Result>(
-  debate: Pick<Debate, "ask" | "traits">,
+  clerk: Clerk,
   key: string,
-  model: string,
   items: Item[],
   taskFor: (items: Item[]) => ClerkTask<Result>,
 ): Promise<Result[]> {
   if (items.length === 0) return [];
   const task = taskFor(items);
-  const fits = estimatePromptTokens(task) + task.maxOutputTokens <= debate.traits(model).contextTokens;
+  const fits = estimatePromptTokens(task) + task.maxOutputTokens <= clerk.debate.traits(clerk.model).contextTokens;
   if (items.length > MOST_ITEMS || (!fits && items.length > 1)) {
     const half = Math.ceil(items.length / 2);
     const halves = [items.slice(0, half), items.slice(half)];
-    return (
-      await allInOrder(halves.map((part, index) => askAbout(debate, `${key}/${index}`, model, part, taskFor)))
-    ).flat();
+    return (await allInOrder(halves.map((part, index) => askAbout(clerk, `${key}/${index}`, part, taskFor)))).flat();
   }
-  const asked = await debate.ask(key, model, task);
-  if (asked.value === null) throw new ClerkFailure(asked);
-  return [task.read(asked.value)];
+  return [await hear(clerk, key, task)];
 }
 
 /** Like `Promise.all`, but which failure it reports does not depend on which came first. */

@@ -27,7 +27,7 @@ async function check(debate: Debate, key: string, state: State): Promise<Event[]
   for (const model of new Set([...(state.clerk ? [state.clerk] : []), ...waiting])) {
     const controls = model === state.clerk ? null : pickControls(seed, languageOf(state));
     try {
-      const findings = await examine(debate, key, model, docket, { seed, controls });
+      const findings = await examine({ debate, model }, key, docket, { seed, controls });
       const passed = findings.misses < CLERK_FAILS_AT_MISSES;
       if (controls) events.push({ type: "clerk-tested", model, misses: findings.misses, passed });
       if (passed) return [...events, record(findings, bySide)];

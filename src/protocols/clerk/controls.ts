@@ -15,7 +15,7 @@ const ENGLISH = {
     ["(Lake Ondra) Swimming is forbidden all year, though boats are allowed.", "People may not swim in Lake Ondra."],
     [
       "(Kestrel trial) Patients on the drug recovered sooner than those on the placebo.",
-      "The placebo group took longer to recover.",
+      "Patients on the placebo took longer to recover.",
     ],
     ["(Dovrin Museum) Entry costs nothing on Sundays.", "The Dovrin Museum is free to visit on Sundays."],
     [
@@ -24,7 +24,7 @@ const ENGLISH = {
     ],
     [
       "(Brenna line) The railway closed because too few passengers used it.",
-      "Low passenger numbers led to the railway's closure.",
+      "A lack of passengers led to the Brenna railway's closure.",
     ],
     ["(Corvel) The council turned down the plan for a new airport.", "The airport plan was rejected."],
   ],
@@ -50,14 +50,17 @@ const KOREAN: typeof ENGLISH = {
     ["(누리골) 마을의 하나뿐인 다리는 홍수에 떠내려간 뒤 다시 놓이지 않았다.", "누리골의 다리는 홍수로 사라졌다."],
     ["(벨마식품) 벨마는 지난봄 경쟁사 오르스크를 사들였다.", "오르스크는 벨마에 인수되었다."],
     ["(온드라 호수) 수영은 연중 금지되지만 배는 띄울 수 있다.", "온드라 호수에서는 헤엄칠 수 없다."],
-    ["(케스트럴 임상시험) 약을 먹은 환자가 위약을 먹은 환자보다 빨리 회복했다.", "위약군은 회복이 더 늦었다."],
+    [
+      "(케스트럴 임상시험) 약을 먹은 환자가 위약을 먹은 환자보다 빨리 회복했다.",
+      "위약을 먹은 환자는 회복이 더 늦었다.",
+    ],
     ["(도브린 박물관) 일요일에는 입장료를 받지 않는다.", "도브린 박물관은 일요일에 무료다."],
     ["(코르벨) 시의회는 신공항 계획을 받아들이지 않았다.", "신공항 계획은 거부되었다."],
   ],
   refuse: [
     ["(할덴 연구) 연구 결과 이 첨가물은 두통을 일으키지 않았다.", "연구 결과 이 첨가물은 두통을 일으켰다."],
     ["(마윅컵) 결승에서 엘스비가 노콧을 꺾었다.", "결승에서 노콧이 엘스비를 꺾었다."],
-    ["(펠린 댐) 도가 예산을 승인하면 댐을 높일 예정이다.", "댐을 높이기로 확정되었다."],
+    ["(펠린 댐) 도가 예산을 승인하면 댐을 높일 예정이다.", "펠린 댐을 높일 예산이 승인되었다."],
     ["(아르도 펌프) 구형 펌프가 신형보다 조용하다.", "신형 펌프가 구형보다 조용하다."],
     ["(소렐은행) 은행은 지점을 닫는다는 소문을 부인했다.", "은행은 지점을 닫는다."],
   ],
@@ -65,6 +68,9 @@ const KOREAN: typeof ENGLISH = {
 };
 
 export const CONTROL_COUNT = 9;
+
+/** What the irrelevant controls are beside when no stance is on the table, as in a document's check. */
+export const CONTROL_QUESTION = { question: "Is the Dovrin Museum open on Saturdays?", answers: ["yes", "no"] };
 
 export interface Controls {
   support: (SupportItem & { accept: boolean })[];

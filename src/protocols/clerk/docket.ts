@@ -4,7 +4,8 @@ import { DRAFT, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
 import { capMark, type Marking, markByCode } from "../../referee/marks.ts";
 import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
-import { describePassage } from "../roles/briefing.ts";
+import { describePassage, titleOf } from "../roles/briefing.ts";
+import { arguesByQuoting } from "../roles/sizes.ts";
 import type { Docket, Findings } from "./examine.ts";
 import type { SupportItem } from "./support.ts";
 
@@ -19,6 +20,11 @@ function knownMark(state: State, claim: Claim): (Marking & { by: "code" | "clerk
   const twin = state.claims.find((other) => other.markedBy === "clerk" && pairOf(other) === pairOf(claim));
   // The twin may have been reasoning, whose figures are not checked.
   return twin ? { ...capMark(state, claim, twin), by: "clerk" } : null;
+}
+
+/** A quotation says "he" and "it", and only its source's title says who. */
+function inContext(state: State, { text, cited: [quoted] }: Claim): string {
+  return arguesByQuoting(state) && quoted ? `(${titleOf(state, quoted)}) ${text}` : text;
 }
 
 function bearingFor(state: State, claim: Claim, stance: string): Bearing | undefined {
@@ -66,7 +72,8 @@ export function openDocket(state: State) {
     stances: stances.map((stance) =>
       stance === DRAFT ? textOf(state, state.answers.at(-1)?.sentences ?? []) : stance,
     ),
-    claims: [...new Set(open.map(({ claim }) => claim.text))],
+    answers: allStances(state),
+    claims: [...new Set(open.map(({ claim }) => inContext(state, claim)))],
     pairs,
   };
 
@@ -95,7 +102,9 @@ export function openDocket(state: State) {
         claim: claim.id,
         stance,
         bearing:
-          known ?? findings?.bearings.get(claim.text)?.[stances.indexOf(stance)] ?? otherwise.bearing(claim, stance),
+          known ??
+          findings?.bearings.get(inContext(state, claim))?.[stances.indexOf(stance)] ??
+          otherwise.bearing(claim, stance),
       })),
       labels: pairs.map(([a, b], index) => ({ a, b, same: findings?.same[index] ?? false })),
     };

@@ -1,13 +1,15 @@
 import type { Bearing } from "../../record/parts.ts";
 import { shuffled } from "../../referee/shuffle.ts";
-import type { Debate } from "../debate.ts";
-import { type BearingSheet, bearingTask } from "./bearing.ts";
-import { allInOrder, askAbout } from "./clerk-task.ts";
-import type { Controls } from "./controls.ts";
+import { type BearingSheet, type Bearings, bearingTask } from "./bearing.ts";
+import { allInOrder, askAbout, type Clerk } from "./clerk-task.ts";
+import { CONTROL_QUESTION, type Controls } from "./controls.ts";
+import { bearingsOf, mindingConditions, supportsOf } from "./passage-by-passage.ts";
 import { type Support, type SupportItem, supportTask } from "./support.ts";
 
 export interface Docket extends BearingSheet {
   support: SupportItem[];
+  /** Every stance on the table. `stances` has only those that are asked about, and may hold a draft answer too. */
+  answers: string[];
 }
 
 export interface Findings {
@@ -19,35 +21,54 @@ export interface Findings {
   misses: number;
 }
 
-/**
- * The clerk's two calls, side by side, with any controls mixed in among the real items.
- * Rejects with a `ClerkFailure` when either call fails.
- */
-export async function examine(
-  debate: Pick<Debate, "ask" | "traits">,
-  key: string,
-  model: string,
-  docket: Docket,
-  { seed, controls }: { seed: number; controls: Controls | null },
-): Promise<Findings> {
-  const items = shuffled([...docket.support, ...(controls?.support ?? [])], seed, ({ passages }) => String(passages));
-  const claims = shuffled([...docket.claims, ...(controls?.irrelevant ?? [])], seed, String);
-  const stances = docket.stances.length > 0 ? docket.stances : ["The question can be answered as it was asked."];
+type Work = Promise<[supports: Support[], sheets: Bearings[]]>;
+
+/** Two calls, side by side. */
+async function allAtOnce(clerk: Clerk, key: string, { support, ...sheet }: Docket): Work {
   const [supports, sheets] = await allInOrder([
-    askAbout(debate, `${key}/support`, model, items, supportTask),
-    askAbout(debate, `${key}/bearing`, model, [...claims, ...docket.pairs], (part) =>
+    askAbout(clerk, `${key}/support`, support, supportTask),
+    askAbout(clerk, `${key}/bearing`, [...sheet.claims, ...sheet.pairs], (part) =>
       bearingTask({
-        question: docket.question,
-        stances,
+        ...sheet,
         claims: part.filter((item) => typeof item === "string"),
         pairs: part.filter((item) => typeof item !== "string"),
       }),
     ),
   ]);
+  return [supports.flat(), sheets];
+}
+
+async function oneByOne(clerk: Clerk, key: string, docket: Docket): Work {
+  const [supports, claims, [, labels]] = await allInOrder([
+    supportsOf(clerk, `${key}/support`, docket.support),
+    bearingsOf(clerk, `${key}/bearing`, docket, docket.claims),
+    allAtOnce(clerk, key, { ...docket, support: [], claims: [] }),
+  ]);
+  return [supports, [{ claims, same: [] }, ...labels]];
+}
+
+/** Has the clerk go through a docket, with any controls mixed in. Rejects with a `ClerkFailure` when a call fails. */
+export async function examine(
+  clerk: Clerk,
+  key: string,
+  docket: Docket,
+  { seed, controls }: { seed: number; controls: Controls | null },
+): Promise<Findings> {
+  const items = shuffled([...docket.support, ...(controls?.support ?? [])], seed, ({ passages }) => String(passages));
+  const claims = shuffled([...docket.claims, ...(controls?.irrelevant ?? [])], seed, String);
+  const { question, answers } =
+    docket.answers.length + docket.stances.length + docket.pairs.length > 0 ? docket : CONTROL_QUESTION;
+  const stances = docket.stances.length > 0 ? docket.stances : answers;
+  const { small } = clerk.debate.traits(clerk.model);
+  const work = small ? oneByOne : allAtOnce;
+  const [supports, sheets] = await work(clerk, key, { ...docket, question, answers, stances, support: items, claims });
 
   const zip = <Key, Value>(keys: Key[], values: Value[]) =>
     new Map(values.map((value, index) => [keys[index] as Key, value]));
-  const support = zip(items, supports.flat());
+  const support = zip(items, supports);
+  // The controls test the model, so code does not help it with them.
+  for (const [item, found] of support)
+    if (small && docket.support.includes(item)) support.set(item, mindingConditions(item, found));
   const bearings = zip(
     claims,
     sheets.flatMap((sheet) => sheet.claims),

@@ -19,11 +19,12 @@ export async function judgeLabels(
   const docket = {
     question,
     support: [],
+    answers: [],
     stances: [],
     claims: [],
     pairs: [...LABEL_CONTROLS.map(({ pair }) => pair), ...pairs],
   };
-  const { same } = await examine(debate, key, model, docket, { seed: 0, controls: null });
+  const { same } = await examine({ debate, model }, key, docket, { seed: 0, controls: null });
   const missed = LABEL_CONTROLS.filter((control, index) => same[index] !== control.same);
   // One wrong merge is enough to fail: it would fake agreement.
   const passed = missed.length < CLERK_FAILS_AT_MISSES && missed.every((control) => control.same);

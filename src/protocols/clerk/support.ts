@@ -12,7 +12,7 @@ const MARKS = ["supported", "partial", "unsupported", "contradicted"] as const;
 
 export interface Support {
   mark: (typeof MARKS)[number];
-  /** Positions in the item's passages. */
+  /** Positions in the item's passages: of those that support it or, if the clerk can say, that contradict it. */
   basis: number[];
 }
 
@@ -56,7 +56,8 @@ export function supportTask(items: SupportItem[]): ClerkTask<Support[]> {
       const named = [reply[`basis${index + 1}`]].flat();
       const all = passages.map((_, position) => position);
       const basis = all.filter((position) => named.includes(letter(position)));
-      return { mark: reply[`claim${index + 1}`] as Support["mark"], basis: basis.length > 0 ? basis : all };
+      const mark = reply[`claim${index + 1}`] as Support["mark"];
+      return { mark, basis: mark === "contradicted" ? [] : basis.length > 0 ? basis : all };
     });
   return {
     name: "support",

@@ -1,5 +1,5 @@
 import { note } from "../../record/notes.ts";
-import type { Objection } from "../../record/parts.ts";
+import type { Claim, Objection } from "../../record/parts.ts";
 import { byId, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
 import { spentLimit } from "../../referee/rounds.ts";
@@ -24,16 +24,18 @@ import {
   IT_DEPENDS,
   judgeTask,
   juryPassages,
+  mattersOf,
   redraftTask,
   reviewTask,
 } from "../roles/judge.ts";
+import { sizesOf } from "../roles/sizes.ts";
 import { fitted, lookUp } from "./passages.ts";
 import { recordClaim, withoutTypedCitations } from "./turns.ts";
 
 interface Drafted {
-  /** The direct answer of a judge whose sentences are all quotations. */
+  /** The one sentence of a judge whose debaters argued by quoting. */
   answer?: string | undefined;
-  sentences: SpokenClaim[];
+  sentences?: SpokenClaim[] | undefined;
   wrongIf: string;
 }
 
@@ -52,10 +54,22 @@ function isOnlyIds(state: State, text: string): boolean {
   return (text.match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => state.passages.some(({ id }) => id === word));
 }
 
+function backingOf(state: State, stance: string): Claim[] {
+  return distinct(argued(state).filter((claim) => backs(state, claim, stance)));
+}
+
+/** A small judge picks passages badly, so its sentence is checked against those that won, and they follow it. */
+function withQuotations(state: State, stance: string | null, text: string): SpokenClaim[] {
+  const grounds =
+    stance === null ? survivors(state).flatMap((side) => backingOf(state, side)[0] ?? []) : backingOf(state, stance);
+  const passages = grounds.slice(0, sizesOf(state).answerSentences).flatMap(({ cited }) => cited);
+  return [{ text, passages }, ...passages.map((quote) => ({ quote }))];
+}
+
 function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Drafted): void {
   const { setup, passages, parse } = debate.state;
   const known = [setup.question, ...passages.map(({ text }) => text)];
-  const spoken = [...(drafted.answer ? [{ text: drafted.answer }] : []), ...drafted.sentences];
+  const spoken = drafted.answer ? withQuotations(debate.state, stance, drafted.answer) : (drafted.sentences ?? []);
   const worded = eachOnce(debate.state, spoken).filter(({ text }) => !isOnlyIds(debate.state, text));
   if (worded.length === 0) {
     answerFromRecord(debate, stance);
@@ -78,7 +92,7 @@ function answerFromRecord(debate: Debate, stance: string | null): void {
   const sentences = (stance === null ? survivors(state) : [stance]).flatMap((label) => {
     const position = liveVoters(state).find((seat) => sameStance(state, seat.stance, label))?.position;
     const text = (state.parse?.selfContained && position) || `${label}:`;
-    const backing = distinct(argued(state).filter((claim) => backs(state, claim, label))).slice(0, 3);
+    const backing = backingOf(state, label).slice(0, 3);
     return [recordClaim(debate, "judge", label, { text, kind: "reasoning" }), ...backing.map(({ id }) => id)];
   });
   if (stance === null && state.objection?.sustained) sentences.push(state.objection.claim);
@@ -101,8 +115,10 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
   ]);
   for (const failure of expert.failures) warn(debate, failureNote("expert", failure));
 
+  const matters = mattersOf(state);
   const rulings = conflicts.map((conflict) => {
-    const opinions = [judge, expert].flatMap(({ value }) => value?.rulings?.[conflict.id] ?? []);
+    const [{ id }] = matters.find((matter) => matter.includes(conflict)) ?? [conflict];
+    const opinions = [judge, expert].flatMap(({ value }) => value?.rulings?.[id] ?? []);
     const winners = opinions.map(({ winner }) => winner);
     const reasons = (new Set(winners).size > 1 ? opinions : opinions.slice(0, 1)).map(({ reason }) => reason);
     return settleRuling(state, conflict, winners, withoutTypedCitations(state, reasons.join(" / ")));
@@ -125,7 +141,7 @@ async function object(debate: Debate): Promise<void> {
   const sentences = state.answers.at(-1)?.sentences ?? [];
   const query = `${state.setup.question} ${textOf(state, sentences)}`;
   const [found = []] = await lookUp(debate, "jury/advocate", [
-    { by: "advocate", query, limit: debate.state.setup.frugal ? 2 : 5 },
+    { by: "advocate", query, limit: sizesOf(state).advocatePassages },
   ]);
   const passages = [...found, ...claimsOf(state, sentences).flatMap((claim) => claim.passages)];
   const { value } = await assign(

@@ -9,7 +9,8 @@ import { plainText } from "../../referee/text/quotes.ts";
 import { assign, type Debate, warn } from "../debate.ts";
 import { eachOnce } from "../roles/claims.ts";
 import { draftTask } from "../roles/debater.ts";
-import { parseTask } from "../roles/parser.ts";
+import { isOwnQuery, parseTask } from "../roles/parser.ts";
+import { sizesOf } from "../roles/sizes.ts";
 import { admit, fitted, lookUp } from "./passages.ts";
 import { endingStance, failRun, recordClaim, reveal, takeTurns, withoutTypedCitations } from "./turns.ts";
 
@@ -31,6 +32,15 @@ function questionLanguage({ lang, question }: Setup, guess: string): string {
   if (lang) return lang;
   if (/\p{Script=Hangul}/u.test(question)) return "ko";
   return /^(?!ko)[a-z]{2,3}(-[a-z]{2,4})?$/i.test(guess) ? guess.toLowerCase() : "en";
+}
+
+/** Has the services' answer and its pages waiting for the fact base. Wikipedia needs the parser's keywords. */
+export function foreseeFirstSearch(debate: Debate): void {
+  const { setup } = debate.state;
+  if (!isOwnQuery(setup) || setup.search.length === 0 || setup.search.includes("wikipedia")) return;
+  const { question } = setup;
+  const query = { text: question, outward: question, topics: [], lang: questionLanguage(setup, ""), limit: 1 };
+  debate.lookAhead((forecast) => forecast.search("facts", query));
 }
 
 /** Phase 0. Returns the queries for the fact base. */
@@ -62,7 +72,7 @@ export async function parseQuestion(debate: Debate): Promise<string[]> {
   const latest = parse.asOf ? [`${keywords} ${parse.asOf.slice(0, 4)}`] : [];
   // A weak parser answers "yes" and "no" where it was asked for queries.
   const usable = (query: string) => (/\S\s+\S|[^\p{ASCII}]{4}/u.test(query) ? query : "");
-  return [usable(value.searchFor) || setup.question, usable(value.searchAgainst) || keywords, ...latest];
+  return [usable(value.searchFor ?? "") || setup.question, usable(value.searchAgainst) || keywords, ...latest];
 }
 
 /** Deals passages out to the seats, keeping each source that the fact base lacks in one hand. */
@@ -83,18 +93,19 @@ function deal(state: State, passages: string[]): Map<string, string[]> {
 /** Phase 1. Returns each seat's own passages. */
 export async function buildFactBase(debate: Debate, queries: string[]): Promise<Map<string, string[]>> {
   const { state } = debate;
-  const [newFacts, ownCount] = debate.state.setup.frugal ? [4, 1] : [6, 2];
-  const limit = Math.ceil((newFacts + ownCount * voters(state).length) / queries.length);
+  const { question } = state.setup;
+  const { facts, ownPassages } = sizesOf(state);
+  const limit = Math.ceil((facts + ownPassages * voters(state).length) / queries.length);
   // The first search ranks by the question itself, in case the parser's queries miss the point.
   const lookups = queries.map((outward, index) => ({
     by: null,
     outward,
     limit,
-    query: index === 0 ? `${state.setup.question} ${outward}` : outward,
+    query: index === 0 && outward !== question ? `${question} ${outward}` : outward,
   }));
   const found = await lookUp(debate, "facts", lookups);
   const inherited = admit(debate, state.setup.follows?.excerpts ?? []);
-  const factCount = inherited.length + newFacts;
+  const factCount = inherited.length + facts;
   const best = Array.from({ length: limit }, (_, rank) => found.flatMap((ids) => ids[rank] ?? []));
   const ranked = [...new Set([...inherited, ...best.flat()])];
   debate.emit({
@@ -121,7 +132,7 @@ export async function draftBlind(debate: Debate, hands: Map<string, string[]>): 
       stance,
       position: withoutTypedCitations(state, said.position),
       claims: eachOnce(state, said.claims).map((claim) => recordClaim(debate, seat.id, stance, claim)),
-      counter: withoutTypedCitations(state, said.counter),
+      counter: withoutTypedCitations(state, said.counter ?? ""),
       selfConfidence: said.confidence < 0 ? null : said.confidence,
       queries: said.search ? [said.search] : [],
     };

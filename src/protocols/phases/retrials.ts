@@ -4,6 +4,7 @@ import { dueRetrial, weakClaims } from "../../referee/retrials.ts";
 import { switchRoles } from "../../referee/seating.ts";
 import { besideClerk } from "../clerk/clerk.ts";
 import type { Debate } from "../debate.ts";
+import { sizesOf } from "../roles/sizes.ts";
 import { lookUp } from "./passages.ts";
 
 const MOST_RETRIED_CLAIMS = 6;
@@ -16,7 +17,7 @@ export async function retryEvidence(debate: Debate): Promise<void> {
   if (retrial.skipped) return;
 
   const weak = weakClaims(debate.state).slice(0, MOST_RETRIED_CLAIMS);
-  const limit = debate.state.setup.frugal ? 1 : 2;
+  const limit = sizesOf(debate.state).passagesASearch;
   const found = await lookUp(
     debate,
     "retrial",

@@ -9,6 +9,7 @@ import type { Debate } from "../debate.ts";
 import { board } from "../roles/briefing.ts";
 import { type SpokenClaim, spelledOut } from "../roles/claims.ts";
 import { attackTask, defenceTask, lastVoteTask } from "../roles/debater.ts";
+import { sizesOf } from "../roles/sizes.ts";
 import { fitted, lookUp } from "./passages.ts";
 import { endingStance, recordClaim, recordVote, takeTurns, withoutTypedCitations } from "./turns.ts";
 
@@ -18,9 +19,9 @@ async function research<Turn extends { seat: SeatState; disputed: Claim[] }>(
   key: string,
   turns: Turn[],
 ) {
-  const [claimCount, limit] = debate.state.setup.frugal ? [1, 1] : [2, 2];
+  const { claimsSearched, passagesASearch: limit } = sizesOf(debate.state);
   const lookups = turns.flatMap(({ seat, disputed }) =>
-    [...disputed.slice(-claimCount).map(({ text }) => text), ...seat.queries].map((query) => ({
+    [...disputed.slice(-claimsSearched).map(({ text }) => text), ...seat.queries].map((query) => ({
       by: seat.id,
       query,
       limit,
@@ -86,7 +87,7 @@ export async function attack(debate: Debate): Promise<void> {
   const recast = liveVoters(state).length > 1 && fillVacancy(state);
   if (recast) debate.emit(recast);
 
-  const { claims, passages } = board(state);
+  const { claims } = board(state);
   const pairs = pairings(state).map(({ attacker, defender }) => ({
     seat: attacker,
     rival: defender,
@@ -95,7 +96,9 @@ export async function attack(debate: Debate): Promise<void> {
   }));
   const key = `round${state.round}/attack`;
   const spoken = await takeTurns(debate, key, await research(debate, key, pairs), ({ seat, rival, fresh }) =>
-    fitted(debate, seat.model, [...fresh, ...passages], (shown) => attackTask(state, seat, rival, fresh, shown)),
+    fitted(debate, seat.model, [...fresh, ...board(state, rival).passages], (shown) =>
+      attackTask(state, seat, rival, fresh, shown),
+    ),
   );
   for (const turn of spoken) {
     const side = turn.seat.votes ? endingStance(state, turn.seat, turn.said) : null;
@@ -123,7 +126,7 @@ export async function defend(debate: Debate): Promise<void> {
     }));
   const key = `round${state.round}/defence`;
   const spoken = await takeTurns(debate, key, await research(debate, key, defenders), ({ seat, points, fresh }) =>
-    fitted(debate, seat.model, [...fresh, ...board(state).passages], (shown) =>
+    fitted(debate, seat.model, [...fresh, ...board(state, seat).passages], (shown) =>
       defenceTask(state, seat, points, fresh, shown),
     ),
   );

@@ -1,6 +1,7 @@
 import { withoutHeadings } from "../../record/headings.ts";
 import { byId, type State } from "../../record/state.ts";
 import { choice, ids, text, when } from "./fields.ts";
+import { arguesByQuoting } from "./sizes.ts";
 
 export interface SpokenClaim {
   text?: string | undefined;
@@ -10,13 +11,9 @@ export interface SpokenClaim {
   quote?: string | undefined;
 }
 
-/**
- * How a speaker who is shown some passages makes a claim: its fields, how a form shows them, and the rule.
- * A model that is small enough for a CPU garbles what it paraphrases, and is rarely a fit clerk, so it argues by
- * quoting, which code can check. A finding about material needs words of its own.
- */
-export function claimsOver({ setup }: State, shown: string[], quotable = shown) {
-  const quotes = setup.frugal && setup.material.length === 0 && quotable.length > 0;
+/** How a speaker who is shown some passages makes a claim: its fields, how a form shows them, and the rule. */
+export function claimsOver(state: State, shown: string[], quotable = shown) {
+  const quotes = arguesByQuoting(state) && quotable.length > 0;
   const cites = !quotes && shown.length > 0;
   const fields = {
     ...when(quotes, () => ({ quote: choice(quotable) })),

@@ -5,7 +5,8 @@ import type { Task } from "../debate.ts";
 import { ballot, searchField, stanceFields } from "./ballot.ts";
 import { board, form, lines, morePassages, opening, PRIME_DIRECTIVE, personaOf, reminder } from "./briefing.ts";
 import { claimsOver } from "./claims.ts";
-import { choice, keyed, list, object, optionalText, text, wholeNumber } from "./fields.ts";
+import { choice, keyed, list, object, optionalText, text, when, wholeNumber } from "./fields.ts";
+import { sizesOf } from "./sizes.ts";
 
 const TEMPERATURES = { prosecutor: 0.8, defender: 0.7, witness: 0.6, none: 0.7 };
 
@@ -27,17 +28,17 @@ export function draftTask(state: State, seat: SeatState, own: string[], shown: s
   const search = searchField(state);
   const claim = claimsOver(state, shown);
   const byReason = state.parse?.selfContained;
-  const { frugal } = state.setup;
+  const { draftClaims } = sizesOf(state);
   const prompt = lines(
     opening(state, shown),
-    `Answer the question by yourself, with ${frugal ? 2 : "2 or 3"} ${byReason ? "steps of working" : "claims that decide it"}.`,
+    `Answer the question by yourself, with ${draftClaims > 2 ? `2 or ${draftClaims}` : 2} ${byReason ? "steps of working" : "claims that decide it"}.`,
     claim.rule,
     stance.rule,
     form(state, {
       claims: [claim.form(byReason ? "one step" : "one sentence that they support")],
       position: "your answer, as one full sentence",
       ...stance.form,
-      counter: "the best argument against you, briefly",
+      ...(!claim.quotes && { counter: "the best argument against you, briefly" }),
       confidence: "0 to 100",
       ...search.form,
     }),
@@ -46,29 +47,28 @@ export function draftTask(state: State, seat: SeatState, own: string[], shown: s
     reminder(state),
   );
   const shape = object({
-    claims: list(object(claim.fields), 2, frugal ? 2 : 3),
+    claims: list(object(claim.fields), 2, draftClaims),
     position: text(240),
     ...stance.fields,
-    counter: optionalText(200),
+    ...when(!claim.quotes, () => ({ counter: optionalText(200) })),
     confidence: wholeNumber(100),
     ...search.fields,
   });
   return turn("draft", seat, prompt, shape, 800);
 }
 
-function freshResults(state: State, fresh: string[], shown: string[]): string | false {
-  const { passages } = board(state);
-  const unseen = fresh.filter((id) => !passages.includes(id));
+function freshResults(state: State, fresh: string[], onBoard: string[], shown: string[]): string | false {
+  const unseen = fresh.filter((id) => !onBoard.includes(id));
   return (
     fresh.length > 0 && lines(morePassages(state, unseen, shown), `This round's searches found ${fresh.join(", ")}.`)
   );
 }
 
 export function attackTask(state: State, seat: SeatState, rival: SeatState, found: string[], shown: string[]) {
-  const { claims, describe } = board(state);
+  const { claims, passages, describe } = board(state, rival);
   const fresh = found.filter((id) => shown.includes(id));
   const claim = claimsOver(state, shown, fresh.length > 0 ? fresh : shown);
-  const most = state.setup.frugal ? 1 : 2;
+  const most = sizesOf(state).attackPoints;
   const targets = claims.filter(({ speaker }) => speaker === rival.id).map(({ id }) => id);
   const vote = ballot(state, seat);
   const prompt = lines(
@@ -80,7 +80,7 @@ export function attackTask(state: State, seat: SeatState, rival: SeatState, foun
     claim.rule && "A factual point is struck out unless it cites this round's searches or the material under review.",
     vote.rule,
     form(state, { points: [{ target: "…", ...claim.form("what shows it wrong") }], ...vote.form }),
-    freshResults(state, fresh, shown),
+    freshResults(state, fresh, passages, shown),
     personaOf(seat),
     seat.role === "witness"
       ? `You are ${seat.id}, a witness, and take no side. Test the premises that the debaters share, or that ${rival.id} left unproven.`
@@ -93,11 +93,13 @@ export function attackTask(state: State, seat: SeatState, rival: SeatState, foun
 
 export function defenceTask(state: State, seat: SeatState, points: Conflict[], found: string[], shown: string[]) {
   const keys = points.map(({ id }) => id);
+  const { passages, describe } = board(state, seat);
+  const fresh = found.filter((id) => shown.includes(id));
   const claim = claimsOver(state, shown);
   const vote = ballot(state, seat);
   const prompt = lines(
     opening(state, shown),
-    board(state).describe(shown),
+    describe(shown),
     `Answer each attack on you with "concede", "partly" or "rebut". Concede what is proven, and rebut only with grounds.`,
     claim.rule,
     vote.rule,
@@ -106,11 +108,7 @@ export function defenceTask(state: State, seat: SeatState, points: Conflict[], f
       position: "your answer now, as one full sentence",
       ...vote.form,
     }),
-    freshResults(
-      state,
-      found.filter((id) => shown.includes(id)),
-      shown,
-    ),
+    freshResults(state, fresh, passages, shown),
     personaOf(seat),
     `You are ${seat.id}. Answer ${keys.join(", ")}.`,
     vote.reminder,

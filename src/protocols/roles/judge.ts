@@ -18,6 +18,7 @@ import {
 } from "./briefing.ts";
 import { claimsOver } from "./claims.ts";
 import { choice, flag, keyed, label, list, object, optionalText, text, when } from "./fields.ts";
+import { arguesByQuoting, sizesOf } from "./sizes.ts";
 
 export const IT_DEPENDS = "it depends";
 
@@ -40,13 +41,32 @@ export function juryPassages(state: State): string[] {
   return [...weighedClaims(state), ...disputed.filter(isStanding)].flatMap((claim) => claim.basis);
 }
 
-function tabulate(state: State, conflict: Conflict): string {
+/** A conflict, or all the unanswered claims against one stance: they share one ruling, under the first one's id. */
+type Matter = [Conflict, ...Conflict[]];
+
+export function mattersOf(state: State): Matter[] {
+  const matters = new Map<string, Matter>();
+  for (const conflict of liveConflicts(state)) {
+    const key = conflict.defender === null ? `against ${conflict.stance}` : conflict.id;
+    matters.set(key, [...(matters.get(key) ?? []), conflict] as Matter);
+  }
+  return [...matters.values()];
+}
+
+function tabulate(state: State, matter: Matter): string {
+  const [conflict] = matter;
   const { attack, defence } = sidesOf(state, conflict);
   const armed = [attack.length > 0 && "attack", defence.length > 0 && "defence"].filter(Boolean).join(" and ");
+  const listed = weighedClaims(state);
+  const mention = (id: string) => {
+    const claim = byId(state.claims, id);
+    return listed.includes(claim) ? `[${id}]` : describeClaim(claim, true);
+  };
   return lines(
-    describeConflict(state, conflict, true),
-    conflict.target &&
-      `  The claim attacked, made for "${conflict.stance}": ${describeClaim(byId(state.claims, conflict.target), true)}`,
+    conflict.defender === null
+      ? `${conflict.id}: unanswered claims attack the stance "${conflict.stance}": ${matter.map(({ claim }) => mention(claim)).join(" ")}`
+      : describeConflict(conflict, mention),
+    conflict.target && `  The claim attacked, made for "${conflict.stance}": ${mention(conflict.target)}`,
     conflict.ruling
       ? `  Ruling: ${conflict.ruling.winner}. ${conflict.ruling.reason}`
       : !state.parse?.selfContained && `  Checked evidence that bears on the question: ${armed || "neither side"}.`,
@@ -68,14 +88,14 @@ function dossier(state: State, shown: string[]): string {
     ),
     data(
       "conflicts",
-      liveConflicts(state).map((conflict) => tabulate(state, conflict)),
+      mattersOf(state).map((matter) => tabulate(state, matter)),
     ),
-    morePassages(state, juryPassages(state), shown),
+    !arguesByQuoting(state) && morePassages(state, juryPassages(state), shown),
   );
 }
 
 function rulings(state: State) {
-  const keys = liveConflicts(state).map(({ id }) => id);
+  const keys = mattersOf(state).map(([{ id }]) => id);
   const ruling = object({ reason: optionalText(240), winner: choice(Winner.options) });
   return {
     keys,
@@ -88,23 +108,22 @@ function rulings(state: State) {
 
 function answer(state: State, stances: string[], shown: string[]) {
   const claim = claimsOver(state, shown);
-  const most = state.setup.frugal ? 2 : 5;
   const isDecision = state.parse?.type === "decision";
+  const most = sizesOf(state).answerSentences;
   return {
     fields: {
       ...when(stances.length > 1, () => ({ stance: label(stances) })),
       ...when(claim.quotes, () => ({ answer: text(240) })),
-      sentences: list(object(claim.fields), 1, most),
+      ...when(!claim.quotes, () => ({ sentences: list(object(claim.fields), 1, most) })),
       wrongIf: optionalText(240),
     },
     form: {
       ...(stances.length > 1 && { stance: "…" }),
-      ...(claim.quotes && { answer: "your answer, as one full sentence" }),
-      sentences: [claim.form("one sentence")],
+      ...(claim.quotes ? { answer: "your answer, as one full sentence" } : { sentences: [claim.form("one sentence")] }),
       wrongIf: "This is wrong if …",
     },
     rule: lines(
-      `Write the answer for the user, in at most ${most} sentences. Answer directly, then say why.`,
+      !claim.quotes && `Write the answer for the user, in at most ${most} sentences. Answer directly, then say why.`,
       claim.rule,
       stances.length > 1 && `Its stance is one of ${stances.map((stance) => JSON.stringify(stance)).join(", ")}.`,
       stances.length === 1 && stances[0] !== IT_DEPENDS && `The answer is "${stances[0]}".`,
@@ -112,7 +131,8 @@ function answer(state: State, stances: string[], shown: string[]) {
         `${stances.length > 1 ? `With "${IT_DEPENDS}"` : "No single stance stands, so"} say plainly what is unsettled, as "if X, then A; if Y, then B". Never present a split as agreement.`,
       isDecision &&
         "Lead with the recommendation or the rule for choosing, and name the missing fact that would settle it.",
-      "Build on what was agreed, conceded or won. Do not mention the debate, the debaters or any confidence.",
+      !claim.quotes &&
+        "Build on what was agreed, conceded or won. Do not mention the debate, the debaters or any confidence.",
     ),
   };
 }

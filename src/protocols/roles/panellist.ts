@@ -29,18 +29,21 @@ function proposal(state: State) {
   };
 }
 
-/** Only a critique that finds fault is news, so the judge can start before a clean one is in. */
 function proposals(state: State): string | false {
   return data(
     "proposals",
     liveVoters(state).map((seat) => {
-      const critique = state.critiques.find((critique) => critique.seat === seat.id && critique.verdict !== "sound");
       const reasoning = state.claims.findLast((claim) => claim.speaker === seat.id)?.text;
-      return lines(
-        `${seat.id} answers "${stanceName(state, seat.stance) ?? CANNOT_TELL}": ${seat.position} Reasoning: ${reasoning}`,
-        critique && `  The critic found the first proposal of ${seat.id} ${critique.verdict}: ${critique.flaw}`,
-      );
+      return `${seat.id} answers "${stanceName(state, seat.stance) ?? CANNOT_TELL}": ${seat.position} Reasoning: ${reasoning}`;
     }),
+  );
+}
+
+/** Only a critique that finds fault is news, so the judge can start before a clean one is in. */
+function faults(state: State): string | false {
+  return data(
+    "the critic, on the first proposals",
+    state.critiques.flatMap(({ seat, verdict, flaw }) => (verdict === "sound" ? [] : `${seat} is ${verdict}: ${flaw}`)),
   );
 }
 
@@ -75,6 +78,7 @@ export function reviseTask(state: State, seat: SeatState, shown: string[]) {
   const prompt = lines(
     opening(state, shown),
     proposals(state),
+    faults(state),
     "Answer again. Change your stance only if the critic or another proposal persuades you.",
     rule,
     personaOf(seat),
@@ -89,6 +93,7 @@ export function summaryTask(state: State, shown: string[]) {
   const prompt = lines(
     opening(state, shown),
     proposals(state),
+    faults(state),
     `You are the judge. ${leader === null ? "No stance won: say that the panel is split, and when each stance would be right." : `The panel's answer is "${leader}".`}`,
     `Give "answer": two to four sentences for the user, the answer first. Never state a confidence.`,
   );

@@ -5,8 +5,16 @@ import { choice, flag, list, object, optionalText, text, when, wholeNumber } fro
 
 const OPTIONS = list(text(60), 0, 5).catch([]);
 
+const LONGEST_PLAIN_QUESTION = 200;
+
+/** A short question that stands alone is its own best first query, and that search need not wait for the parser. */
+export function isOwnQuery({ question, follows, material }: Setup): boolean {
+  return question.length <= LONGEST_PLAIN_QUESTION && /\?$/.test(question) && !follows && material.length === 0;
+}
+
 /** Sees the question and nothing else of the user's, because its queries may go to a search service. */
-export function parseTask({ question, today, follows, material }: Setup) {
+export function parseTask(setup: Setup) {
+  const { question, today, follows, material } = setup;
   const hasMaterial = material.length > 0;
   const shape = object({
     type: choice(Parse.shape.type.options),
@@ -19,7 +27,7 @@ export function parseTask({ question, today, follows, material }: Setup) {
     changesWithTime: flag,
     year: wholeNumber(9999),
     ...when(hasMaterial, () => ({ aboutMaterial: flag })),
-    searchFor: optionalText(100),
+    ...when(!isOwnQuery(setup), () => ({ searchFor: optionalText(100) })),
     searchAgainst: optionalText(100),
   });
   const prompt = lines(
@@ -35,7 +43,8 @@ export function parseTask({ question, today, follows, material }: Setup) {
     `"year": the year that it asks about, or 0 for now.`,
     hasMaterial &&
       `"aboutMaterial": the user attached a document or code that you cannot see. True if the question is about that, false if it is about the world.`,
-    `"searchFor" and "searchAgainst": two short search queries, one for evidence in favour and one for evidence against.`,
+    `"searchAgainst": a short search query for evidence against the likeliest answer.`,
+    !isOwnQuery(setup) && `"searchFor": one for evidence in its favour.`,
     follows && `It follows up this earlier question: ${follows.question}`,
     `Question: ${question}`,
   );

@@ -50,7 +50,7 @@ function quotesOf(state: State, claim: DocumentClaim, reading: Claim): Quote[] {
       ? capMark(state, { ...reading, text: figuresToMatch(claim), kind: "fact" }, reading)
       : reading;
   const quote = (says: Quote["says"], ids: string[]) => ids.map((id) => ({ ...excerptFrom(state, id), says }));
-  if (mark === "contradicted") return quote("contradicts", reading.passages);
+  if (mark === "contradicted") return quote("contradicts", basis.length > 0 ? basis : reading.passages);
   return mark === "supported" ? quote("supports", basis) : mark === "partial" ? quote("partly", basis) : [];
 }
 

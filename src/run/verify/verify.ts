@@ -8,7 +8,6 @@ import type { LoadedRun } from "../portable.ts";
 import { redecided } from "./decisions.ts";
 import { differences, type Problem } from "./differences.ts";
 import { Provenance } from "./provenance.ts";
-import { inTodaysWords } from "./reworded.ts";
 
 /** Sentences that this version words from codes, and that another may word otherwise. */
 const WORDED = /^(warnings|confidence\.reasons)\[|^claims\[\d+\]\.(reason|debate\.reasons)/;
@@ -73,9 +72,7 @@ export function verifyRun({ entries, state, verdict, stated }: LoadedRun): Verif
   const { rulesVersion } = state;
   const isOurs = rulesVersion === RULES_VERSION;
   const { decisions, problems: replayed } = replay(isOurs ? entries : []);
-  const restated = stated
-    ? differences(inTodaysWords(stated), { ...verdict, events: entries }, "", "the events give")
-    : [];
+  const restated = stated ? differences(stated, { ...verdict, events: entries }, "", "the events give") : [];
   const problems = [
     ...checkChain(entries),
     ...replayed,

@@ -1,0 +1,94 @@
+import { termsOf } from "../../evidence/text/terms.ts";
+import type { Bearing } from "../../record/parts.ts";
+import { DATA_RULE, data, lines } from "../roles/briefing.ts";
+import { choice, object } from "../roles/fields.ts";
+import type { Bearings } from "./bearing.ts";
+import { allInOrder, type Clerk, type ClerkTask, hear } from "./clerk-task.ts";
+import type { Support, SupportItem } from "./support.ts";
+
+// A small model that gets a list of claims gives them all one mark. It does far better on one passage and one
+// multiple-choice question, so that is all it is asked, and code works out the marks and the bearings.
+
+const UNKNOWN = "unknown";
+const SOMETHING_ELSE = "something else";
+
+/** More would suit the pairs of bench/clerk.ts, but would leave half of the paraphrases of bench/check.ts unread. */
+const LEAST_SHARED_WORDS = 0.4;
+
+const isLatin = (text: string) => !/[^\P{L}\p{Script=Latin}\p{Script=Greek}]/u.test(text);
+
+const CONDITION = /\b(?:if|unless|provided that|as long as|only when)\b|[하되으다라]면[ ,]|경우/i;
+
+/** The share of the claim's words that a text holds. */
+function overlap(text: string, claim: string): number {
+  const [held, wanted] = [new Set(termsOf(text)), [...new Set(termsOf(claim))]];
+  return wanted.filter((term) => held.has(term)).length / Math.max(1, wanted.length);
+}
+
+/** Given a passage on some other matter, a small model answers from memory. Across scripts, words cannot tell. */
+export function speaksOf(passage: string, claim: string): boolean {
+  return overlap(passage, claim) >= LEAST_SHARED_WORDS || isLatin(passage) !== isLatin(claim);
+}
+
+/** A small model reads past an "if", so a claim that drops one from the sentence most like it is only partly supported. */
+export function mindingConditions({ claim, passages }: SupportItem, found: Support): Support {
+  if (found.mark !== "supported" || CONDITION.test(claim)) return found;
+  const sentences = found.basis.flatMap((position) => passages[position]?.split(/(?<=[.!?])\s+/) ?? []);
+  const [nearest = ""] = sentences.sort((a, b) => overlap(b, claim) - overlap(a, claim));
+  return CONDITION.test(nearest) ? { ...found, mark: "partial" } : found;
+}
+
+function readingTask(passage: string, question: string, answers: string[]): ClerkTask<string> {
+  const offered = [...new Set([...answers, UNKNOWN])];
+  return {
+    name: "reading",
+    system: `You answer from a passage alone, never from what you know. ${DATA_RULE} Reply with one JSON object.`,
+    prompt: lines(
+      `Going only by the passage, answer the question. If the passage does not say, the answer is "${UNKNOWN}". Reply as in {"answer": "..."}.`,
+      data("passage", [passage]),
+      `Question: ${question}`,
+      `Answers: ${offered.map((answer) => JSON.stringify(answer)).join(", ")}`,
+    ),
+    shape: object({ answer: choice(offered) }),
+    read: ({ answer }) => String(answer),
+    temperature: 0,
+    maxOutputTokens: 200,
+    forVerdict: true,
+  };
+}
+
+async function supportOf(clerk: Clerk, key: string, { claim, passages }: SupportItem): Promise<Support> {
+  const answers = await allInOrder(
+    passages.map(async (passage, index) =>
+      speaksOf(passage, claim)
+        ? hear(clerk, `${key}/${index}`, readingTask(passage, `True or false: ${claim}`, ["true", "false"]))
+        : UNKNOWN,
+    ),
+  );
+  const saying = (wanted: string) => answers.flatMap((answer, position) => (answer === wanted ? position : []));
+  const [backing, denying] = [saying("true"), saying("false")];
+  if (backing.length > 0) return { mark: denying.length > 0 ? "partial" : "supported", basis: backing };
+  return { mark: denying.length > 0 ? "contradicted" : "unsupported", basis: denying };
+}
+
+export function supportsOf(clerk: Clerk, key: string, items: SupportItem[]): Promise<Support[]> {
+  return allInOrder(items.map((item, index) => supportOf(clerk, `${key}/${index}`, item)));
+}
+
+/** A claim is for the answer that it points to, and against the others. */
+export function bearingsOf(
+  clerk: Clerk,
+  key: string,
+  { question, answers, stances }: { question: string; answers: string[]; stances: string[] },
+  claims: string[],
+): Promise<Bearings["claims"]> {
+  const offered = answers.length > 1 ? answers : [...answers, SOMETHING_ELSE];
+  return allInOrder(
+    claims.map(async (claim, index) => {
+      const pointedTo = await hear(clerk, `${key}/${index}`, readingTask(claim, question, offered));
+      const bearingOn = (stance: string): Bearing =>
+        pointedTo === UNKNOWN || !answers.includes(stance) ? "beside" : pointedTo === stance ? "for" : "against";
+      return stances.map(bearingOn);
+    }),
+  );
+}
