@@ -43,7 +43,7 @@ export function withRunFlags(command: Command): Command {
   return withModelFlags(command)
     .option("--search <name>", "brave, tavily, tavily-keyless, exa, searxng, wikipedia or none; repeatable", repeatable)
     .option("--sources <path|url>", "references that you trust: a file, folder or page; repeatable", repeatable)
-    .option("--rounds <1..5>", "the most rounds (default: 5; on a CPU, 1)", toNumber)
+    .option("--rounds <1..5>", "the most rounds (default: 5; with a small model, 1)", toNumber)
     .option("--stakes <level>", "low, medium or high; high adds an expert to the jury")
     .option("--lang <code>", "the language of the report (default: the question's)")
     .option("--seed <number>", "fixes the seating and the sampling", toNumber)

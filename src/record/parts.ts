@@ -24,7 +24,7 @@ export const Setup = z.object({
   judge: z.string().nullable(),
   clerk: z.string().nullable(),
   maxRounds: z.number(),
-  /** A debater runs on a CPU, where every token is felt: fewer passages, claims and points. */
+  /** A model of the run is small, so there are fewer passages, claims and points. */
   frugal: z.boolean(),
   stakes: Stakes.nullable(),
   lang: z.string().nullable(),
