@@ -77,9 +77,9 @@ test.each([
 
 test("front matter, code and markup are not put to the model", () => {
   const text =
-    "---\ntitle: T\n---\n# Big **news**\n\n1. See [the port](https://x.example/2020).\n\n```\nx = 1\n```\n> It is\n> old.[2]\n";
+    "---\ntitle: T\n---\n# Big **news** today\n\n1. See [the port](https://x.example/2020).\n\n```\nx = 1\n```\n> It is\n> old.[2]\n";
   expect(cut(text)[0].sentences.map(({ text, place }) => [text, place.line, place.lastLine])).toEqual([
-    ["Big news", 4, 4],
+    ["Big news today", 4, 4],
     ["See the port.", 6, 6],
     ["It is old.", 11, 12],
   ]);
@@ -107,4 +107,15 @@ test("sentences keep their order, offsets and lines in any text", () => {
     }
   };
   fc.assert(fc.property(fc.array(parts, { maxLength: 40 }), holds), { seed: 1, numRuns: 150 });
+});
+
+test("a heading is read only when it is long enough to state something", () => {
+  const pieces = cut(
+    "# Backups\n\n## Data retention\n\n## Backups never expire\n\n## 백신은 위험하다\n\nPrices fell.\n",
+  );
+  expect(pieces.flatMap(({ sentences }) => sentences.map(({ text }) => text))).toEqual([
+    "Backups never expire",
+    "백신은 위험하다",
+    "Prices fell.",
+  ]);
 });

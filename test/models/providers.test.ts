@@ -303,6 +303,15 @@ describe("compat", () => {
     expect(JSON.stringify(last().body)).not.toContain('"maxLength"');
   });
 
+  test.each([
+    [3.1e9, true],
+    [8e9, false],
+    [undefined, false],
+  ])("with %s parameters, whether llama-server's model is small is %s", async (n_params, small) => {
+    const { model } = await open("compat:any", chatApi(listOf({ id: "m", owned_by: "llamacpp", meta: { n_params } })));
+    expect(model.small).toBe(small);
+  });
+
   test("Ollama's small context is assumed behind its compatible API", async () => {
     const { model, settings } = await open("compat:q", chatApi(listOf({ id: "q:latest", owned_by: "library" })));
     expect(model.contextTokens).toBe(4096);

@@ -36,6 +36,18 @@ describe("the rulings", () => {
     expect(run.verdict.dissent).not.toBeNull();
   });
 
+  test("unanswered claims against one stance are put to the judge once, and share the ruling", async () => {
+    const run = await play({ scripts: cast(SPLIT, { attack: noPoints }), pages: MIXED, rounds: 1 });
+    const { conflicts } = run.state;
+    expect(conflicts.length).toBeGreaterThan(2);
+    expect(
+      callsOf(run, "judge")
+        .at(-1)
+        .prompt.match(/^X\d+:/gm),
+    ).toHaveLength(2);
+    expect(conflicts.map(({ ruling }) => ruling.opinions[0])).toEqual(conflicts.map(() => "draw"));
+  });
+
   test("a stance is not won on true but irrelevant claims", async () => {
     const green = (turn) => [quote(shown(turn, "green"))];
     const replies = {
