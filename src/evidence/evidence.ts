@@ -21,6 +21,8 @@ export interface Evidence {
   readonly services: string[];
   /** How many of the user's own documents are searched. */
   readonly documents: number;
+  /** Starts loading what a first search needs. */
+  prepare?(): void;
   /** Rejects only when aborted: a failed service or page is part of the result. */
   search(query: Query, signal: AbortSignal): Promise<Retrieval>;
   close(): Promise<void>;

@@ -43,6 +43,9 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
   return {
     services: webs.flatMap((web) => web.services),
     documents: held.length + (index?.documents ?? 0),
+    prepare() {
+      for (const web of webs) web.prepare?.();
+    },
     async search(query, signal) {
       signal.throwIfAborted();
       const found = await Promise.all(webs.map((web) => web.search(query, signal)));

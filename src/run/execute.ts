@@ -41,6 +41,7 @@ export async function execute(
     const play = state.setup.check
       ? (await import("../protocols/check/check.ts")).checkClaims
       : PROTOCOLS[state.setup.protocol];
+    backends.evidence.prepare?.();
     await journal.close(await play(journalledDebate(journal, backends, budget, stopped)));
     return state;
   } catch (error) {

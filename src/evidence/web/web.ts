@@ -18,6 +18,7 @@ export type { Page, WebSettings };
 export interface Web {
   /** Display names. */
   services: string[];
+  prepare?(): void;
   /** Rejects only when aborted or closed. `query.text` is never sent anywhere. */
   search(query: Query, signal: AbortSignal): Promise<Findings>;
   close(): Promise<void>;
@@ -40,7 +41,7 @@ function openService(name: string, settings: WebSettings): Service {
   );
 }
 
-/** The HTTP stack is slow to load, so it waits for the first search. */
+/** The HTTP stack is slow to load, so it waits until a run has begun. */
 async function openSearcher(services: Service[], settings: WebSettings): Promise<Searcher> {
   const { Searcher } = await import("./searcher.ts");
   return new Searcher(services, settings);
@@ -50,12 +51,17 @@ export function openWeb(names: string[], settings: WebSettings): Web {
   const services = [...new Set(names)].map((name) => openService(name, settings));
   if (services.length > 0) proxiesOf(settings.env);
   let searcher: Promise<Searcher> | undefined;
+  const opened = () => {
+    searcher ??= openSearcher(services, settings);
+    return searcher;
+  };
   return {
     services: services.map(({ label }) => label),
+    // A failure shows at the first search.
+    prepare: () => void opened().catch(() => {}),
     async search(query, signal) {
       if (services.length === 0) return { pages: [], failures: [] };
-      searcher ??= openSearcher(services, settings);
-      return (await searcher).search(query, signal);
+      return (await opened()).search(query, signal);
     },
     async close() {
       const closing = searcher;
