@@ -84,7 +84,9 @@ try {
   await runBatch(1);
   const { calls, longestChain } = seen;
   const ideal = (Math.ceil(debates / atATime) * longestChain * delayMs) / 1000;
+  const before = process.cpuUsage();
   const { seconds, usage } = await runBatch(debates, flags.profile);
+  const { user, system } = process.cpuUsage(before);
   console.table({
     debates: `${debates}, ${atATime} at a time, ${delayMs} ms a call`,
     "calls a debate": `${((seen.calls - calls) / debates).toFixed(1)}, ${longestChain} in a row`,
@@ -92,6 +94,7 @@ try {
     "share of the ideal rate": `${((100 * ideal) / seconds).toFixed(0)}%`,
     "peak memory": `${Math.round(usage.maxRSS / 1024)} MB`,
     "CPU a debate": `${((usage.userCPUTime + usage.systemCPUTime) / 1000 / debates).toFixed(0)} ms`,
+    "the models' server, besides": `${((user + system) / 1000 / debates).toFixed(0)} ms`,
   });
 } finally {
   server.closeAllConnections();

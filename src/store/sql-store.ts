@@ -98,8 +98,9 @@ export function sqlStore(database: Database): Store {
     },
 
     async rows(id, afterSeq = 0) {
-      await requireRun(id);
-      return database.run((queries) => readRows(queries, id, afterSeq));
+      const rows = isPlain(id) ? await database.run((queries) => readRows(queries, id, afterSeq)) : [];
+      if (rows.length === 0) await requireRun(id);
+      return rows;
     },
 
     watch: (id, afterSeq, signal) => watchers.watch(id, afterSeq, signal),

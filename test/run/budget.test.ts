@@ -144,7 +144,11 @@ describe("--max-time, on a simulated clock", () => {
     outcomeOf(debate(QUESTION, { ...options, models, search: slowSearch })).then((outcome) => {
       result = outcome;
     });
-    while (!result) await vi.advanceTimersByTimeAsync(20);
+    while (!result) {
+      await vi.advanceTimersByTimeAsync(20);
+      // A step takes two turns of the event loop: one to be stored, and one to go on.
+      await new Promise(setImmediate);
+    }
     restore();
     // The store's writes may take a few ticks of the clock.
     if (!result.error) expect(result.elapsedMs).toBeLessThanOrEqual(maxTime + 200);
