@@ -254,6 +254,11 @@ describe("budget and second runs", () => {
     ["nothing changed", 0, async () => {}],
     ["a source changed", 4, async ({ cwd }) => writeFileSync(join(cwd, "notes/port.md"), "The port is shut.")],
     ["a source was removed", 4, async ({ cwd }) => rmSync(join(cwd, "notes/port.md"))],
+    [
+      "a site's reliability changed",
+      4,
+      ({ engine }) => void Object.assign(engine.settings.config.reliability, { "a.example": "low" }),
+    ],
     ["the run was deleted", 4, ({ engine }, id) => engine.store.delete(id)],
     [
       "the run that a later one drew on was deleted",

@@ -31,7 +31,7 @@ export async function seriesKey(
   { setup, inputs }: Plan,
   signal?: AbortSignal,
 ): Promise<string | null> {
-  const { cwd } = settings;
+  const { cwd, config } = settings;
   // The document may lie among the sources, and editing it changes no evidence.
   const files = setup.sources
     .flatMap((source) => (isUrl(source) ? [] : listFiles(source, cwd).files))
@@ -45,7 +45,7 @@ export async function seriesKey(
   );
   const attachments = inputs.attachments.filter(({ name }) => !locations.includes(name));
   const { models, judge, clerk, search, maxRounds, stakes, lang } = setup;
-  const asked = [RULES_VERSION, models, judge, clerk, inputs.baseUrl, maxRounds, stakes, lang];
+  const asked = [RULES_VERSION, models, judge, clerk, inputs.baseUrl, maxRounds, stakes, lang, config.reliability];
   return `check:${hashOf([cwd, document.name, document.date, asked, search, files, pages, attachments])}`;
 }
 
