@@ -20,6 +20,10 @@ const MORE = {
   },
   retried: { scripts: { alpha: seat("yes", unfounded), beta: seat("yes", unfounded), gamma: seat("no") } },
   arithmetic: { scripts: { alpha: seat("4", selfContained), beta: seat("4"), gamma: seat("5") } },
+  "panel with a clerk that fails by one wrong merge": {
+    protocol: "panel",
+    scripts: { alpha: seat("bootstrap", { bearing: amend({ pair3: "same" }) }), beta: seat("self-fund") },
+  },
 };
 const runs = await sampleRuns();
 for (const [name, sample] of Object.entries(MORE)) runs[name] = (await play(sample)).entries;
@@ -85,6 +89,7 @@ test("the runs hold every kind of decision", () => {
   const events = Object.values(runs).flatMap((entries) => entries.map(({ event }) => event));
   expect(events.some(({ objection }) => objection?.sustained)).toBe(true);
   expect(events.some(({ retrial }) => retrial?.kind === "evidence" && !retrial.skipped)).toBe(true);
+  expect(events.some(({ misses, passed }) => misses === 1 && !passed)).toBe(true);
   expect(events.some(({ moves }) => moves?.length)).toBe(true);
   expect(events.some(({ rulings }) => rulings?.length)).toBe(true);
 });

@@ -41,6 +41,8 @@ export function redecided(state: State, event: Event): Event | null {
     case "cast":
       return cast(state, event);
     case "clerk-tested":
+      // A wrong merge fails the panel's clerk at once, and the record does not say of which kind a single miss was.
+      if (state.setup.protocol === "panel" && event.misses === 1) return null;
       return { ...event, passed: event.misses < CLERK_FAILS_AT_MISSES };
     case "checked":
       return { ...event, marks: event.marks.map((marked) => mark(state, marked)) };
