@@ -95,6 +95,11 @@ describe("a call", () => {
     expect((await ask()).text).toBe("it is [key]");
   });
 
+  test("leaves a word in the reply, though some password on the machine is that word", async () => {
+    const { ask } = command('console.log("use postgres")', { POSTGRES_PASSWORD: "postgres" });
+    expect((await ask()).text).toBe("use postgres");
+  });
+
   test("finds no program through a relative PATH entry or a relative path", async () => {
     const { settings, bin } = command("");
     const near = relative(process.cwd(), bin);

@@ -134,6 +134,18 @@ describe("codex", () => {
     expect(readFileSync(auth, "utf8")).toContain("fresh");
   });
 
+  test("with a provider of the user's needs that provider's key, and keeps it out of errors", async () => {
+    const machine = scratchMachine();
+    imitate(machine, "codex", 'console.error("Error: bad " + process.env.GATE_AUTH); process.exit(1);');
+    machine.write(".codex/config.toml", 'model_provider = "gate"\n[model_providers.gate]\nenv_key = "GATE_AUTH"');
+    expect(await probeOf("codex", machine)).toMatchObject({
+      state: "logged-out",
+      advice: expect.stringContaining("set GATE_AUTH"),
+    });
+    machine.settings.env.GATE_AUTH = "hunter2hunter2";
+    await expect(ask("codex", machine)).rejects.toThrow(/bad \[key\]/);
+  });
+
   test("with a broken config is passed over, and the config is not quoted", async () => {
     const machine = scratchMachine();
     imitate(machine, "codex");
@@ -157,6 +169,14 @@ test("gemini reads commented settings and its own .env, gets each @ escaped, and
     env: { GEMINI_API_KEY: "saved-key" },
   });
   expect(runs()[0]?.env).not.toHaveProperty("OTHER_KEY");
+});
+
+test("a CLI that is pointed at a cloud platform names that as the one who gets the text", async () => {
+  const machine = scratchMachine({ GOOGLE_GENAI_USE_VERTEXAI: "true", GOOGLE_VERTEX_BASE_URL: "https://gate.example" });
+  imitate(machine, "gemini");
+  fakeCli(machine, "claude", 'say(args[0] === "auth" ? { loggedIn: true, apiProvider: "bedrock" } : "--safe-mode")');
+  expect((await openCli("gemini", machine.settings)).destination).toBe("gate.example");
+  expect((await openCli("claude", machine.settings)).destination).toBe("your bedrock account");
 });
 
 test.each(["gh copilot", "gh-copilot:gpt-5"])("%s runs copilot itself and never gh", async (name) => {

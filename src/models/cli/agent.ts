@@ -39,7 +39,7 @@ export interface Seat {
   /** It is known to spend an API key, not a subscription. */
   spendsKey: boolean;
   takes: { schema: boolean; temperature: boolean };
-  /** Keys that were read from the CLI's files, so that its output can be cleaned of them too. */
+  /** Keys that only the CLI's files hold or name, so that its output can be cleaned of them too. */
   storedKeys?: Env;
   invoke(call: Call, folder: string): Invocation;
   read(output: Output): Answer;

@@ -31,9 +31,9 @@ export const claude: AgentCli = {
     if (!help.stdout.includes("--safe-mode")) {
       throw new NotReady("unsafe", "This version of claude cannot be locked down: run `claude update`.");
     }
-    const { env, spendsKey } = await login(host);
+    const { env, spendsKey, cloud } = await login(host);
     return {
-      destination: destinationOf("Anthropic", env.ANTHROPIC_BASE_URL),
+      destination: cloud ? `your ${cloud} account` : destinationOf("Anthropic", env.ANTHROPIC_BASE_URL),
       family: claude.family,
       contextTokens: 200_000,
       spendsKey,
@@ -49,7 +49,7 @@ export const claude: AgentCli = {
   },
 };
 
-async function login(host: Host): Promise<{ env: Env; spendsKey: boolean }> {
+async function login(host: Host): Promise<{ env: Env; spendsKey: boolean; cloud: string | undefined }> {
   const all: Env = {
     ...pick(host.env, OWN),
     ...(host.env.CLAUDE_CODE_USE_BEDROCK && pick(host.env, /^AWS_/)),
@@ -61,8 +61,9 @@ async function login(host: Host): Promise<{ env: Env; spendsKey: boolean }> {
   for (const env of key && !all.ANTHROPIC_BASE_URL ? [keyless, all] : [all]) {
     const status = parseJson((await host.look(() => ({ args: ["auth", "status"], env }))).stdout);
     if (at(status, "loggedIn") !== true) continue;
-    const viaCloud = (textAt(status, "apiProvider") ?? "firstParty") !== "firstParty";
-    return { env, spendsKey: Boolean(viaCloud || at(status, "apiKeySource") || env.ANTHROPIC_AUTH_TOKEN) };
+    const provider = textAt(status, "apiProvider");
+    const cloud = provider === "firstParty" ? undefined : provider;
+    return { env, cloud, spendsKey: Boolean(cloud || at(status, "apiKeySource") || env.ANTHROPIC_AUTH_TOKEN) };
   }
   throw new NotReady("logged-out", "claude is not logged in: run `claude auth login`.");
 }

@@ -60,6 +60,8 @@ export const codex: AgentCli = {
     const env = pick(host.env, ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "CODEX_CA_CERTIFICATE", providerKey]);
     const auth = parseJson(await readIfPresent(join(userFolder, "auth.json")));
     if (!(auth || provider || env.CODEX_API_KEY || env.CODEX_ACCESS_TOKEN)) throw noLogin(user);
+    if (providerKey && !env[providerKey])
+      throw new NotReady("logged-out", `codex has no key for its provider: set ${providerKey}.`);
     const catalogue = await toollessCatalogue(host);
     const links = ["auth.json", "auth.lock"].filter((name) => existsSync(join(userFolder, name)));
     const kept = Object.fromEntries(Object.entries(user).filter(([name]) => KEPT.includes(name)));
@@ -69,7 +71,7 @@ export const codex: AgentCli = {
       contextTokens: 200_000,
       spendsKey: Boolean(env.CODEX_API_KEY || providerKey || (at(auth, "OPENAI_API_KEY") && !at(auth, "tokens"))),
       takes: { schema: true, temperature: false },
-      storedKeys: { OPENAI_API_KEY: textAt(auth, "OPENAI_API_KEY") },
+      storedKeys: { OPENAI_API_KEY: textAt(auth, "OPENAI_API_KEY"), PROVIDER_KEY: providerKey && env[providerKey] },
       invoke: (call, folder) => ({
         args: [
           ...LOCKED_ARGS,

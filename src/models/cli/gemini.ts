@@ -37,8 +37,9 @@ export const gemini: AgentCli = {
     if (!authType || unfinished) {
       throw new NotReady("logged-out", "gemini is not logged in: run `gemini` and sign in, or set GEMINI_API_KEY.");
     }
+    const baseUrl = authType === "vertex-ai" ? env.GOOGLE_VERTEX_BASE_URL : env.GOOGLE_GEMINI_BASE_URL;
     return {
-      destination: destinationOf("Google", env.GOOGLE_GEMINI_BASE_URL),
+      destination: destinationOf("Google", baseUrl),
       family: gemini.family,
       contextTokens: 1_000_000,
       spendsKey: authType === "gemini-api-key" || authType === "vertex-ai",

@@ -13,11 +13,14 @@ const MAX_PROMPT_BYTES = 3 * 2 ** 20;
 /** Options that a CLI accepts but the model behind it may refuse, by the words of such a refusal. */
 const REFUSALS = { schema: /schema|response.?format|grammar/i, temperature: /temperature/i };
 const OPTIONS = ["schema", "temperature"] as const;
+/** A password such as "postgres". In a reply it is just that word, and blanking it would garble the answer. */
+const PLAIN_WORD = /^[a-z]{1,15}$/i;
 
 /** Makes a model of a seat: one sealed run of the program for each call. */
 export function seatedModel(id: string, program: string, seat: Seat, settings: ModelSettings): Model {
   const timeoutMs = settings.callTimeoutMs ?? DEFAULT_TIMEOUT_MS;
   const secrets = secretsIn(settings.env, seat.storedKeys ?? {});
+  const withoutKeys = redactor(secrets.filter((secret) => !PLAIN_WORD.test(secret)));
   const takes = { ...seat.takes };
 
   function failure(what: string, cause: string, cure: string): ModelError {
@@ -52,8 +55,7 @@ export function seatedModel(id: string, program: string, seat: Seat, settings: M
     if (answer.usedTool) {
       throw failure("used a tool although all were turned off, so its reply is refused", "", "Use another model");
     }
-    if (output.exitCode === 0 && answer.text?.trim())
-      return replyOf(redactor(secrets)(answer.text.trim()), answer, call);
+    if (output.exitCode === 0 && answer.text?.trim()) return replyOf(withoutKeys(answer.text.trim()), answer, call);
 
     const cause = answer.fault ?? (lastWords(output.stderr) || output.stdout);
     const refused = OPTIONS.find((option) => call[option] !== null && REFUSALS[option].test(cause));
