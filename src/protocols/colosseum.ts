@@ -6,7 +6,7 @@ import { closeRound, weighVotes } from "../referee/rounds.ts";
 import { castRoles, seatModels, switchRoles } from "../referee/seating.ts";
 import { assumeFindings, besideClerk } from "./clerk/clerk.ts";
 import { type Debate, warn } from "./debate.ts";
-import { hearObjection, ruleAndDraft } from "./phases/jury.ts";
+import { hearObjection, ruleAndDraft, searchDraft } from "./phases/jury.ts";
 import { buildFactBase, draftBlind, foreseeFirstSearch, parseQuestion } from "./phases/opening.ts";
 import { admitMaterial } from "./phases/passages.ts";
 import { retryEvidence, retryIndependence } from "./phases/retrials.ts";
@@ -64,10 +64,15 @@ function foreseeNextStep(debate: Debate): void {
     });
 }
 
-/** After a unanimous blind vote the judge drafts beside the attack, in case the attack and the clerk change nothing. */
+/**
+ * After a unanimous blind vote the judge drafts beside the attack, and the draft is searched for, in case the attack
+ * and the clerk change nothing.
+ */
 function foreseeEasyVerdict(debate: Debate): void {
-  debate.lookAhead(async (forecast) => {
+  const play = async (forecast: Debate) => {
     assumeFindings(forecast, true);
     await ruleAndDraft(forecast);
-  });
+    await searchDraft(forecast);
+  };
+  debate.lookAhead(play, { hears: 1 });
 }

@@ -75,7 +75,7 @@ export function journalledDebate(
     return searched.result;
   };
 
-  function lookAhead(play: (forecast: Debate) => Promise<unknown>): void {
+  function lookAhead(play: (forecast: Debate) => Promise<unknown>, { hears = 0 } = {}): void {
     // On this machine a wasted call would take its time from the calls that count, and near the limit their money.
     if ([...models.values()].some((model) => model.local) || !budget.affordsForecast) return;
     const copy = copyState(state);
@@ -85,8 +85,8 @@ export function journalledDebate(
       emit: (event) => apply(copy, { event, at: copy.lastAt }),
       traits,
       search,
-      // The call is started and its answer never comes back, which is where the forecast ends.
-      ask: (key, id, task) => new Promise(() => ask(key, id, task).catch(ignore)),
+      // The forecast ends at a call that is started and whose answer never comes back.
+      ask: (key, id, task) => (hears-- > 0 ? ask(key, id, task) : new Promise(() => ask(key, id, task).catch(ignore))),
       lookAhead: ignore,
     };
     play(forecast).catch(ignore);

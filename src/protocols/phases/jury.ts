@@ -136,13 +136,18 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
   else answerFromRecord(debate, stance);
 }
 
+/** The devil's advocate's search, on the draft's sentences. */
+export async function searchDraft(debate: Debate): Promise<string[]> {
+  const { state } = debate;
+  const query = `${state.setup.question} ${textOf(state, state.answers.at(-1)?.sentences ?? [])}`;
+  const limit = sizesOf(state).advocatePassages;
+  return (await lookUp(debate, "jury/advocate", [{ by: "advocate", query, limit }])).flat();
+}
+
 async function object(debate: Debate): Promise<void> {
   const { state } = debate;
   const sentences = state.answers.at(-1)?.sentences ?? [];
-  const query = `${state.setup.question} ${textOf(state, sentences)}`;
-  const [found = []] = await lookUp(debate, "jury/advocate", [
-    { by: "advocate", query, limit: sizesOf(state).advocatePassages },
-  ]);
+  const found = await searchDraft(debate);
   const passages = [...found, ...claimsOf(state, sentences).flatMap((claim) => claim.passages)];
   const { value } = await assign(
     debate,
