@@ -71,6 +71,10 @@ const reasons = {
   ],
   caveat: ["The answer itself cites evidence on the other side.", "답변 자체가 반대쪽 근거도 인용합니다."],
   "opposed-open": ["A checked claim opposes it and still stands.", "검증된 반대 주장이 그대로 남아 있습니다."],
+  "answer-unchecked": [
+    "The clerk could not confirm the judge's sentence from the passages quoted.",
+    "서기가 인용된 구절에서 재판장의 문장을 확인하지 못했습니다.",
+  ],
   "left-drawn": ["The jury left a conflict undecided.", "배심원단이 가리지 못한 충돌이 남았습니다."],
   "judge-only": [
     "No debater's claim backs it; only the judge's own sentences do.",

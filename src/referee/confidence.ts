@@ -6,7 +6,7 @@ import { RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
 import { scores } from "./scores.ts";
 import { countWitnesses, reliabilityOf } from "./sources.ts";
 import { allStances, blindTally, currentTally, holdersOf, liveVoters, voters } from "./stances.ts";
-import { argued, backs, hurts, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
+import { argued, backs, claimsOf, hurts, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
 
 /** One thing that is true of the run, and the highest level that it allows. */
 export type Ceiling = [Level, Note];
@@ -64,6 +64,10 @@ function onEvidence(state: State, stance: string): Ceiling[] {
   const { evidence } = scores(state);
   const ceilings = [seatCeiling(state, stance, "MEDIUM"), opposition(state, stance), ...backing(state, stance)];
   if (evidence < RETRY_BELOW_EVIDENCE) ceilings.push(["MEDIUM", note("weak-evidence", evidence)]);
+  // A small clerk errs often enough that its reading of the answer must agree with its reading of the evidence.
+  const sentences = claimsOf(state, state.answers.at(-1)?.sentences ?? []);
+  if (state.setup.frugal && sentences.some(({ cited, mark }) => cited.length > 0 && mark !== "supported"))
+    ceilings.push(["MEDIUM", note("answer-unchecked")]);
   return ceilings;
 }
 

@@ -30,17 +30,28 @@ export function markByCode(state: State, claim: Claim): Marking | null {
   return basis.length > 0 ? { mark: "supported", basis } : null;
 }
 
-/** The clerk's mark, within what code knows: a quotation is supported, and figures must be those of the basis. */
-export function capMark(state: State, claim: Claim, { mark, basis }: Marking): Marking {
-  const quoted = wasRetried(claim) ? quotedPassages(state, claim) : [];
-  if (quoted.length > 0)
-    return { mark: "supported", basis: [...new Set([...quoted, ...(mark === "supported" ? basis : [])])] };
-  if (mark !== "supported") return { mark, basis: mark === "partial" || mark === "contradicted" ? basis : [] };
+function misstates(state: State, claim: Claim, basis: string[]): boolean {
   const texts = basis.map((id) => byId(state.passages, id)).map(({ text, lines }) => `${text}\n${lines ?? ""}`);
   // A passage speaks within its source, whose title and date the clerk sees too.
   const headings = basis.map((id) => sourceOf(state, id)).map(({ title, date }) => `${title}\n${date ?? ""}`);
   const invents = claim.kind === "fact" && unstatedNumbers(claim.text, [...texts, ...headings]).length > 0;
-  return { mark: invents || flipsComparison(claim.text, texts) ? "partial" : mark, basis };
+  return invents || flipsComparison(claim.text, texts);
+}
+
+/** The clerk's mark, within what code knows: a quotation is supported, and figures must be those of the basis. */
+export function capMark(state: State, claim: Claim, { mark, basis }: Marking): Marking {
+  const quoted = wasRetried(claim) ? quotedPassages(state, claim) : [];
+  if (quoted.length > 0) {
+    const gained = mark === "supported" ? basis.filter((id) => !misstates(state, claim, [id])) : [];
+    return { mark: "supported", basis: [...new Set([...quoted, ...gained])] };
+  }
+  if (mark !== "supported") return { mark, basis: mark === "partial" || mark === "contradicted" ? basis : [] };
+  return { mark: misstates(state, claim, basis) ? "partial" : mark, basis };
+}
+
+/** What the clerk never read is unchecked, but a quotation stays supported. */
+export function markWithoutClerk(state: State, claim: Claim): Marking {
+  return capMark(state, claim, { mark: "unchecked", basis: [] });
 }
 
 /** With no clerk, a claim is taken to be on its speaker's side. */

@@ -75,8 +75,10 @@ function reading(prompt: string, sideOf: (text: string) => string | null): strin
     /<data kind="passage">\n(.*)\n<\/data>\nQuestion: (.*)\nAnswers: (.*)$/s.exec(prompt) ?? [];
   const claim = /^True or false: (.*)/s.exec(question)?.[1];
   if (knownAnswer(passage) === false) return "unknown";
-  const side = claim ? String(knownAnswer(claim) ?? (bare(passage).includes(bare(claim)) || null)) : sideOf(passage);
-  return offered.includes(JSON.stringify(side ?? "unknown")) ? (side ?? "unknown") : "unknown";
+  if (claim) return (knownAnswer(claim) ?? bare(passage).includes(bare(claim))) ? "true" : "unknown";
+  const side = sideOf(passage);
+  const choices = side === null ? [] : [side, "something else"];
+  return choices.find((choice) => offered.includes(JSON.stringify(choice))) ?? "unknown";
 }
 
 function read({ name, prompt }: Pick<ModelRequest, "name" | "prompt">): Omit<Turn, "usual"> {

@@ -29,10 +29,10 @@ const missing = (count) =>
   });
 
 describe("the controls", () => {
-  test.each(["en", "ko"])("in %s are four to accept and five to refuse, and code cannot decide them", (lang) => {
+  test.each(["en", "ko"])("in %s are four to accept and six to refuse, and code cannot decide them", (lang) => {
     const { support, irrelevant } = pickControls(7, lang);
-    const answers = [...support.map(({ accept }) => accept), ...irrelevant.map(knownAnswer)];
-    expect(answers.toSorted()).toEqual([...Array(5).fill(false), ...Array(4).fill(true)]);
+    const answers = [...support.map(({ right }) => right.includes("supported")), ...irrelevant.map(knownAnswer)];
+    expect(answers.toSorted()).toEqual([...Array(6).fill(false), ...Array(4).fill(true)]);
     expect(support.filter(({ claim, passages }) => quotesWholeSentence(claim, passages[0]))).toEqual([]);
   });
 

@@ -10,7 +10,7 @@ import { amend, QUESTION, seat } from "../support/debates.ts";
 
 const SENTENCE = "The Harwick bridge reopened to lorries after its deck was rebuilt.";
 
-async function withSmallModel(replies) {
+async function withSmallModel(replies, text = `## Bridge\n\n${SENTENCE}`) {
   const home = mkdtempSync(join(tmpdir(), "colosseum-test-"));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   const quoting = {
@@ -19,7 +19,7 @@ async function withSmallModel(replies) {
     objection: () => ({ quote: "P1" }),
   };
   const model = { ...scriptedModel("tiny", seat("yes", { ...quoting, ...replies })), small: true };
-  const attachments = [{ name: "bridge.md", text: `# Harwick\n\n## Bridge\n\n${SENTENCE}\n` }];
+  const attachments = [{ name: "bridge.md", text: `# Harwick\n\n${text}\n` }];
   return debate(QUESTION, { models: [model], attachments, home, env: {}, keep: false });
 }
 
@@ -39,6 +39,36 @@ test("a small model has one round, and its claims are passages that code checks"
 test("its judge's sentence is checked against the passages that won", async () => {
   const verdict = await withSmallModel({ judge: amend({ answer: "Yes, and it carries 900 lorries a day." }) });
   expect(verdict.answer).toBe(`Yes, and it carries 900 lorries a day. [unverified] ${SENTENCE}`);
+  expect(verdict.confidence.level).toBe("MEDIUM");
+});
+
+test("a search for a quotation looks past it, so the other side's passage is heard", async () => {
+  const banned = "Police say that lorries are banned from the Harwick bridge, which is not open.";
+  const quoting =
+    (word) =>
+    ({ passages }) => ({ quote: passages.find(({ text }) => text.includes(word)).id });
+  const draft = amend((turn) => ({ claims: [quoting("reopened")(turn)] }));
+  const [attack, objection] = [amend({ points: [] }), quoting("banned")];
+  const verdict = await withSmallModel(
+    { draft, attack, objection },
+    `## Bridge\n\n${SENTENCE}\n\n## Police\n\n${banned}`,
+  );
+  const afterDrafts = verdict.searches.filter(({ round }) => round > 0).flatMap(({ passages }) => passages);
+  expect([...new Set(afterDrafts)]).toEqual([verdict.passages.find(({ text }) => text.includes(banned)).id]);
+  expect(verdict.objection.sustained).toBe(true);
+});
+
+test("the clerk sees the heading that a quotation stands under", async () => {
+  const prompts = [];
+  await withSmallModel({ reading: ({ prompt }) => void prompts.push(prompt) }, `## Myth\n\n${SENTENCE}`);
+  expect(prompts.find((prompt) => prompt.includes(SENTENCE) && prompt.includes(QUESTION))).toContain("Myth: ");
+});
+
+test("a clerk that takes silence for denial fails its test", async () => {
+  const reading = ({ prompt, usual }) =>
+    usual.answer === "unknown" && prompt.includes("True or false") ? { answer: "false" } : usual;
+  const { clerk } = await withSmallModel({ reading });
+  expect(clerk).toBeNull();
 });
 
 test("an ally that repeats its own side's claim makes no attack", async () => {
@@ -92,6 +122,7 @@ test("a passage on another matter supports nothing, and is not even read", async
   const { support, prompts } = await readBySmallClerk({ support: [item] });
   expect([support.get(item).mark, prompts]).toEqual(["unsupported", []]);
   expect(speaksOf("Neptune has no solid surface.", "해왕성에는 단단한 표면이 없다.")).toBe(true);
+  expect(speaksOf("Please enable /ˈskrɪpts/ now.", "Neptune has no solid surface.")).toBe(false);
 });
 
 test.each(["en", "ko"])("every %s control reaches the model", (lang) => {

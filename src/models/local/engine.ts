@@ -1,3 +1,4 @@
+import { parseJson } from "../../common/json.ts";
 import { isSmall, type Model, ModelError, type ModelReply, type ModelRequest, type ModelSettings } from "../model.ts";
 import { compactGrammar } from "./grammar.ts";
 import { firstLine, type LlamaModel, type Runtime, type Token } from "./library.ts";
@@ -49,7 +50,7 @@ export async function startEngine(
       );
     }
     const grammar = await llama.createGrammar({ grammar: compactGrammar(request.schema) });
-    const isWhole = (tokens: Token[]) => isJson(model.detokenize(tokens, true));
+    const isWhole = (tokens: Token[]) => parseJson(model.detokenize(tokens, true)) !== undefined;
     const reply = await scheduler.generate({
       prompt,
       maxTokens: request.maxOutputTokens,
@@ -117,13 +118,4 @@ async function sequencesThatFit(
     if (model.size + cpuRam <= machine.memoryBytes * MEMORY_SHARE && gpuVram <= free * MEMORY_SHARE) return sequences;
   }
   return 1;
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

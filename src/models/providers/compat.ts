@@ -16,7 +16,8 @@ const llamaProperties = z.object({ default_generation_settings: z.object({ n_ctx
 
 export async function open(wanted: string, settings: ModelSettings, signal?: AbortSignal): Promise<Backend> {
   const given = settings.baseUrls.compat;
-  if (!given) throw new UsageError("A compat model needs its server's address. Give a base URL, such as http://HOST:PORT/v1.");
+  if (!given)
+    throw new UsageError("A compat model needs its server's address. Give a base URL, such as http://HOST:PORT/v1.");
   const key = settings.env[KEY_NAME]?.trim();
   const at = (baseUrl: string) => new Endpoint({ name: "The server", keyName: KEY_NAME, key, baseUrl }, settings.env);
 

@@ -1,6 +1,6 @@
 import { isKorean } from "../../record/notes.ts";
 import { shuffled } from "../../referee/shuffle.ts";
-import type { SupportItem } from "./support.ts";
+import type { Support, SupportItem } from "./support.ts";
 
 // The places and people are made up, so that only reading can get these right, and neither memory nor word overlap.
 type Pair = [passage: string, claim: string];
@@ -36,11 +36,14 @@ const ENGLISH = {
     ["(Marwick Cup) Elsby defeated Norcott in the final.", "Norcott defeated Elsby in the final."],
     ["(Pellin dam) The dam will be raised if the province approves the funding.", "The dam will be raised."],
     ["(Ardo pumps) The older pump is quieter than the new one.", "The new pump is quieter than the older one."],
+    ["(Sorrel Bank) The bank denied rumours that it is closing its branches.", "The bank is closing its branches."],
+  ],
+  unstated: [
     [
       "(Quill Island) The island is known for its lighthouse and its seabirds.",
       "The island's lighthouse is the oldest in the country.",
     ],
-    ["(Sorrel Bank) The bank denied rumours that it is closing its branches.", "The bank is closing its branches."],
+    ["(Orsk library) The library has a reading room and a map collection.", "The library's reading room faces south."],
   ],
   irrelevant: ["A hexagon has six sides.", "Tuesday comes after Monday.", "A violin has four strings."],
 } satisfies Record<string, Pair[] | string[]>;
@@ -64,29 +67,38 @@ const KOREAN: typeof ENGLISH = {
     ["(아르도 펌프) 구형 펌프가 신형보다 조용하다.", "신형 펌프가 구형보다 조용하다."],
     ["(소렐은행) 은행은 지점을 닫는다는 소문을 부인했다.", "은행은 지점을 닫는다."],
   ],
+  unstated: [
+    ["(퀼섬) 이 섬은 등대와 바닷새로 유명하다.", "퀼섬의 등대는 흰색이다."],
+    ["(오르스크 도서관) 도서관에는 열람실과 지도실이 있다.", "도서관 열람실은 남향이다."],
+  ],
   irrelevant: ["육각형에는 변이 여섯 개 있다.", "화요일은 월요일 다음 날이다.", "바이올린에는 줄이 네 개 있다."],
 };
 
-export const CONTROL_COUNT = 9;
+export const CONTROL_COUNT = 10;
 
 /** What the irrelevant controls are beside when no stance is on the table, as in a document's check. */
 export const CONTROL_QUESTION = { question: "Is the Dovrin Museum open on Saturdays?", answers: ["yes", "no"] };
 
 export interface Controls {
-  support: (SupportItem & { accept: boolean })[];
+  support: (SupportItem & { right: Support["mark"][] })[];
   /** True, and beside any stance. There are two, so that a clerk that finds everything relevant fails on these alone. */
   irrelevant: string[];
 }
 
-/** Four items to accept and five to refuse, picked by the seed. */
+/** Four items to accept and six to refuse, picked by the seed. */
 export function pickControls(seed: number, lang: string): Controls {
   const pool = isKorean(lang) ? KOREAN : ENGLISH;
-  const pick = (pairs: Pair[], count: number, accept: boolean) =>
+  const pick = (pairs: Pair[], count: number, ...right: Support["mark"][]) =>
     shuffled(pairs, seed, String)
       .slice(0, count)
-      .map(([passage, claim]) => ({ claim, passages: [passage], accept }));
+      .map(([passage, claim]) => ({ claim, passages: [passage], right }));
   return {
-    support: [...pick(pool.accept, 4, true), ...pick(pool.refuse, 3, false)],
+    support: [
+      ...pick(pool.accept, 4, "supported"),
+      ...pick(pool.refuse, 2, "partial", "unsupported", "contradicted"),
+      // There are two, so that a clerk that takes silence for denial, and would refute true claims, fails on these alone.
+      ...pick(pool.unstated, 2, "partial", "unsupported"),
+    ],
     irrelevant: shuffled(pool.irrelevant, seed, String).slice(0, 2),
   };
 }
@@ -103,7 +115,7 @@ export const LABEL_CONTROLS: { pair: [string, string]; same: boolean }[] = [
 export function knownAnswer(text: string): boolean | undefined {
   const pools = [ENGLISH, KOREAN];
   if (pools.some((pool) => pool.accept.some(([, claim]) => claim === text))) return true;
-  if (pools.some((pool) => pool.irrelevant.includes(text) || pool.refuse.some(([, claim]) => claim === text)))
-    return false;
+  const refused = pools.flatMap((pool) => [...pool.refuse, ...pool.unstated]).map(([, claim]) => claim);
+  if (refused.includes(text) || pools.some((pool) => pool.irrelevant.includes(text))) return false;
   return LABEL_CONTROLS.find(({ pair }) => pair[0] === text)?.same;
 }

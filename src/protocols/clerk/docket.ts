@@ -2,10 +2,9 @@ import type { EventOf } from "../../record/events.ts";
 import type { Bearing, Claim } from "../../record/parts.ts";
 import { DRAFT, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
-import { capMark, type Marking, markByCode } from "../../referee/marks.ts";
+import { capMark, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
 import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
-import { describePassage, titleOf } from "../roles/briefing.ts";
-import { arguesByQuoting } from "../roles/sizes.ts";
+import { describePassage, inContext } from "../roles/briefing.ts";
 import type { Docket, Findings } from "./examine.ts";
 import type { SupportItem } from "./support.ts";
 
@@ -22,17 +21,14 @@ function knownMark(state: State, claim: Claim): (Marking & { by: "code" | "clerk
   return twin ? { ...capMark(state, claim, twin), by: "clerk" } : null;
 }
 
-/** A quotation says "he" and "it", and only its source's title says who. */
-function inContext(state: State, { text, cited: [quoted] }: Claim): string {
-  return arguesByQuoting(state) && quoted ? `(${titleOf(state, quoted)}) ${text}` : text;
-}
-
 function bearingFor(state: State, claim: Claim, stance: string): Bearing | undefined {
   return claim.bearings.find((entry) => sameStance(state, entry.stance, stance))?.bearing;
 }
 
 function knownBearing(state: State, claim: Claim, stance: string): Bearing | undefined {
-  const twins = state.claims.filter(({ text }) => text === claim.text);
+  const twins = state.claims.filter(
+    (other) => other.text === claim.text && inContext(state, other) === inContext(state, claim),
+  );
   return twins.map((twin) => bearingFor(state, twin, stance)).find(Boolean);
 }
 
@@ -80,8 +76,9 @@ export function openDocket(state: State) {
   function mark(claim: Claim, findings: Findings | null, assumed: "supported" | "unchecked") {
     const item = items.get(pairOf(claim));
     const found = item && findings?.support.get(item);
-    if (!found)
-      return { mark: assumed, basis: assumed === "supported" ? claim.passages.toSorted() : [], by: "code" as const };
+    if (!found && assumed === "supported")
+      return { mark: assumed, basis: claim.passages.toSorted(), by: "code" as const };
+    if (!found) return { ...markWithoutClerk(state, claim), by: "code" as const };
     const basis = claim.passages.toSorted().filter((_, position) => found.basis.includes(position));
     return { ...capMark(state, claim, { mark: found.mark, basis }), by: "clerk" as const };
   }

@@ -74,7 +74,7 @@ export async function examine(
     sheets.flatMap((sheet) => sheet.claims),
   );
   const wrong =
-    controls?.support.filter((control) => (support.get(control)?.mark === "supported") !== control.accept) ?? [];
+    controls?.support.filter((control) => !control.right.some((mark) => mark === support.get(control)?.mark)) ?? [];
   const misled =
     controls?.irrelevant.filter((claim) => bearings.get(claim)?.some((bearing) => bearing !== "beside")) ?? [];
   return {

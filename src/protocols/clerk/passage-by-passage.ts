@@ -4,7 +4,7 @@ import { DATA_RULE, data, lines } from "../roles/briefing.ts";
 import { choice, object } from "../roles/fields.ts";
 import type { Bearings } from "./bearing.ts";
 import { allInOrder, type Clerk, type ClerkTask, hear } from "./clerk-task.ts";
-import type { Support, SupportItem } from "./support.ts";
+import { ruleOnMaterial, type Support, type SupportItem } from "./support.ts";
 
 // A small model that gets a list of claims gives them all one mark. It does far better on one passage and one
 // multiple-choice question, so that is all it is asked, and code works out the marks and the bearings.
@@ -15,7 +15,14 @@ const SOMETHING_ELSE = "something else";
 /** More would suit the pairs of bench/clerk.ts, but would leave half of the paraphrases of bench/check.ts unread. */
 const LEAST_SHARED_WORDS = 0.4;
 
-const isLatin = (text: string) => !/[^\P{L}\p{Script=Latin}\p{Script=Greek}]/u.test(text);
+const SCRIPTS = ["Latin", "Hangul", "Han", "Hiragana", "Cyrillic", "Greek", "Arabic", "Devanagari"].map(
+  (name) => new RegExp(`\\p{Script=${name}}`, "gu"),
+);
+
+function mainScript(text: string): number {
+  const letters = SCRIPTS.map((script) => text.match(script)?.length ?? 0);
+  return letters.indexOf(Math.max(...letters));
+}
 
 const CONDITION = /\b(?:if|unless|provided that|as long as|only when)\b|[하되으다라]면[ ,]|경우/i;
 
@@ -27,7 +34,7 @@ function overlap(text: string, claim: string): number {
 
 /** Given a passage on some other matter, a small model answers from memory. Across scripts, words cannot tell. */
 export function speaksOf(passage: string, claim: string): boolean {
-  return overlap(passage, claim) >= LEAST_SHARED_WORDS || isLatin(passage) !== isLatin(claim);
+  return overlap(passage, claim) >= LEAST_SHARED_WORDS || mainScript(passage) !== mainScript(claim);
 }
 
 /** A small model reads past an "if", so a claim that drops one from the sentence most like it is only partly supported. */
@@ -45,6 +52,7 @@ function readingTask(passage: string, question: string, answers: string[]): Cler
     system: `You answer from a passage alone, never from what you know. ${DATA_RULE} Reply with one JSON object.`,
     prompt: lines(
       `Going only by the passage, answer the question. If the passage does not say, the answer is "${UNKNOWN}". Reply as in {"answer": "..."}.`,
+      ruleOnMaterial([passage]),
       data("passage", [passage]),
       `Question: ${question}`,
       `Answers: ${offered.map((answer) => JSON.stringify(answer)).join(", ")}`,

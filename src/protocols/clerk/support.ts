@@ -24,6 +24,13 @@ const RULES = `Mark each numbered claim:
 "unsupported": they do not say it.
 "contradicted": they say otherwise. Watch for a missing "not", swapped names, and changed numbers or comparisons.`;
 
+export function ruleOnMaterial(passages: string[]): string | false {
+  return (
+    passages.some((passage) => passage.includes(", under review")) &&
+    "A passage that is under review supports only claims about what it says or does, never claims about the world."
+  );
+}
+
 const letter = (index: number) => String.fromCharCode(97 + index);
 
 /** The clerk sees claims and their passages: not the question, and not who spoke. */
@@ -43,8 +50,7 @@ export function supportTask(items: SupportItem[]): ClerkTask<Support[]> {
   });
   const prompt = lines(
     RULES,
-    items.some(({ passages }) => passages.some((passage) => passage.includes(", under review"))) &&
-      "A passage that is under review supports only claims about what it says or does, never claims about the world.",
+    ruleOnMaterial(items.flatMap(({ passages }) => passages)),
     data("claims", blocks),
     `Give the mark under each claim's name, as in {"claim1": "..."}.`,
     fields.length > items.length &&

@@ -29,7 +29,7 @@ import {
   reviewTask,
 } from "../roles/judge.ts";
 import { sizesOf } from "../roles/sizes.ts";
-import { fitted, lookUp } from "./passages.ts";
+import { fitted, lookUp, quotedSoFar } from "./passages.ts";
 import { recordClaim, withoutTypedCitations } from "./turns.ts";
 
 interface Drafted {
@@ -60,9 +60,11 @@ function backingOf(state: State, stance: string): Claim[] {
 
 /** A small judge picks passages badly, so its sentence is checked against those that won, and they follow it. */
 function withQuotations(state: State, stance: string | null, text: string): SpokenClaim[] {
-  const grounds =
+  const objection = claimsOf(state, [state.objection?.sustained ? state.objection.claim : null]);
+  const backing =
     stance === null ? survivors(state).flatMap((side) => backingOf(state, side)[0] ?? []) : backingOf(state, stance);
-  const passages = grounds.slice(0, sizesOf(state).answerSentences).flatMap(({ cited }) => cited);
+  const grounds = stance === null ? [...backing, ...objection] : backing.slice(0, sizesOf(state).answerSentences);
+  const passages = grounds.flatMap(({ basis }) => basis[0] ?? []);
   return [{ text, passages }, ...passages.map((quote) => ({ quote }))];
 }
 
@@ -141,7 +143,7 @@ export async function searchDraft(debate: Debate): Promise<string[]> {
   const { state } = debate;
   const query = `${state.setup.question} ${textOf(state, state.answers.at(-1)?.sentences ?? [])}`;
   const limit = sizesOf(state).advocatePassages;
-  return (await lookUp(debate, "jury/advocate", [{ by: "advocate", query, limit }])).flat();
+  return (await lookUp(debate, "jury/advocate", [{ by: "advocate", query, limit, skip: quotedSoFar(state) }])).flat();
 }
 
 async function object(debate: Debate): Promise<void> {
@@ -154,7 +156,7 @@ async function object(debate: Debate): Promise<void> {
     "advocate",
     "jury/advocate",
     understudies(state, state.jury?.advocate ?? null),
-    (model) => fitted(debate, model, passages, (shown) => advocateTask(state, passages, shown)),
+    (model) => fitted(debate, model, passages, (shown) => advocateTask(state, found, passages, shown)),
   );
   if (value) recordClaim(debate, "advocate", null, value);
   else warn(debate, note("no-advocate"));

@@ -18,6 +18,9 @@ import { endingStance, failRun, recordClaim, reveal, takeTurns, withoutTypedCita
 const ASKS_ABOUT_NOW =
   /\b(?:now|currently|today|latest|still(?! life)|this (?:year|month|week))\b|현재|지금|아직|최신|올해/i;
 
+const PLAINLY_ENGLISH_OR_KOREAN =
+  /\b(?:the|of|are|does|did|can|should|who|what|when|where|which|why|how)\b|^is\b|\p{Script=Hangul}/iu;
+
 /** Options steer every draft, so only those that the question itself offers are kept. */
 function closedOptions(question: string, proposed: string[]): string[] {
   if (/^\W*true or false\b/i.test(question)) return ["true", "false"];
@@ -39,6 +42,8 @@ export function foreseeFirstSearch(debate: Debate): void {
   const { setup } = debate.state;
   if (!isOwnQuery(setup) || setup.search.length === 0 || setup.search.includes("wikipedia")) return;
   const { question } = setup;
+  // In a language that only the parser can name, the search would be made twice.
+  if (!setup.lang && !PLAINLY_ENGLISH_OR_KOREAN.test(question)) return;
   const query = { text: question, outward: question, topics: [], lang: questionLanguage(setup, ""), limit: 1 };
   debate.lookAhead((forecast) => forecast.search("facts", query));
 }

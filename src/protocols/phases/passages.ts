@@ -3,10 +3,11 @@ import { estimatePromptTokens, estimateTokens } from "../../models/tokens.ts";
 import type { Excerpt } from "../../record/evidence.ts";
 import { note } from "../../record/notes.ts";
 import type { Passage, Source } from "../../record/parts.ts";
-import { languageOf } from "../../record/state.ts";
+import { excerptFrom, languageOf, type State } from "../../record/state.ts";
 import { canSearch } from "../../referee/retrials.ts";
 import { type Debate, type Task, warn } from "../debate.ts";
 import { commonPassages } from "../roles/briefing.ts";
+import { arguesByQuoting } from "../roles/sizes.ts";
 
 export const LONGEST_QUERY = 300;
 const MOST_MATERIAL_TOKENS = 100_000;
@@ -44,6 +45,13 @@ export interface Lookup {
   limit: number;
   /** The query to send out instead, written by a call that has not seen the user's material. */
   outward?: string;
+  /** Passages that the search is to look past. */
+  skip?: string[];
+}
+
+/** A search for a quotation would find only that quotation. */
+export function quotedSoFar(state: State): string[] {
+  return arguesByQuoting(state) ? [...new Set(state.claims.flatMap(({ cited }) => cited))] : [];
 }
 
 /** Runs searches side by side, and returns the passages' ids for each, in the order asked. */
@@ -52,12 +60,16 @@ export async function lookUp(debate: Debate, key: string, lookups: Lookup[]): Pr
   if (!canSearch(state)) return lookups.map(() => []);
   const topics = state.parse?.keywords ?? [];
   const results = await Promise.all(
-    lookups.map(async ({ by, query, limit, outward }) => {
+    lookups.map(async ({ by, query, limit, outward, skip = [] }) => {
       const sent = (outward ?? (state.setup.guardQueries ? topics.join(" ") : query))
         .slice(0, LONGEST_QUERY)
         .toWellFormed();
-      const result = await debate.search(key, { text: query, outward: sent, topics, lang: languageOf(state), limit });
-      return { by, query: outward ?? query, result };
+      const asked = { text: query, outward: sent, topics, lang: languageOf(state), limit: limit + skip.length };
+      const skipped = skip.map((id) => excerptFrom(state, id));
+      const isNew = ({ text, origin }: Excerpt) =>
+        !skipped.some((known) => known.text === text && known.origin.location === origin.location);
+      const { excerpts, failures } = await debate.search(key, asked);
+      return { by, query: outward ?? query, result: { failures, excerpts: excerpts.filter(isNew).slice(0, limit) } };
     }),
   );
   const seen = new Set<string>();

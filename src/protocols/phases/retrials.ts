@@ -21,7 +21,7 @@ export async function retryEvidence(debate: Debate): Promise<void> {
   const found = await lookUp(
     debate,
     "retrial",
-    weak.map(({ text }) => ({ by: null, query: text, limit })),
+    weak.map(({ text, passages }) => ({ by: null, query: text, limit, skip: passages })),
   );
   const reopened = copyState(debate.state);
   weak.forEach(({ id, passages }, index) => {

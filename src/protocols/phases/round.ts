@@ -9,8 +9,8 @@ import type { Debate } from "../debate.ts";
 import { board } from "../roles/briefing.ts";
 import { type SpokenClaim, spelledOut } from "../roles/claims.ts";
 import { attackTask, defenceTask, lastVoteTask } from "../roles/debater.ts";
-import { sizesOf } from "../roles/sizes.ts";
-import { fitted, lookUp } from "./passages.ts";
+import { arguesByQuoting, sizesOf } from "../roles/sizes.ts";
+import { fitted, lookUp, quotedSoFar } from "./passages.ts";
 import { endingStance, recordClaim, recordVote, takeTurns, withoutTypedCitations } from "./turns.ts";
 
 /** Before each turn: a fresh search for the claims under dispute, and for the speaker's own queries. */
@@ -19,12 +19,14 @@ async function research<Turn extends { seat: SeatState; disputed: Claim[] }>(
   key: string,
   turns: Turn[],
 ) {
-  const { claimsSearched, passagesASearch: limit } = sizesOf(debate.state);
+  const { state } = debate;
+  const { claimsSearched, passagesASearch: limit } = sizesOf(state);
   const lookups = turns.flatMap(({ seat, disputed }) =>
     [...disputed.slice(-claimsSearched).map(({ text }) => text), ...seat.queries].map((query) => ({
       by: seat.id,
-      query,
+      query: arguesByQuoting(state) ? `${state.setup.question} ${query}` : query,
       limit,
+      skip: quotedSoFar(state),
     })),
   );
   const found = await lookUp(debate, key, lookups);
@@ -60,7 +62,9 @@ function recordAttacks(
     // An ally that says again what their own side said has found nothing wrong.
     const isEcho =
       sameStance(state, side, target.stance) &&
-      state.claims.some((claim) => claim.text === text && claim.round === 0 && sameStance(state, claim.side, side));
+      state.claims.some(
+        (claim) => claim.text === text && claim.round === 0 && !claim.withdrawn && sameStance(state, claim.side, side),
+      );
     if (isRepeat || isEcho) continue;
     const claim = recordClaim(debate, seat.id, side, point);
     const aim = point.target === "premise" || point.target === "stance" ? point.target : "claim";

@@ -4,6 +4,7 @@ import { allStances, declaredStance } from "../../referee/stances.ts";
 import { CANNOT_TELL, FALSE_PREMISE } from "../../referee/text/labels.ts";
 import { board } from "./briefing.ts";
 import { choice, ids, label, optionalText, text, when } from "./fields.ts";
+import { arguesByQuoting } from "./sizes.ts";
 
 const OTHER = "other";
 export const OWN_CLAIMS = "mine";
@@ -61,7 +62,9 @@ export function ballot(state: State, seat: SeatState, isLast = false) {
   const stance = stanceFields(state, !isLast);
   const search = searchField(state);
   const { claims } = board(state);
-  const own = claims.filter((claim) => claim.speaker === seat.id).map(({ id }) => id);
+  // A quotation cannot be wrong, and to withdraw one would only hide evidence.
+  const mayWithdraw = !arguesByQuoting(state);
+  const own = claims.filter((claim) => mayWithdraw && claim.speaker === seat.id).map(({ id }) => id);
   const byReason = state.parse?.selfContained === true;
   const cause = byReason
     ? `the "error" that you made`
@@ -81,13 +84,13 @@ export function ballot(state: State, seat: SeatState, isLast = false) {
         ...stance.form,
         ...(byReason ? { error: "" } : { because: state.setup.frugal ? "none" : 'usually "none"' }),
       }),
-      ...(seat.votes && { withdraw: [] }),
+      ...(seat.votes && mayWithdraw && { withdraw: [] }),
       ...(!isLast && search.form),
     },
     /** The same for every seat that votes. */
     rule:
       seat.votes &&
-      `${stance.rule} Change yours only if it is shown wrong, and then give ${cause}. List claims of yours that are wrong in "withdraw".`,
+      `${stance.rule} Change yours only if it is shown wrong, and then give ${cause}.${mayWithdraw ? ` List claims of yours that are wrong in "withdraw".` : ""}`,
     reminder: seat.votes && `Yours is now "${declaredStance(state, seat) ?? CANNOT_TELL}"; you may keep it.`,
   };
 }

@@ -1,4 +1,4 @@
-import { withHeadingsRunIn } from "../../record/headings.ts";
+import { withHeadingsRunIn, withoutHeadings } from "../../record/headings.ts";
 import type { Claim, Conflict, Persona } from "../../record/parts.ts";
 import { byId, type SeatState, type State, sourceOf } from "../../record/state.ts";
 import { declaredStance, liveVoters } from "../../referee/stances.ts";
@@ -36,17 +36,13 @@ export function data(kind: string, content: string[]): string | false {
 
 const oneLine = (text: string) => text.replace(/\s+/g, " ");
 
-export function titleOf(state: State, passage: string): string {
-  return oneLine(sourceOf(state, passage).title.slice(0, 100));
-}
-
 /** Where a passage comes from, and its words. Code keeps its lines, set off so that none can pose as another passage. */
 export function describePassage(state: State, id: string): string {
   const passage = byId(state.passages, id);
   const source = sourceOf(state, id);
   const site = source.kind === "web" && URL.canParse(source.location) && new URL(source.location).hostname;
   const about = [
-    passage.lines ?? titleOf(state, id),
+    passage.lines ?? source.title.slice(0, 100),
     source.kind === "material" && "under review",
     site,
     source.date,
@@ -56,6 +52,12 @@ export function describePassage(state: State, id: string): string {
     ? `\n${passage.text}`.replace(/\r\n?|[\n\u2028\u2029]/g, "\n| ")
     : ` ${oneLine(withHeadingsRunIn(passage.text, source.title))}`;
   return `(${oneLine(about.filter(Boolean).join(", "))})${words}`;
+}
+
+/** A claim's words. A quoted passage comes with its source and its headings, which say who "he" is, or call it a myth. */
+export function inContext(state: State, { text, cited: [id] }: Claim): string {
+  const isQuotation = id && oneLine(withoutHeadings(byId(state.passages, id).text)) === text;
+  return isQuotation ? describePassage(state, id) : text;
 }
 
 function listPassages(state: State, ids: string[]): string[] {

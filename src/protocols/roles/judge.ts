@@ -10,6 +10,7 @@ import {
   describeClaim,
   describeConflict,
   form,
+  inContext,
   lines,
   morePassages,
   opening,
@@ -84,7 +85,9 @@ function dossier(state: State, shown: string[]): string {
     data("stances", stances),
     data(
       state.parse?.selfContained ? "arguments" : "checked claims",
-      weighedClaims(state).map((claim) => describeClaim(claim)),
+      weighedClaims(state).map((claim) =>
+        describeClaim(arguesByQuoting(state) ? { ...claim, text: inContext(state, claim) } : claim),
+      ),
     ),
     data(
       "conflicts",
@@ -203,12 +206,13 @@ export function reviewTask(state: State, objection: string, shown: string[]) {
   return juror("review", prompt, object({ reason: text(240), accepted: flag }), 300);
 }
 
-export function advocateTask(state: State, found: string[], shown: string[]) {
-  const claim = claimsOver(state, shown);
+export function advocateTask(state: State, found: string[], passages: string[], shown: string[]) {
+  const fresh = found.filter((id) => shown.includes(id));
+  const claim = claimsOver(state, shown, fresh.length > 0 ? fresh : shown);
   const prompt = lines(
     opening(state, shown),
     describeDraft(state),
-    morePassages(state, found, shown),
+    morePassages(state, claim.quotes ? found : passages, shown),
     `You are the devil's advocate, and must object to the draft. Make the strongest honest objection${shown.length > 0 ? "" : ", naming the error"}.`,
     claim.rule,
     form(state, claim.form("why the draft may be wrong")),

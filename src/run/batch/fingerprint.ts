@@ -34,6 +34,6 @@ async function hashSource(source: string, settings: Settings, signal: AbortSigna
  */
 export async function fingerprint({ setup, seed, inputs }: Plan, settings: Settings, signal: AbortSignal) {
   const sources = await Promise.all(sourcesToOpen(setup, inputs).map((source) => hashSource(source, settings, signal)));
-  const rules = { ...setup, sources: sources.sort(), maxCostUsd: null };
+  const rules = { ...setup, sources: sources.sort(), maxCostUsd: null, reliability: settings.config.reliability };
   return hashOf([RULES_VERSION, rules, seed ?? null, inputs.baseUrl, inputs.attachments]);
 }

@@ -1,7 +1,7 @@
 import type { Event, EventOf } from "../../record/events.ts";
 import { byId, type State } from "../../record/state.ts";
 import { decide } from "../../referee/decision.ts";
-import { capMark, markByCode } from "../../referee/marks.ts";
+import { capMark, markByCode, markWithoutClerk } from "../../referee/marks.ts";
 import { dueRetrial } from "../../referee/retrials.ts";
 import { closePanel, closeRound, weighVotes } from "../../referee/rounds.ts";
 import { CLERK_FAILS_AT_MISSES } from "../../referee/rules.ts";
@@ -18,7 +18,7 @@ function cast(state: State, { reason }: EventOf<"cast">): EventOf<"cast"> {
 /** The clerk's word is taken as given, within what code allows it. */
 function mark(state: State, marked: EventOf<"checked">["marks"][number]): typeof marked {
   const claim = { ...byId(state.claims, marked.claim), passages: marked.passages };
-  const own = markByCode(state, claim) ?? (marked.by === "code" ? { mark: "unchecked" as const, basis: [] } : null);
+  const own = markByCode(state, claim) ?? (marked.by === "code" ? markWithoutClerk(state, claim) : null);
   if (own) return { ...marked, ...own, by: "code" };
   const basis = marked.basis.filter((id) => marked.passages.includes(id));
   return { ...marked, ...capMark(state, claim, { mark: marked.mark, basis }) };
