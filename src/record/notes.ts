@@ -73,7 +73,7 @@ const reasons = {
   "opposed-open": ["A checked claim opposes it and still stands.", "검증된 반대 주장이 그대로 남아 있습니다."],
   "answer-unchecked": [
     "The clerk could not confirm the judge's sentence from the passages quoted.",
-    "서기가 인용된 구절에서 재판장의 문장을 확인하지 못했습니다.",
+    "서기가 인용된 구절에서 주심의 문장을 확인하지 못했습니다.",
   ],
   "left-drawn": ["The jury left a conflict undecided.", "배심원단이 가리지 못한 충돌이 남았습니다."],
   "judge-only": [
