@@ -58,6 +58,21 @@ test("a search for a quotation looks past it, so the other side's passage is hea
   expect(verdict.objection.sustained).toBe(true);
 });
 
+test.each([
+  ["Police say that lorries are banned from the Harwick bridge, which is not open.", 4],
+  ["The Harwick bridge is green, and lorries pass the open fields near it.", 0],
+])("to quote %j against each of four allies makes %i conflicts", async (passage, count) => {
+  const idOf = ({ passages }, words) => passages.find(({ text }) => text.includes(words)).id;
+  const draft = amend((turn) => ({ claims: [{ quote: idOf(turn, SENTENCE) }] }));
+  const attack = amend((turn) => ({ points: [{ target: "stance", quote: idOf(turn, passage) }] }));
+  const defence = amend(({ usual }) => ({
+    replies: Object.fromEntries(Object.keys(usual.replies).map((id) => [id, { answer: "rebut", quote: "P1" }])),
+  }));
+  const verdict = await withSmallModel({ draft, attack, defence }, `## A\n\n${SENTENCE}\n\n## B\n\n${passage}`);
+  expect(verdict.conflicts).toHaveLength(count);
+  expect(verdict.claims.filter(({ text }) => text === passage).length).toBeGreaterThanOrEqual(4);
+});
+
 test("the clerk sees the heading that a quotation stands under", async () => {
   const prompts = [];
   await withSmallModel({ reading: ({ prompt }) => void prompts.push(prompt) }, `## Myth\n\n${SENTENCE}`);

@@ -49,6 +49,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     destination: local ? "this machine" : endpoint.base.host,
     keyName: KEY_NAME,
     local,
+    price: local ? "free" : undefined,
     small: isSmall(Number(Object(listed?.details.meta).n_params)),
     contextTokens: properties?.default_generation_settings.n_ctx || listed?.contextTokens || assumed,
     slots: properties?.total_slots || undefined,

@@ -6,6 +6,7 @@ import { bearingBySide } from "../../referee/marks.ts";
 import { CLERK_FAILS_AT_MISSES } from "../../referee/rules.ts";
 import { understudies } from "../../referee/seating.ts";
 import { type Debate, failureNote, warn } from "../debate.ts";
+import { arguesByQuoting } from "../roles/sizes.ts";
 import { ClerkFailure } from "./clerk-task.ts";
 import { CONTROL_COUNT, pickControls } from "./controls.ts";
 import { openDocket } from "./docket.ts";
@@ -47,6 +48,7 @@ async function check(debate: Debate, key: string, state: State): Promise<Event[]
 /**
  * Has the clerk check what was said so far while the next speaker works. Its findings are recorded afterwards,
  * whichever finishes first. `state` stands in for the debate's own when claims are to be checked afresh.
+ * Among speakers who quote, the clerk goes first, since their turn needs it too.
  */
 export async function besideClerk(
   debate: Debate,
@@ -54,10 +56,12 @@ export async function besideClerk(
   speak?: () => Promise<void>,
   state = copyState(debate.state),
 ) {
-  const [events] = await Promise.all([check(debate, `clerk/${key}`, state), speak?.()]);
+  const goesFirst = arguesByQuoting(state);
+  const [events] = await Promise.all([check(debate, `clerk/${key}`, state), goesFirst || speak?.()]);
   for (const event of events)
     if (event.type === "warned") warn(debate, event.note);
     else debate.emit(event);
+  if (goesFirst) await speak?.();
 }
 
 /** Guesses the clerk's pending findings, for a forecast: every cited claim holds for its side, or none does. */

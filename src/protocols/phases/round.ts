@@ -3,8 +3,9 @@ import { byId, type SeatState, type State, sourceOf } from "../../record/state.t
 import { roundConflicts } from "../../referee/rounds.ts";
 import { fillVacancy, pairings } from "../../referee/seating.ts";
 import { declaredStance, liveVoters, sameStance } from "../../referee/stances.ts";
-import { claimsOf, liveConflicts } from "../../referee/standing.ts";
+import { claimsOf, hurts, liveConflicts } from "../../referee/standing.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
+import { besideClerk } from "../clerk/clerk.ts";
 import type { Debate } from "../debate.ts";
 import { board } from "../roles/briefing.ts";
 import { type SpokenClaim, spelledOut } from "../roles/claims.ts";
@@ -44,44 +45,55 @@ function isStruck(state: State, claim: Claim): boolean {
   );
 }
 
-function recordAttacks(
+interface Attacker {
+  seat: SeatState;
+  rival: SeatState;
+  /** The rival's. */
+  stance: string;
+}
+
+/** Records the claims of an attacker's points, less those that say nothing new. */
+function recordPoints(
   debate: Debate,
-  seat: SeatState,
+  { seat, rival, stance }: Attacker,
   side: string | null,
-  target: { rival: SeatState; stance: string },
   points: (SpokenClaim & { target: string })[],
 ) {
   const { state } = debate;
-  const attacks: Attack[] = [];
-  for (const point of points) {
-    const earlier = [...liveConflicts(state), ...attacks].filter(
-      ({ attacker, defender }) => attacker === seat.id && defender === target.rival.id,
-    );
+  const made = liveConflicts(state)
+    .filter(({ attacker, defender }) => attacker === seat.id && defender === rival.id)
+    .map(({ claim }) => byId(state.claims, claim).text);
+  return points.flatMap((point) => {
     const text = withoutTypedCitations(state, spelledOut(state, point).text);
-    const isRepeat = earlier.some(({ claim }) => byId(state.claims, claim).text === text);
     // An ally that says again what their own side said has found nothing wrong.
     const isEcho =
-      sameStance(state, side, target.stance) &&
+      sameStance(state, side, stance) &&
       state.claims.some(
         (claim) => claim.text === text && claim.round === 0 && !claim.withdrawn && sameStance(state, claim.side, side),
       );
-    if (isRepeat || isEcho) continue;
-    const claim = recordClaim(debate, seat.id, side, point);
-    const aim = point.target === "premise" || point.target === "stance" ? point.target : "claim";
-    attacks.push({
-      id: `X${state.conflicts.length + attacks.length + 1}`,
+    if (made.includes(text) || isEcho) return [];
+    made.push(text);
+    return { target: point.target, claim: byId(state.claims, recordClaim(debate, seat.id, side, point)) };
+  });
+}
+
+function recordAttacks(debate: Debate, { seat, rival, stance }: Attacker, points: { target: string; claim: Claim }[]) {
+  const { state } = debate;
+  const attacks = points.map(({ target, claim }, index): Attack => {
+    const aim = target === "premise" || target === "stance" ? target : "claim";
+    return {
+      id: `X${state.conflicts.length + index + 1}`,
       round: state.round,
       attacker: seat.id,
-      defender: target.rival.id,
+      defender: rival.id,
       aim,
-      target: aim === "claim" ? point.target : null,
-      stance: target.stance,
-      claim,
-      struck: isStruck(state, byId(state.claims, claim)),
-    });
-  }
+      target: aim === "claim" ? target : null,
+      stance,
+      claim: claim.id,
+      struck: isStruck(state, claim),
+    };
+  });
   debate.emit({ type: "attacked", seat: seat.id, attacks });
-  return attacks.map(({ claim }) => claim);
 }
 
 /** Opens the next round. The prosecutor and the witnesses speak at once. */
@@ -104,11 +116,22 @@ export async function attack(debate: Debate): Promise<void> {
       attackTask(state, seat, rival, fresh, shown),
     ),
   );
-  for (const turn of spoken) {
+  const turns = spoken.map((turn) => {
     const side = turn.seat.votes ? endingStance(state, turn.seat, turn.said) : null;
-    recordVote(debate, turn.seat, turn.said, {
-      claims: recordAttacks(debate, turn.seat, side, turn, turn.said.points),
-    });
+    return { ...turn, points: recordPoints(debate, turn, side, turn.said.points) };
+  });
+  // A small model quotes something whenever it may, so only a quotation that tells against the rival is an attack.
+  const isSifted = arguesByQuoting(state) && state.clerk !== null;
+  if (isSifted) await besideClerk(debate, `${key}/points`);
+  for (const { points, said, ...turn } of turns) {
+    const idle = ({ claim }: { claim: Claim }) =>
+      isSifted && claim.cited.length > 0 && !hurts(state, claim, turn.stance);
+    recordAttacks(
+      debate,
+      turn,
+      points.filter((point) => !idle(point)),
+    );
+    recordVote(debate, turn.seat, said, { claims: points.map(({ claim }) => claim.id) });
   }
 }
 
