@@ -198,7 +198,11 @@ export async function scriptedReply(script: Script, request: Pick<ModelRequest, 
   const turn = read(request);
   const usual = usualReply(script, turn);
   const reply = (await script.replies?.[turn.role]?.({ ...turn, usual })) ?? usual;
-  return typeof reply === "string" ? reply : JSON.stringify(reply);
+  if (typeof reply === "string") return reply;
+  // A small model is asked for its stance by another name.
+  return JSON.stringify(
+    turn.prompt.includes('"shortAnswer"') ? { shortAnswer: Object(reply).stance, ...reply } : reply,
+  );
 }
 
 /** A model for tests. It needs no key or network, and reports show it as `scripted:NAME`. */

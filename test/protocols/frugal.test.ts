@@ -17,6 +17,7 @@ async function withSmallModel(replies, text = `## Bridge\n\n${SENTENCE}`) {
     draft: amend({ claims: [{ quote: "P1" }, { quote: "P1" }] }),
     judge: amend({ answer: "The Harwick bridge reopened to lorries." }),
     objection: () => ({ quote: "P1" }),
+    redraft: amend({ answer: "It depends." }),
   };
   const model = { ...scriptedModel("tiny", seat("yes", { ...quoting, ...replies })), small: true };
   const attachments = [{ name: "bridge.md", text: `# Harwick\n\n${text}\n` }];
@@ -71,6 +72,44 @@ test.each([
   const verdict = await withSmallModel({ draft, attack, defence }, `## A\n\n${SENTENCE}\n\n## B\n\n${passage}`);
   expect(verdict.conflicts).toHaveLength(count);
   expect(verdict.claims.filter(({ text }) => text === passage).length).toBeGreaterThanOrEqual(4);
+});
+
+test.each([
+  ["yes", "decided", "MEDIUM"],
+  ["it depends", "conditional", "LOW"],
+])("a small judge that chooses %j between two quoted sides makes the outcome %s", async (stance, outcome, level) => {
+  const banned = "Police say that lorries are banned from the Harwick bridge, which is not open.";
+  const { conflicts, confidence, ...verdict } = await withSmallModel(
+    {
+      parse: amend({ options: ["yes", "no"] }),
+      draft: amend({ claims: [{ quote: "P1" }, { quote: "P2" }] }),
+      attack: amend({ points: [] }),
+      judge: amend({ answer: SENTENCE, stance }),
+    },
+    `## A\n\n${SENTENCE}\n\n## B\n\n${banned}`,
+  );
+  const winners = Object.fromEntries(conflicts.map(({ stance, ruling }) => [stance, ruling.winner]));
+  expect(winners).toEqual(stance === "yes" ? { yes: "defence", no: "attack" } : { yes: "draw", no: "draw" });
+  expect([verdict.outcome, confidence.level]).toEqual([outcome, level]);
+});
+
+test("a small panellist gives a short answer, and may revise it to a new one", async () => {
+  const home = mkdtempSync(join(tmpdir(), "colosseum-test-"));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const replies = {
+    propose: amend({ stance: "correct", shortAnswer: "68" }),
+    critique: amend({ A: { verdict: "flawed", flaw: "It misadds." } }),
+    revise: amend({ shortAnswer: "70" }),
+  };
+  const models = [{ ...scriptedModel("tiny", { replies }), small: true }];
+  const { drafts, stance } = await debate("What is 48 + 22?", {
+    models,
+    protocol: "panel",
+    home,
+    env: {},
+    keep: false,
+  });
+  expect([drafts[0].stance, stance]).toEqual(["68", "70"]);
 });
 
 test("the clerk sees the heading that a quotation stands under", async () => {

@@ -18,26 +18,11 @@ import { unstatedNumbers } from "../../referee/text/quotes.ts";
 import { besideClerk } from "../clerk/clerk.ts";
 import { askInTurn, assign, type Debate, failureNote, type Task, warn } from "../debate.ts";
 import { eachOnce, type SpokenClaim } from "../roles/claims.ts";
-import {
-  advocateTask,
-  expertTask,
-  IT_DEPENDS,
-  judgeTask,
-  juryPassages,
-  mattersOf,
-  redraftTask,
-  reviewTask,
-} from "../roles/judge.ts";
+import { advocateTask, expertTask, judgeTask, opinionOn, redraftTask, reviewTask } from "../roles/judge.ts";
+import { IT_DEPENDS, type Judgement, juryPassages } from "../roles/juror.ts";
 import { sizesOf } from "../roles/sizes.ts";
 import { fitted, lookUp, quotedSoFar } from "./passages.ts";
 import { recordClaim, withoutTypedCitations } from "./turns.ts";
-
-interface Drafted {
-  /** The one sentence of a judge whose debaters argued by quoting. */
-  answer?: string | undefined;
-  sentences?: SpokenClaim[] | undefined;
-  wrongIf: string;
-}
 
 /** The presiding judge, then whoever can stand in. */
 function bench(state: State): string[] {
@@ -68,7 +53,7 @@ function withQuotations(state: State, stance: string | null, text: string): Spok
   return [{ text, passages }, ...passages.map((quote) => ({ quote }))];
 }
 
-function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Drafted): void {
+function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Judgement): void {
   const { setup, passages, parse } = debate.state;
   const known = [setup.question, ...passages.map(({ text }) => text)];
   const spoken = drafted.answer ? withQuotations(debate.state, stance, drafted.answer) : (drafted.sentences ?? []);
@@ -83,7 +68,7 @@ function recordAnswer(debate: Debate, stance: string | null, author: string | nu
       !parse?.selfContained && !sentence.passages?.length && unstatedNumbers(sentence.text, known).length > 0;
     return recordClaim(debate, "judge", stance, smuggles ? { ...sentence, kind: "fact" } : sentence);
   });
-  const wrongIf = withoutTypedCitations(debate.state, drafted.wrongIf);
+  const wrongIf = withoutTypedCitations(debate.state, drafted.wrongIf ?? "");
   debate.emit({ type: "answered", answer: { stance, sentences, wrongIf, author } });
 }
 
@@ -112,15 +97,13 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
   const [judge, expert] = await Promise.all([
     askBench(debate, "jury/judge", [], (shown) => judgeTask(state, stances, shown)),
     askInTurn(debate, "jury/expert", experts, (model) =>
-      fitted(debate, model, juryPassages(state), (shown) => expertTask(state, shown)),
+      fitted(debate, model, juryPassages(state), (shown) => expertTask(state, stances, shown)),
     ),
   ]);
   for (const failure of expert.failures) warn(debate, failureNote("expert", failure));
 
-  const matters = mattersOf(state);
   const rulings = conflicts.map((conflict) => {
-    const [{ id }] = matters.find((matter) => matter.includes(conflict)) ?? [conflict];
-    const opinions = [judge, expert].flatMap(({ value }) => value?.rulings?.[id] ?? []);
+    const opinions = [judge, expert].flatMap(({ value }) => (value && opinionOn(state, conflict, value)) ?? []);
     const winners = opinions.map(({ winner }) => winner);
     const reasons = (new Set(winners).size > 1 ? opinions : opinions.slice(0, 1)).map(({ reason }) => reason);
     return settleRuling(state, conflict, winners, withoutTypedCitations(state, reasons.join(" / ")));

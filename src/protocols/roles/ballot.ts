@@ -9,21 +9,32 @@ import { arguesByQuoting } from "./sizes.ts";
 const OTHER = "other";
 export const OWN_CLAIMS = "mine";
 
+/** Asked for a "stance", a small model writes "correct", and seats with different answers would seem to agree. */
+const SHORT_ANSWER = {
+  fields: { shortAnswer: text(60) },
+  form: { shortAnswer: "only the number, name or few words that answer it" },
+  rule: `If you cannot answer, the short answer is "${CANNOT_TELL}".`,
+};
+
 /** A stance out of those on the table, or a new one; any label at all while the table is empty. */
 export function stanceFields(state: State, mayAdd = true) {
+  const { frugal, protocol } = state.setup;
   const known = allStances(state);
+  // A small model fills a second field for a new label with noise. A panellist may need one, so it answers afresh.
+  const open = mayAdd && (known.length === 0 || (frugal && protocol === "panel"));
+  const addable = mayAdd && !open && !frugal;
+  const isShort = open && frugal;
   // A small model that sets out to write "the answer is…" would be steered into "the premise is false".
-  const falsePremise = state.setup.frugal ? "mistaken premise" : FALSE_PREMISE;
-  const offered = [...new Set([...known, falsePremise, CANNOT_TELL])];
+  const offered = [...new Set([...known, frugal ? "mistaken premise" : FALSE_PREMISE, CANNOT_TELL])];
   const quoted = offered.map((stance) => JSON.stringify(stance)).join(", ");
-  const open = known.length === 0 && mayAdd;
-  // A model that is small enough for a CPU fills the field for a new label with noise, and that costs seconds.
-  const addable = !open && mayAdd && !state.setup.frugal;
+  const fields = {
+    ...when(isShort, () => SHORT_ANSWER.fields),
+    ...when(!isShort, () => ({ stance: open ? text(60) : label(addable ? [...offered, OTHER] : offered) })),
+    ...when(addable, () => ({ newStance: optionalText(60) })),
+  };
+  if (isShort) return { ...SHORT_ANSWER, fields };
   return {
-    fields: {
-      stance: open ? text(60) : label(addable ? [...offered, OTHER] : offered),
-      ...when(addable, () => ({ newStance: optionalText(60) })),
-    },
+    fields,
     form: {
       stance: open ? "the answer in one to four words" : state.parse?.options.join(" or ") || "…",
       ...(addable && { newStance: "" }),
@@ -36,6 +47,7 @@ export function stanceFields(state: State, mayAdd = true) {
 
 export interface SpokenBallot {
   stance?: string | undefined;
+  shortAnswer?: string | undefined;
   newStance?: string | undefined;
   because?: string | undefined;
   error?: string | undefined;
@@ -44,8 +56,8 @@ export interface SpokenBallot {
 }
 
 /** Undefined when the speaker picked "other" and named none. */
-export function stanceIn({ stance, newStance }: SpokenBallot): string | undefined {
-  return stance === OTHER ? newStance || undefined : stance;
+export function stanceIn({ stance, shortAnswer, newStance }: SpokenBallot): string | undefined {
+  return stance === OTHER ? newStance || undefined : (stance ?? shortAnswer);
 }
 
 export function searchField(state: State) {

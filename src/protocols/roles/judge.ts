@@ -1,51 +1,20 @@
-import type { z } from "zod";
 import { type Conflict, Winner } from "../../record/parts.ts";
-import { byId, isStanding, type State } from "../../record/state.ts";
+import { byId, type State } from "../../record/state.ts";
 import { contenders, sidesOf } from "../../referee/rulings.ts";
 import { liveVoters, sameStance } from "../../referee/stances.ts";
-import { argued, distinct, isRelevant, liveConflicts } from "../../referee/standing.ts";
+import { liveConflicts } from "../../referee/standing.ts";
 import type { Task } from "../debate.ts";
-import {
-  data,
-  describeClaim,
-  describeConflict,
-  form,
-  inContext,
-  lines,
-  morePassages,
-  opening,
-  PRIME_DIRECTIVE,
-  reminder,
-} from "./briefing.ts";
+import { data, describeClaim, describeConflict, form, lines, morePassages, opening, reminder } from "./briefing.ts";
 import { claimsOver } from "./claims.ts";
 import { choice, flag, keyed, label, list, object, optionalText, text, when } from "./fields.ts";
-import { arguesByQuoting, sizesOf } from "./sizes.ts";
-
-export const IT_DEPENDS = "it depends";
-
-function juror<T>(name: string, prompt: string, shape: z.ZodType<T>, maxOutputTokens: number): Task<T> {
-  return { name, system: PRIME_DIRECTIVE, prompt, shape, temperature: 0.2, maxOutputTokens, forVerdict: true };
-}
-
-function weighedClaims(state: State) {
-  const counts = argued(state).filter((claim) =>
-    state.parse?.selfContained ? !claim.withdrawn : isRelevant(state, claim),
-  );
-  return distinct(counts);
-}
-
-/** The passages that the jury needs beyond the common ones. */
-export function juryPassages(state: State): string[] {
-  const disputed = state.claims.filter(({ id }) =>
-    liveConflicts(state).some(({ claim, target, reply }) => [claim, target, reply?.claim].includes(id)),
-  );
-  return [...weighedClaims(state), ...disputed.filter(isStanding)].flatMap((claim) => claim.basis);
-}
+import { IT_DEPENDS, type Judgement, juror, juryPassages, weighedClaims } from "./juror.ts";
+import { sizesOf } from "./sizes.ts";
+import { choiceTask } from "./small-judge.ts";
 
 /** A conflict, or all the unanswered claims against one stance: they share one ruling, under the first one's id. */
 type Matter = [Conflict, ...Conflict[]];
 
-export function mattersOf(state: State): Matter[] {
+function mattersOf(state: State): Matter[] {
   const matters = new Map<string, Matter>();
   for (const conflict of liveConflicts(state)) {
     const key = conflict.defender === null ? `against ${conflict.stance}` : conflict.id;
@@ -85,15 +54,13 @@ function dossier(state: State, shown: string[]): string {
     data("stances", stances),
     data(
       state.parse?.selfContained ? "arguments" : "checked claims",
-      weighedClaims(state).map((claim) =>
-        describeClaim(arguesByQuoting(state) ? { ...claim, text: inContext(state, claim) } : claim),
-      ),
+      weighedClaims(state).map((claim) => describeClaim(claim)),
     ),
     data(
       "conflicts",
       mattersOf(state).map((matter) => tabulate(state, matter)),
     ),
-    !arguesByQuoting(state) && morePassages(state, juryPassages(state), shown),
+    morePassages(state, juryPassages(state), shown),
   );
 }
 
@@ -111,22 +78,21 @@ function rulings(state: State) {
 
 function answer(state: State, stances: string[], shown: string[]) {
   const claim = claimsOver(state, shown);
-  const isDecision = state.parse?.type === "decision";
   const most = sizesOf(state).answerSentences;
+  const isDecision = state.parse?.type === "decision";
   return {
     fields: {
       ...when(stances.length > 1, () => ({ stance: label(stances) })),
-      ...when(claim.quotes, () => ({ answer: text(240) })),
-      ...when(!claim.quotes, () => ({ sentences: list(object(claim.fields), 1, most) })),
+      sentences: list(object(claim.fields), 1, most),
       wrongIf: optionalText(240),
     },
     form: {
       ...(stances.length > 1 && { stance: "…" }),
-      ...(claim.quotes ? { answer: "your answer, as one full sentence" } : { sentences: [claim.form("one sentence")] }),
+      sentences: [claim.form("one sentence")],
       wrongIf: "This is wrong if …",
     },
     rule: lines(
-      !claim.quotes && `Write the answer for the user, in at most ${most} sentences. Answer directly, then say why.`,
+      `Write the answer for the user, in at most ${most} sentences. Answer directly, then say why.`,
       claim.rule,
       stances.length > 1 && `Its stance is one of ${stances.map((stance) => JSON.stringify(stance)).join(", ")}.`,
       stances.length === 1 && stances[0] !== IT_DEPENDS && `The answer is "${stances[0]}".`,
@@ -134,13 +100,26 @@ function answer(state: State, stances: string[], shown: string[]) {
         `${stances.length > 1 ? `With "${IT_DEPENDS}"` : "No single stance stands, so"} say plainly what is unsettled, as "if X, then A; if Y, then B". Never present a split as agreement.`,
       isDecision &&
         "Lead with the recommendation or the rule for choosing, and name the missing fact that would settle it.",
-      !claim.quotes &&
-        "Build on what was agreed, conceded or won. Do not mention the debate, the debaters or any confidence.",
+      "Build on what was agreed, conceded or won. Do not mention the debate, the debaters or any confidence.",
     ),
   };
 }
 
-export function judgeTask(state: State, stances: string[], shown: string[]) {
+const judgesByChoosing = (state: State, shown: string[]) => claimsOver(state, shown).quotes;
+
+/** A juror's opinion on one conflict: its ruling, or what follows from the stance that it chose. */
+export function opinionOn(state: State, conflict: Conflict, { rulings, stance, answer }: Judgement) {
+  if (answer === undefined) {
+    const [{ id }] = mattersOf(state).find((matter) => matter.includes(conflict)) ?? [conflict];
+    return rulings?.[id];
+  }
+  const winner =
+    stance === IT_DEPENDS ? "draw" : sameStance(state, stance ?? null, conflict.stance) ? "defence" : "attack";
+  return { winner, reason: answer } as const;
+}
+
+export function judgeTask(state: State, stances: string[], shown: string[]): Task<Judgement> {
+  if (judgesByChoosing(state, shown)) return choiceTask(state, stances, shown);
   const ruled = rulings(state);
   const answered = answer(state, stances, shown);
   const contested = ruled.keys.length > 0;
@@ -155,7 +134,8 @@ export function judgeTask(state: State, stances: string[], shown: string[]) {
   return juror("judge", prompt, object({ ...when(contested, ruled.field), ...answered.fields }), 900 + ruled.room);
 }
 
-export function expertTask(state: State, shown: string[]) {
+export function expertTask(state: State, stances: string[], shown: string[]): Task<Judgement> {
+  if (judgesByChoosing(state, shown)) return { ...choiceTask(state, stances, shown), name: "expert" };
   const ruled = rulings(state);
   const prompt = lines(
     dossier(state, shown),
@@ -181,7 +161,8 @@ function objectionTo(state: State, claimId: string, shown: string[]): string {
 }
 
 /** Writes the answer again: to fit the rulings that hold, or to meet a sustained objection. */
-export function redraftTask(state: State, stances: string[], shown: string[]) {
+export function redraftTask(state: State, stances: string[], shown: string[]): Task<Judgement> {
+  if (judgesByChoosing(state, shown)) return { ...choiceTask(state, stances, shown), name: "redraft" };
   const answered = answer(state, stances, shown);
   const objection = state.objection?.claim;
   const prompt = lines(
