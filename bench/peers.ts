@@ -6,7 +6,7 @@ import { stop, wholeNumber } from "./asker.ts";
 import { inWaves, relayed, scripted, speakerOf, timed } from "./peers/backends.ts";
 import { AGREEING, DIVIDED, OVERREACHING } from "./peers/debaters.ts";
 import { type Backend, roleOf } from "./peers/meter.ts";
-import { type Pass, runColosseum, runPeer, versionOf } from "./peers/passes.ts";
+import { PAGES_FOLDER, type Pass, runColosseum, runPeer, versionOf } from "./peers/passes.ts";
 import { DELAYS } from "./peers/sites.ts";
 import { FACTS } from "./peers/story.ts";
 import { describeSteps, printTables, type Row, stepsOf, sum, tokensByRound, tokensOf } from "./peers/table.ts";
@@ -67,6 +67,7 @@ const panel = (scripts: Script[], revisions: number): Scenario => ({
 const SCENARIOS = {
   "uncontested, early draft holds": uncontested(AGREEING, 1),
   "uncontested, clerk changes a mark": uncontested(OVERREACHING, 2),
+  "uncontested, over --sources": { ...uncontested(AGREEING, 1), flags: ["--sources", PAGES_FOLDER] },
   "one contested round": contested(1),
   "three contested rounds": contested(3),
   "panel, split": panel(DIVIDED, 3),
@@ -108,7 +109,7 @@ async function withScriptedModels(): Promise<void> {
   const ours: Required<Row>[] = [];
   for (const [name, scenario] of Object.entries(SCENARIOS))
     ours.push({ name, waves: await play(name, scenario, false), timed: await play(name, scenario, true) });
-  const [easy, , one, three] = ours.map(({ waves }) => waves) as [Pass, Pass, Pass, Pass];
+  const [easy, , , one, three] = ours.map(({ waves }) => waves) as [Pass, Pass, Pass, Pass, Pass];
 
   function lengthOf(like: Like): number {
     // A contested verdict also holds rulings, which no peer writes.

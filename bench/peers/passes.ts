@@ -1,18 +1,21 @@
 // One run of a tool, in a scratch home and an environment that holds only the loopback servers' addresses.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Verdict } from "../../src/index.ts";
 import { scratchEnvironment } from "../daemons.ts";
 import { type Backend, type Call, MODELS, type Span, startMeter } from "./meter.ts";
-import { startSites } from "./sites.ts";
+import { paragraphsOf, startSites } from "./sites.ts";
 import { type Fact, QUESTION } from "./story.ts";
 import type { Peer } from "./tools.ts";
 
 export const MAIN = join(import.meta.dirname, "../../dist/cli/main.js");
+
+/** In the scratch home: the same pages as files. */
+export const PAGES_FOLDER = "pages";
 
 // Each scratch home adds an exit listener.
 process.setMaxListeners(0);
@@ -55,6 +58,9 @@ export async function runColosseum(backend: Backend, facts: Fact[], flags: strin
     join(env.HOME, "config.json"),
     JSON.stringify({ search: ["searxng"], baseUrls, privateOrigins: origins }),
   );
+  mkdirSync(join(env.HOME, PAGES_FOLDER));
+  for (const [page, fact] of facts.entries())
+    writeFileSync(join(env.HOME, PAGES_FOLDER, `issue-${page}.md`), paragraphsOf(page, fact).join("\n\n"));
   const args = [MAIN, QUESTION, ...modelFlags(baseUrl), "--json", ...flags];
   const { stdout, ...times } = await runProcess(process.execPath, args, env);
   const verdict: Verdict = JSON.parse(stdout);

@@ -21,6 +21,9 @@ function delayOf(path: string): number {
   return chance("slow", path) < 1 / SLOW_PAGE.oneIn ? SLOW_PAGE.ms : between(PAGE_MS);
 }
 
+export const paragraphsOf = (page: number, fact?: Fact) =>
+  filler(PAGE_CHARACTERS, page).toSpliced(3, 0, fact?.passage ?? "");
+
 /** A SearXNG service and the sites behind its results, with a page for each fact. */
 export async function startSites(facts: Fact[], hasDelays: boolean) {
   const spans: Span[] = [];
@@ -50,8 +53,7 @@ export async function startSites(facts: Fact[], hasDelays: boolean) {
     if (pathname === "/search") return ["application/json", search(searchParams.get("q") ?? "")];
     if (pathname === "/robots.txt") return ["text/plain", "User-agent: *\nAllow: /\n"];
     const page = Number(pathname.split("/").at(-1));
-    const paragraphs = filler(PAGE_CHARACTERS, page).toSpliced(3, 0, facts[page]?.passage ?? "");
-    return ["text/html", htmlPage(titleOf(page), paragraphs)];
+    return ["text/html", htmlPage(titleOf(page), paragraphsOf(page, facts[page]))];
   }
 
   const handle: RequestListener = async ({ url = "/" }, response) => {

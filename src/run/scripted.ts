@@ -72,7 +72,7 @@ function bearing(prompt: string, sideOf: (text: string) => string | null): Recor
 /** A small clerk's one question about one passage: whether it supports a claim, or which answer it points to. */
 function reading(prompt: string, sideOf: (text: string) => string | null): string {
   const [, passage = "", question = "", offered = ""] =
-    /<data kind="passage">\n(.*)\n<\/data>\nQuestion: (.*)\nAnswers: (.*)$/s.exec(prompt) ?? [];
+    /<data kind="passage">\n(.*)\n<\/data>\nQuestion: (.*)\nAnswers: ([^\n]*)/s.exec(prompt) ?? [];
   const claim = /^True or false: (.*)/s.exec(question)?.[1];
   if (knownAnswer(passage) === false) return "unknown";
   if (claim) return (knownAnswer(claim) ?? bare(passage).includes(bare(claim))) ? "true" : "unknown";

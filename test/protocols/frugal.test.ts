@@ -38,8 +38,8 @@ test("a small model has one round, and its claims are passages that code checks"
 });
 
 test("its judge's sentence is checked against the passages that won", async () => {
-  const verdict = await withSmallModel({ judge: amend({ answer: "Yes, and it carries 900 lorries a day." }) });
-  expect(verdict.answer).toBe(`Yes, and it carries 900 lorries a day. [unverified] ${SENTENCE}`);
+  const verdict = await withSmallModel({ judge: amend({ answer: "Yes, it carries 900 lorries a day." }) });
+  expect(verdict.answer).toBe(`Yes. It carries 900 lorries a day. [unverified] ${SENTENCE}`);
   expect(verdict.confidence.level).toBe("MEDIUM");
 });
 
@@ -132,7 +132,7 @@ test("an ally that repeats its own side's claim makes no attack", async () => {
 
 test.each(["first", "last"])("a small clerk that always picks the %s answer fails its test", async (which) => {
   const reading = ({ prompt }) => ({
-    answer: JSON.parse(`[${prompt.split("Answers: ")[1]}]`).at(which === "first" ? 0 : -1),
+    answer: JSON.parse(`[${/^Answers: (.*)/m.exec(prompt)[1]}]`).at(which === "first" ? 0 : -1),
   });
   const { confidence, warnings } = await withSmallModel({ reading });
   expect(confidence.level).toBe("LOW");

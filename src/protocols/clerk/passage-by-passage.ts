@@ -11,6 +11,8 @@ import { ruleOnMaterial, type Support, type SupportItem } from "./support.ts";
 
 const UNKNOWN = "unknown";
 const SOMETHING_ELSE = "something else";
+/** Most passages on a question's subject do not bear on it, and a small model needs reminding. */
+const MAY_BE_BESIDE = `If the passage does not mention this, the answer is "${UNKNOWN}".`;
 
 /** More would suit the pairs of bench/clerk.ts, but would leave half of the paraphrases of bench/check.ts unread. */
 const LEAST_SHARED_WORDS = 0.4;
@@ -45,7 +47,7 @@ export function mindingConditions({ claim, passages }: SupportItem, found: Suppo
   return CONDITION.test(nearest) ? { ...found, mark: "partial" } : found;
 }
 
-function readingTask(passage: string, question: string, answers: string[]): ClerkTask<string> {
+function readingTask(passage: string, question: string, answers: string[], lastWord?: string): ClerkTask<string> {
   const offered = [...new Set([...answers, UNKNOWN])];
   return {
     name: "reading",
@@ -56,6 +58,7 @@ function readingTask(passage: string, question: string, answers: string[]): Cler
       data("passage", [passage]),
       `Question: ${question}`,
       `Answers: ${offered.map((answer) => JSON.stringify(answer)).join(", ")}`,
+      lastWord,
     ),
     shape: object({ answer: choice(offered) }),
     read: ({ answer }) => String(answer),
@@ -93,7 +96,7 @@ export function bearingsOf(
   const offered = answers.length > 1 ? answers : [...answers, SOMETHING_ELSE];
   return allInOrder(
     claims.map(async (claim, index) => {
-      const pointedTo = await hear(clerk, `${key}/${index}`, readingTask(claim, question, offered));
+      const pointedTo = await hear(clerk, `${key}/${index}`, readingTask(claim, question, offered, MAY_BE_BESIDE));
       const bearingOn = (stance: string): Bearing =>
         pointedTo === UNKNOWN || !answers.includes(stance) ? "beside" : pointedTo === stance ? "for" : "against";
       return stances.map(bearingOn);

@@ -24,6 +24,8 @@ import { sizesOf } from "../roles/sizes.ts";
 import { fitted, lookUp, quotedSoFar } from "./passages.ts";
 import { recordClaim, withoutTypedCitations } from "./turns.ts";
 
+const OPENING_WORD = /^(yes|no|true|false|네|예|아니[요오])[,.:!]\s+(.+)/i;
+
 /** The presiding judge, then whoever can stand in. */
 function bench(state: State): string[] {
   return understudies(state, state.answers.at(-1)?.author ?? state.jury?.judge ?? null);
@@ -50,7 +52,14 @@ function withQuotations(state: State, stance: string | null, text: string): Spok
     stance === null ? survivors(state).flatMap((side) => backingOf(state, side)[0] ?? []) : backingOf(state, stance);
   const grounds = stance === null ? [...backing, ...objection] : backing.slice(0, sizesOf(state).answerSentences);
   const passages = grounds.flatMap(({ basis }) => basis[0] ?? []);
-  return [{ text, passages }, ...passages.map((quote) => ({ quote }))];
+  // "False." is said of the question. Apart, it does not muddle the check, and it stays if the rest is dropped.
+  const [, lead, rest = text] = OPENING_WORD.exec(text) ?? [];
+  const sentence = lead ? rest.replace(/^\p{Ll}(?=\p{Ll}*\b)/u, (letter) => letter.toUpperCase()) : rest;
+  return [
+    ...(lead ? [{ text: `${lead}.`, kind: "reasoning" as const }] : []),
+    { text: sentence, passages },
+    ...passages.map((quote) => ({ quote })),
+  ];
 }
 
 function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Judgement): void {
