@@ -9,7 +9,7 @@ import { toVerdict } from "../record/verdict.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import { RULES_VERSION } from "../referee/rules.ts";
 import { memoryStore, openStore } from "../store/open.ts";
-import type { Store } from "../store/store.ts";
+import type { RunSummary, Store } from "../store/store.ts";
 import { execute } from "./execute.ts";
 import { nextEntry } from "./journal.ts";
 import { cleanQuestion } from "./options.ts";
@@ -131,27 +131,24 @@ export class Engine implements Workshop {
     }, options.signal);
   }
 
-  /** Goes on with a run that was interrupted or that failed. A finished one just gives its verdict. */
+  /** Goes on with a debate that was interrupted or that failed. A finished one just gives its verdict. */
   resume(idOrPrefix: string, options: ResumeOptions = {}): Run {
-    return this.resumeAs(toVerdict, idOrPrefix, options);
+    return this.start(async (signal, onEntry) => {
+      const run = await this.store.find(idOrPrefix);
+      if (run.protocol === "check")
+        throw new UsageError(
+          `Run ${run.id} is a check of a document, not a debate. Call check again, or run \`colosseum resume ${run.id}\`.`,
+        );
+      return toVerdict(await this.#resume(run, options, signal, onEntry));
+    }, options.signal);
   }
 
   /** Like `resume`, for a run of any kind. */
   resumeAs<Result>(read: (state: State) => Result, idOrPrefix: string, options: ResumeOptions = {}): Run<Result> {
-    return this.start(async (signal, onEntry) => {
-      const { id, status } = await this.store.find(idOrPrefix);
-      if (status === "finished") {
-        const { entries, state } = await readFinished(this.store, id);
-        entries.forEach(onEntry);
-        return read(state);
-      }
-      await this.store.requeue(id);
-      return this.#play(id, undefined, options, signal, onEntry).then(read, async (error) => {
-        // It could not be opened again, so it must not be left waiting in the queue.
-        if ((await this.store.find(id)).status === "queued") await this.store.cancel(id);
-        throw error;
-      });
-    }, options.signal);
+    return this.start(
+      async (signal, onEntry) => read(await this.#resume(await this.store.find(idOrPrefix), options, signal, onEntry)),
+      options.signal,
+    );
   }
 
   async verdict(idOrPrefix: string): Promise<Verdict> {
@@ -164,6 +161,25 @@ export class Engine implements Workshop {
     await Promise.allSettled(this.#runs);
     const queue = await this.#queue?.catch(() => undefined);
     await Promise.all([this.pool.close(), this.store.close(), queue?.close()]);
+  }
+
+  async #resume(
+    { id, status }: RunSummary,
+    options: ResumeOptions,
+    signal: AbortSignal,
+    onEntry: (entry: Entry) => void,
+  ): Promise<State> {
+    if (status === "finished") {
+      const { entries, state } = await readFinished(this.store, id);
+      entries.forEach(onEntry);
+      return state;
+    }
+    await this.store.requeue(id);
+    return this.#play(id, undefined, options, signal, onEntry).catch(async (error) => {
+      // It could not be opened again, so it must not be left waiting in the queue.
+      if ((await this.store.find(id)).status === "queued") await this.store.cancel(id);
+      throw error;
+    });
   }
 
   async #play(

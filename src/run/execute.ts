@@ -9,9 +9,8 @@ import { hasWarning, type State } from "../record/state.ts";
 import { RULES_VERSION } from "../referee/rules.ts";
 import type { LeaseEnded, Store } from "../store/store.ts";
 import { Budget, chargedUsd } from "./budget.ts";
-import { Journal } from "./journal.ts";
+import { openJournal } from "./journal.ts";
 import { type Backends, journalledDebate } from "./steps.ts";
-import { readEntries } from "./stored.ts";
 
 /** Each plays a run to its end, and returns its last event. */
 const PROTOCOLS: Record<Protocol, (debate: Debate) => Promise<Event>> = { colosseum, panel };
@@ -24,16 +23,14 @@ export async function execute(
   signal: AbortSignal,
   onEntry: (entry: Entry) => void,
 ): Promise<State> {
-  const lease = await store.lease(id);
-  const stored = await readEntries(store, id);
-  stored.forEach(onEntry);
-  const journal = new Journal(stored, lease, onEntry);
+  const { lease, stored, journal } = await openJournal(store, id, onEntry);
   const { state } = journal;
   const over = new AbortController();
   const stopped = AbortSignal.any([signal, lease.signal, journal.broken, over.signal]);
   setMaxListeners(0, stopped);
 
   try {
+    stored.forEach(onEntry);
     if (stored.length > 1 || state.rulesVersion !== RULES_VERSION)
       await journal.write({ type: "resumed", rulesVersion: RULES_VERSION });
     stopped.throwIfAborted();

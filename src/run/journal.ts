@@ -1,10 +1,12 @@
 import { checkEnding } from "../record/check-report.ts";
+import { messageOf, UsageError } from "../record/errors.ts";
 import { type Called, type Entry, Event, type Searched } from "../record/events.ts";
 import { apply, fold } from "../record/fold.ts";
 import { hashEntry, hashOf } from "../record/hash.ts";
 import type { State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
-import type { Ending, Lease } from "../store/store.ts";
+import type { Ending, Lease, Store } from "../store/store.ts";
+import { readEntries } from "./stored.ts";
 import { ownTurn } from "./turn.ts";
 
 type Step = Called | Searched;
@@ -44,6 +46,22 @@ function reusableSteps(entries: Entry[]): Step[] {
     if (event.type === "failed") steps = steps.filter(succeeded);
   }
   return steps;
+}
+
+/** Takes a run's lease and reads its journal. If that cannot be read, the lease is given up again. */
+export async function openJournal(store: Store, id: string, onEntry: (entry: Entry) => void) {
+  const lease = await store.lease(id);
+  try {
+    const stored = await readEntries(store, id);
+    return { lease, stored, journal: new Journal(stored, lease, onEntry) };
+  } catch (error) {
+    // As failed, so that no worker takes it again. If it is the store that is away, this rejects with that cause.
+    await lease.release({ status: "failed", outcome: null, confidence: null, answer: null, costUsd: null });
+    throw new UsageError(
+      `Cannot read the journal of run ${id} (${messageOf(error)}). If it is damaged, \`colosseum delete ${id}\` removes it.`,
+      { cause: error },
+    );
+  }
 }
 
 /** One run's events as they are written: chained, folded into the state, stored, and told to a listener. */

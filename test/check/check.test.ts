@@ -287,6 +287,17 @@ describe("budget and second runs", () => {
     expect([report.counts.supported, report.usage.searches, model.asked("claims").length]).toEqual([60, 60, 0]);
   });
 
+  test("the library's resume refuses a stopped check before it spends anything", async () => {
+    const { check, engine } = await desk(STOPS);
+    const run = check(stops(60).join("\n"));
+    const id = await run.id;
+    run.abort();
+    await expect(run).rejects.toThrow(/Stopped/);
+    const model = checker();
+    await expect(engine.resume(id, { models: [model] })).rejects.toThrow(/is a check of a document.*Call check again/);
+    expect([model.calls, (await engine.store.find(id)).status]).toEqual([[], "interrupted"]);
+  });
+
   test("prompts and the journal grow no faster than the document", async () => {
     const { check, engine } = await desk(STOPS);
     const sizeOf = async (count) => {

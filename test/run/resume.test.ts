@@ -151,3 +151,16 @@ test.each([
   expect(error).toBeInstanceOf(kind);
   expect(error.message).toMatch(message);
 });
+
+test.each([
+  ["does not fold", (rows) => [...rows, { ...rows[0], event: { type: "ruled" } }]],
+  ["is not JSON", () => Promise.reject(new RunError("Unexpected end of JSON input"))],
+])("a journal that %s fails its run, and does not leave it held", async (_, spoil) => {
+  const { store, id, backends } = await queued();
+  const spoilt = { ...store, rows: async () => spoil(await store.rows(id)) };
+  const playing = execute(spoilt, id, backends, new AbortController().signal, () => {});
+  await expect(playing).rejects.toThrow(/Cannot read the journal.*colosseum delete/);
+  expect((await store.find(id)).status).toBe("failed");
+  await store.delete(id);
+  expect(await store.list()).toEqual([]);
+});

@@ -4,8 +4,7 @@ import pRetry from "p-retry";
 import { Interrupted, messageOf, RunError } from "../../record/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { Engine } from "../engine.ts";
-import { Journal } from "../journal.ts";
-import { readEntries } from "../stored.ts";
+import { openJournal } from "../journal.ts";
 import type { Queue } from "./queue.ts";
 
 const PAUSE_MS = 1000;
@@ -54,8 +53,8 @@ async function take(engine: Engine, id: string, signal: AbortSignal): Promise<vo
 /** Nobody sees a worker's screen, so the cause goes into the journal. */
 async function fail(store: Store, id: string, cause: string, signal: AbortSignal): Promise<void> {
   const write = async () => {
-    const lease = await store.lease(id);
-    await new Journal(await readEntries(store, id), lease, () => {}).close({ type: "failed", cause });
+    const { journal } = await openJournal(store, id, () => {});
+    await journal.close({ type: "failed", cause });
   };
   // The run stays this worker's until that is stored, however long the database is away.
   const shouldRetry = ({ error }: { error: Error }) => error instanceof RunError;
