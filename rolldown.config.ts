@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { defineConfig } from "rolldown";
 import { licenceNotices } from "./scripts/licence-notices.ts";
 
@@ -23,7 +23,11 @@ export default defineConfig({
   input: "src/cli/main.ts",
   platform: "node",
   external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),
-  plugins: [licenceNotices("chunks/THIRD-PARTY-LICENSES.txt")],
+  plugins: [
+    licenceNotices("chunks/THIRD-PARTY-LICENSES.txt"),
+    // npm sets this bit only when it first links the command, so a build into an empty dist would break that link.
+    { name: "executable", writeBundle: () => chmodSync("dist/cli/main.js", 0o755) },
+  ],
   output: {
     dir: "dist/cli",
     // Three folders deep, like src/evidence/parse/pool.ts, which finds its worker by a relative path.
