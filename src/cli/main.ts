@@ -32,11 +32,17 @@ for (const register of [
 ])
   register(program);
 
+// The program's own help lists no command's options.
+let helpOf = "colosseum";
+program.hook("preSubcommand", (_, command) => {
+  helpOf = `colosseum ${command.name()}`;
+});
+
 function report(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const isParser = error instanceof CommanderError;
   const message = isParser
-    ? `${error.message.replace(/^error: /, "").replace(/(?<![.)])$/, ".")} See colosseum --help.`
+    ? `${error.message.replace(/^error: /, "").replace(/(?<![.)])$/, ".")} See ${helpOf} --help.`
     : messageOf(error);
   process.stderr.write(`colosseum: ${inert(message)}\n`);
   return error instanceof Interrupted ? 130 : isParser || error instanceof UsageError ? 2 : 1;

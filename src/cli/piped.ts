@@ -35,5 +35,8 @@ export async function readPiped(screen: Screen, isNeeded: boolean): Promise<Docu
     clearTimeout(patience);
   }
   const bytes = Buffer.concat(chunks);
-  return bytes.toString().trim() === "" ? null : readUpload("standard input", bytes);
+  if (bytes.toString().trim() !== "") return readUpload("standard input", bytes);
+  // As from `git diff` when every change is staged.
+  if (!isNeeded && !mayBeIdle) screen.notify("The piped input is empty, so it adds nothing to review.");
+  return null;
 }

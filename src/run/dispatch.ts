@@ -9,6 +9,8 @@ import { readEntries } from "./stored.ts";
 /** How long a worker is given to stop for a cancel, so that what the run spent is stored. */
 const STOP_MS = 5000;
 
+export const WAITS_FOR_WORKERS = "Debates wait for a `colosseum worker` on the same database.";
+
 /** Leaves a queued run to the workers. It then outlives this process. */
 export async function handOver(engine: Engine, id: string): Promise<void> {
   const queue = await engine.queue();

@@ -1,7 +1,9 @@
+import { execFile } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { modelFlags, nowhere, scratchUser } from "../support/cli.ts";
+import { MAIN, modelFlags, nowhere, scratchUser } from "../support/cli.ts";
 import { PAGES, QUESTION, seat } from "../support/debates.ts";
 import { modelServer } from "../support/model-server.ts";
 
@@ -42,6 +44,16 @@ describe("a debate", () => {
 
     expect((await user.run(["delete", verdict.id])).code).toBe(0);
     expect(JSON.parse((await user.run(["list", "--json"])).stdout)).toEqual([]);
+  });
+
+  test("says so when a shell's pipe is empty", async () => {
+    const { user, models } = await setUp();
+    const command = [process.execPath, MAIN, QUESTION, "--sources", "notes", ...models];
+    const { stderr } = await promisify(execFile)("/bin/sh", ["-c", ': | "$@"', "sh", ...command], {
+      cwd: user.cwd,
+      env: user.env,
+    });
+    expect(stderr).toMatch(/^The piped input is empty/);
   });
 
   test("goes on when the program that started it leaves standard input open", async () => {
@@ -111,7 +123,7 @@ describe("a wrong call gets one line with the cause and the cure, and spends not
     [["x".repeat(20_001).replace("x", "X")], /over 20000 characters.*as context/],
     [["lst"], /no command "lst"/],
     [["shwo", "3f2a"], /no command "shwo"/],
-    [[QUESTION, "--frobnicate"], /unknown option.*--help/],
+    [[QUESTION, "--frobnicate"], /unknown option.*colosseum ask --help/],
     [[QUESTION, "--rounds", "6"], /--rounds .*1 to 5/],
     [[QUESTION, "--max-cost", "lots"], /--max-cost .*dollars/],
     [[QUESTION, "--max-time", "10"], /--max-time .*unit/],

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { WAITS_FOR_WORKERS } from "../../run/dispatch.ts";
 import { type RunFlags, toOptions, wholeNumber, withRunFlags } from "../flags.ts";
 import { withSession } from "../session.ts";
 
@@ -12,7 +13,7 @@ async function serve(flags: RunFlags & { host: string; port: number }): Promise<
   await withSession({}, async ({ engine, screen, signal }) => {
     const server = await startServer(engine, { ...options, signal }, flags);
     for (const notice of server.offer.notices) screen.notify(notice);
-    if (engine.hasWorkers) screen.notify("Debates wait for a `colosseum worker` on the same database.");
+    if (engine.hasWorkers) screen.notify(WAITS_FOR_WORKERS);
     if (server.hasToken)
       screen.notify("In a browser, add /?token= and the value of COLOSSEUM_TOKEN on the first visit.");
     process.stdout.write(`${server.url}\n`);
@@ -35,7 +36,7 @@ export function registerServe(program: Command): void {
   withRunFlags(command).action(serve);
   program
     .command("worker")
-    .description("play the debates that serve and batch hand over; needs COLOSSEUM_DATABASE_URL")
+    .description("play the debates that serve, batch and eval hand over; needs COLOSSEUM_DATABASE_URL")
     .option("--concurrency <count>", "debates at once", wholeNumber("--concurrency", 1, 1000), DEFAULT_CONCURRENCY)
     .action(worker);
 }

@@ -7,6 +7,7 @@ import { countCall } from "../../record/fold.ts";
 import { noUsage } from "../../record/state.ts";
 import { describeRecipients } from "../../report/format.ts";
 import type { BatchProgress } from "../../report/table.ts";
+import { WAITS_FOR_WORKERS } from "../dispatch.ts";
 import type { Engine } from "../engine.ts";
 import { PlainOptions, validated } from "../options.ts";
 import { DEFAULT_MAX_COST_USD, type Options, type Plan } from "../plan.ts";
@@ -79,6 +80,7 @@ export class Sitting {
     const { engine, purse } = this.shared;
     const all = (kind: "text" | "queries") => [...new Set(this.#plans.flatMap(({ setup }) => setup.recipients[kind]))];
     engine.settings.notify(describeRecipients({ text: all("text"), queries: all("queries") }));
+    if (engine.hasWorkers) engine.settings.notify(WAITS_FOR_WORKERS);
 
     const enough = Math.max(...this.jobs.map(({ forecast }) => forecast.need.enough));
     if (enough === 0) return;
