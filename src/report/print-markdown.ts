@@ -85,6 +85,8 @@ function printSpan({ text, style }: Span): string {
   const safe = text.replace(CODE_SAFE, (word) =>
     (style === "code" || AUTOLINK.test(word)) && !/[`|\\]/.test(word) ? `\`${word}\`` : escapeMarkup(word),
   );
+  // A name with spaces in it reads as one span.
+  if (style === "code") return safe.replaceAll("` `", " ");
   return style === "strong" ? safe.replace(/\S(?:.*\S)?/, "**$&**") : safe;
 }
 
