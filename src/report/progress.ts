@@ -1,6 +1,7 @@
 import type { Event, EventOf } from "../record/events.ts";
 import { withoutHeadings } from "../record/headings.ts";
 import { wordNote } from "../record/notes.ts";
+import type { Attack } from "../record/parts.ts";
 import { byId, languageOf, type State } from "../record/state.ts";
 import { checkProgress } from "./check/progress.ts";
 import { type Inline, joined, spansOf, styled } from "./document.ts";
@@ -116,19 +117,10 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
   "round-opened": ({ round }, { state, labels }) =>
     state.setup.protocol === "panel" ? [] : [[0, styled("strong", labels.progress.roundOpened(round))]],
 
-  attacked: ({ seat, attacks }, scene) => {
-    const { state, labels, who } = scene;
-    if (attacks.length === 0) return [[1, labels.progress.noAttack(who(seat))]];
-    return attacks.flatMap((attack): Line[] => [
-      [
-        1,
-        conflictLead(attack.id, scene),
-        labels.progress.attacks(who(seat), clip(describeAim(attack, state.claims, labels))),
-      ],
-      [2, "→ ", clip(byId(state.claims, attack.claim).text)],
-      ...(attack.struck ? [[2, styled("warn", labels.conflict.struck)] satisfies Line] : []),
-    ]);
-  },
+  attacked: ({ seat, attacks }, scene) =>
+    attacks.length === 0
+      ? [[1, scene.labels.progress.noAttack(scene.who(seat))]]
+      : attacks.flatMap((attack) => attackLines(attack, scene)),
 
   defended: ({ conflict, reply }, scene) => {
     const { state, labels, who } = scene;
@@ -183,8 +175,9 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
   },
 
   retried: ({ retrial }, { lang }) => [[1, describeRetrial(retrial, lang)]],
-  impanelled: ({ jury }, { labels }) => [
-    [0, tag("Phase 4"), `${labels.field.jury}: ${jurorNames(jury, labels).join(", ")}`],
+  impanelled: ({ jury, referred }, scene) => [
+    [0, tag("Phase 4"), `${scene.labels.field.jury}: ${jurorNames(jury, scene.labels).join(", ")}`],
+    ...referred.flatMap((attack) => attackLines(attack, scene)),
   ],
 
   ruled: ({ rulings }, scene) =>
@@ -213,6 +206,18 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
 
 function tag(name: string): Inline {
   return [styled("strong", `[${name}]`), " "];
+}
+
+function attackLines(attack: Attack, scene: Scene): Line[] {
+  const { state, labels, who } = scene;
+  const aim = clip(describeAim(attack, state.claims, labels));
+  const lead =
+    attack.defender === null ? labels.progress.referred(aim) : labels.progress.attacks(who(attack.attacker), aim);
+  return [
+    [1, conflictLead(attack.id, scene), lead],
+    [2, "→ ", clip(byId(state.claims, attack.claim).text)],
+    ...(attack.struck ? [[2, styled("warn", labels.conflict.struck)] satisfies Line] : []),
+  ];
 }
 
 function conflictLead(id: string, { state, labels }: Scene): Inline {

@@ -199,6 +199,7 @@ export const english = {
     provisional: "Provisional answer, from the blind vote:",
     noLeader: "none, as no stance leads",
     roundOpened: (n: number) => `Round ${n} begins`,
+    referred: (aim: string) => `An unanswered claim against ${aim}`,
     attacks: (who: string, aim: string) => `${who} attacks ${aim}`,
     noAttack: (who: string) => `${who} finds nothing wrong.`,
     clerkPassed: (model: string) => `${model} passed the clerk's test`,

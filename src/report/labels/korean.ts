@@ -198,6 +198,7 @@ export const korean: Labels = {
     provisional: "블라인드 투표에 따른 잠정 답변:",
     noLeader: "없음(우세한 입장 없음)",
     roundOpened: (n) => `라운드 ${n} 시작`,
+    referred: (aim) => `답하지 않은 반론의 대상: ${aim}`,
     attacks: (who, aim) => `${who}의 공격 대상: ${aim}`,
     noAttack: (who) => `${who}: 오류를 찾지 못했습니다.`,
     clerkPassed: (model) => `${model} 모델이 서기 시험을 통과했습니다`,
