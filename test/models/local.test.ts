@@ -104,8 +104,9 @@ describe("a call", () => {
       Array.from({ length: 24 }, (_, seed) => model.complete(request({ seed, system }), never)),
     );
     for (const { text, ...rest } of replies) {
-      const laidOut = JSON.stringify(reply.parse(JSON.parse(text)), null, 1);
-      expect(text).toBe(laidOut.replace(/\n */g, ""));
+      const outsideStrings = text.replace(/"(?:[^"\\]|\\.)*"/g, '""');
+      expect(reply.safeParse(JSON.parse(text)).success).toBe(true);
+      expect(outsideStrings.replace(/[:,] /g, "")).not.toMatch(/\s/);
       expect(rest).toMatchObject({ cutOff: false, costUsd: 0, temperature: 1 });
     }
     expect(new Set(replies.map(({ text }) => text)).size).toBeGreaterThan(1);

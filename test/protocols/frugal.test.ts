@@ -37,6 +37,13 @@ test("a small model has one round, and its claims are passages that code checks"
   ]);
 });
 
+test("a plain question is yes or no whatever its parser says, and an id in a sentence becomes a title", async () => {
+  const { parse, drafts } = await withSmallModel({
+    draft: amend({ claims: [{ quote: "P1" }], position: "P1 says so." }),
+  });
+  expect([parse.options, drafts[0].position]).toEqual([["yes", "no"], "“Harwick” says so."]);
+});
+
 test("its judge's sentence is checked against the passages that won", async () => {
   const verdict = await withSmallModel({ judge: amend({ answer: "Yes, it carries 900 lorries a day." }) });
   expect(verdict.answer).toBe(`Yes. It carries 900 lorries a day. [unverified] ${SENTENCE}`);
@@ -70,7 +77,7 @@ test.each([
     replies: Object.fromEntries(Object.keys(usual.replies).map((id) => [id, { answer: "rebut", quote: "P1" }])),
   }));
   const verdict = await withSmallModel({ draft, attack, defence }, `## A\n\n${SENTENCE}\n\n## B\n\n${passage}`);
-  expect(verdict.conflicts).toHaveLength(count);
+  expect(verdict.conflicts.filter(({ defender }) => defender)).toHaveLength(count);
   expect(verdict.claims.filter(({ text }) => text === passage).length).toBeGreaterThanOrEqual(4);
 });
 
@@ -144,6 +151,7 @@ async function readBySmallClerk(docket) {
   const prompts = [];
   async function ask(_key, model, { prompt }) {
     prompts.push(prompt);
+    if (prompt.includes('kind="pairs"')) return { model, value: { pair1: "same" }, error: null, limit: null };
     return { model, value: { answer: /([\w ]+)\n<\/data>/.exec(prompt)[1].trim() }, error: null, limit: null };
   }
   const clerk = { model: "tiny", debate: { ask, traits: () => ({ small: true, contextTokens: 4096 }) } };
@@ -194,6 +202,12 @@ test("a claim is for the answer that it points to, against the others, and besid
     "It says: yes": ["against", "for", "beside"],
     "It says: unknown": ["beside", "beside", "beside"],
   });
+});
+
+test("a claim is not against another label for the answer that it points to", async () => {
+  const answers = ["a month", "four weeks", "never"];
+  const docket = { answers, stances: answers, pairs: [["a month", "four weeks"]], claims: ["It says: a month"] };
+  expect([...(await readBySmallClerk(docket)).bearings.values()]).toEqual([["for", "for", "against"]]);
 });
 
 test("a claim can oppose the only stance on the table", async () => {

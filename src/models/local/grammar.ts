@@ -21,6 +21,8 @@ const MAX_COUNTED = 1000;
 const SHARED_RULES = [
   // Only characters that are one unit long in JavaScript too, so that both sides agree on a string's length.
   String.raw`char ::= [ !#-\x5B\x5D-\uD7FF\uE000-\uFFFF] | "\\" ["\\nt]`,
+  // A model that is denied the space that it wants here writes "," as the next item.
+  `comma ::= "," " "?`,
   `natural ::= "0" | [1-9] [0-9]{0,14}`,
   `fraction ::= "." [0-9]{1,6}`,
 ];
@@ -48,13 +50,13 @@ export function compactGrammar(root: Record<string, unknown>): string {
         const fields = Object.entries(schema.properties ?? {}).map(
           ([key, value]) => `${literal(`${JSON.stringify(key)}: `)} ${rule(value)}`,
         );
-        return `"{" ${fields.join(' "," ')} "}"`;
+        return `"{" ${fields.join(" comma ")} "}"`;
       }
       case "array": {
         const { items = {}, minItems = 0, maxItems = Infinity } = schema;
         if (maxItems === 0) return '"[]"';
         const item = rule(items);
-        const list = `${item} ${repeated(`("," ${item})`, Math.max(0, minItems - 1), maxItems - 1)}`;
+        const list = `${item} ${repeated(`(comma ${item})`, Math.max(0, minItems - 1), maxItems - 1)}`;
         return `"[" (${list})${minItems === 0 ? "?" : ""} "]"`;
       }
       case "string":

@@ -39,12 +39,14 @@ async function allAtOnce(clerk: Clerk, key: string, { support, ...sheet }: Docke
 }
 
 async function oneByOne(clerk: Clerk, key: string, docket: Docket): Work {
-  const [supports, claims, [, labels]] = await allInOrder([
+  const [, labels] = await allAtOnce(clerk, key, { ...docket, support: [], claims: [] });
+  const same = labels.flatMap((sheet) => sheet.same);
+  const merges = docket.pairs.filter((_, index) => same[index]);
+  const [supports, claims] = await allInOrder([
     supportsOf(clerk, `${key}/support`, docket.support),
-    bearingsOf(clerk, `${key}/bearing`, docket, docket.claims),
-    allAtOnce(clerk, key, { ...docket, support: [], claims: [] }),
+    bearingsOf(clerk, `${key}/bearing`, docket, merges),
   ]);
-  return [supports, [{ claims, same: [] }, ...labels]];
+  return [supports, [{ claims, same }]];
 }
 
 /** Has the clerk go through a docket, with any controls mixed in. Rejects with a `ClerkFailure` when a call fails. */

@@ -1,8 +1,9 @@
 import { termsOf } from "../../evidence/text/terms.ts";
 import type { Bearing } from "../../record/parts.ts";
+import { groupLabels } from "../../referee/text/labels.ts";
 import { DATA_RULE, data, lines } from "../roles/briefing.ts";
 import { choice, object } from "../roles/fields.ts";
-import type { Bearings } from "./bearing.ts";
+import type { BearingSheet, Bearings } from "./bearing.ts";
 import { allInOrder, type Clerk, type ClerkTask, hear } from "./clerk-task.ts";
 import { ruleOnMaterial, type Support, type SupportItem } from "./support.ts";
 
@@ -86,20 +87,23 @@ export function supportsOf(clerk: Clerk, key: string, items: SupportItem[]): Pro
   return allInOrder(items.map((item, index) => supportOf(clerk, `${key}/${index}`, item)));
 }
 
-/** A claim is for the answer that it points to, and against the others. */
+/** A claim is for the answer that it points to, and against the others. `merges` are the labels that mean the same. */
 export function bearingsOf(
   clerk: Clerk,
   key: string,
-  { question, answers, stances }: { question: string; answers: string[]; stances: string[] },
-  claims: string[],
+  { question, answers, stances, claims }: BearingSheet & { answers: string[] },
+  merges: [string, string][],
 ): Promise<Bearings["claims"]> {
-  const offered = answers.length > 1 ? answers : [...answers, SOMETHING_ELSE];
+  const groups = groupLabels(answers, question, merges);
+  const names = groups.flatMap(([name]) => name ?? []);
+  const offered = names.length > 1 ? names : [...names, SOMETHING_ELSE];
   return allInOrder(
     claims.map(async (claim, index) => {
       const pointedTo = await hear(clerk, `${key}/${index}`, readingTask(claim, question, offered, MAY_BE_BESIDE));
-      const bearingOn = (stance: string): Bearing =>
-        pointedTo === UNKNOWN || !answers.includes(stance) ? "beside" : pointedTo === stance ? "for" : "against";
-      return stances.map(bearingOn);
+      return stances.map((stance): Bearing => {
+        const group = groups.find((labels) => labels.includes(stance));
+        return pointedTo === UNKNOWN || !group ? "beside" : group.includes(pointedTo) ? "for" : "against";
+      });
     }),
   );
 }

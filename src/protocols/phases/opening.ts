@@ -21,9 +21,14 @@ const ASKS_ABOUT_NOW =
 const PLAINLY_ENGLISH_OR_KOREAN =
   /\b(?:the|of|are|does|did|can|should|who|what|when|where|which|why|how)\b|^is\b|\p{Script=Hangul}/iu;
 
+const ASKS_YES_OR_NO =
+  /^(?:is|are|was|were|do|does|did|has|have|can|could|will|would|should) (?!you\b|.*\bor\b)[^?]*\?$/i;
+
 /** Options steer every draft, so only those that the question itself offers are kept. */
-function closedOptions(question: string, proposed: string[]): string[] {
+function closedOptions({ question, frugal }: Setup, proposed: string[]): string[] {
   if (/^\W*true or false\b/i.test(question)) return ["true", "false"];
+  // A small parser often misses this, and its debaters then answer "30 days" to "Is it 30 days?".
+  if (frugal && ASKS_YES_OR_NO.test(question)) return ["yes", "no"];
   const options = [...new Set(proposed)].filter((option) => !isAbstention(option));
   const isYesOrNo = (option: string) => ["yes", "no"].some((word) => sameLabel(option, word, question));
   const asksOpenly = /^\W*(who|what|when|where|which|why|how)\b/i.test(question);
@@ -62,7 +67,7 @@ export async function parseQuestion(debate: Debate): Promise<string[]> {
     keywords: value.keywords,
     axis: value.axis,
     lang: questionLanguage(setup, value.language),
-    options: closedOptions(setup.question, value.options),
+    options: closedOptions(setup, value.options),
     asOf:
       !value.changesWithTime && !ASKS_ABOUT_NOW.test(setup.question)
         ? null

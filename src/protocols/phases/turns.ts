@@ -1,7 +1,7 @@
 import { RunError } from "../../record/errors.ts";
 import { note } from "../../record/notes.ts";
 import type { Draft } from "../../record/parts.ts";
-import type { SeatState, State } from "../../record/state.ts";
+import { type SeatState, type State, sourceOf } from "../../record/state.ts";
 import { blindTally, declaredStance } from "../../referee/stances.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import { type Asked, type Debate, failureNote, type Task, warn } from "../debate.ts";
@@ -36,12 +36,14 @@ export async function takeTurns<Turn extends { seat: SeatState }, T>(
 
 /** Citations come from the record alone, so those that a model types into its sentence are taken out. */
 export function withoutTypedCitations(state: State, text: string): string {
-  const isOwn = (url: string) =>
-    [state.setup.question, ...state.passages.map((passage) => passage.text)].some((known) => known.includes(url));
+  const isOwn = (words: string) =>
+    [state.setup.question, ...state.passages.map((passage) => passage.text)].some((known) => known.includes(words));
   const bare = text
     .replace(/(^|\s)[[(](?:[PFC]\d+[,;\s]*)+[\])]|\s\[\d{1,2}\](?=[.,;]|$)/g, "")
     .replace(/https?:\/\/[^\s<>"')\]]*[^\s<>"')\].,;]/gi, (url) => (isOwn(url) ? url : "[link removed]"));
-  return bare.trim() || text;
+  // A small model writes "according to P1", which tells the reader nothing.
+  const isId = (word: string) => state.setup.frugal && !isOwn(word) && state.passages.some(({ id }) => id === word);
+  return bare.replace(/\bP\d+\b/g, (word) => (isId(word) ? `“${sourceOf(state, word).title}”` : word)).trim() || text;
 }
 
 export function recordClaim(debate: Debate, speaker: string, side: string | null, said: SpokenClaim): string {
