@@ -93,7 +93,8 @@ export async function replyWithin(
         params: { progressToken, progress, message: progressOf(sight) },
       });
     const pause = Math.max(1, Math.min(LOOK_EVERY_MS, deadline - performance.now()));
-    await Promise.race([ending, sleep(pause, undefined, { signal: mcpReq.signal })]);
+    // A pause that lost the race must not keep the server from exiting.
+    await Promise.race([ending, sleep(pause, undefined, { signal: mcpReq.signal, ref: false })]);
   }
 }
 

@@ -3,8 +3,8 @@ import { isKorean } from "../record/notes.ts";
 /** What a server tells a first visitor. English, then Korean. The API sends the English. */
 export const NOTICES = {
   embedded: [
-    "The embedded model debates on this machine. Its first debate downloads it from Hugging Face (1 to 5 GB, by what the machine can run), which can take minutes.",
-    "내장 모델이 이 컴퓨터에서 토론합니다. 첫 토론 때 Hugging Face에서 모델을 내려받으므로(사양에 따라 1~5GB) 몇 분 걸릴 수 있습니다.",
+    "The embedded model debates on this machine. Its first debate downloads it from Hugging Face (1 to 6 GB, by what the machine can run), which can take minutes.",
+    "내장 모델이 이 컴퓨터에서 토론합니다. 첫 토론 때 Hugging Face에서 모델을 내려받으므로(사양에 따라 1~6 GB) 몇 분 걸릴 수 있습니다.",
   ],
   wikipedia: [
     "Evidence comes from Wikipedia alone. To search the web, start the server with BRAVE_API_KEY, TAVILY_API_KEY, EXA_API_KEY or SEARXNG_URL set.",
