@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Script, Verdict } from "../src/index.ts";
+import { messageOf } from "../src/record/errors.ts";
 import { stop, wholeNumber } from "./asker.ts";
 import { inWaves, relayed, scripted, speakerOf, timed } from "./peers/backends.ts";
 import { AGREEING, DIVIDED, OVERREACHING } from "./peers/debaters.ts";
@@ -86,7 +87,11 @@ async function runPeers(backendOf: (peer: Peer) => Backend): Promise<Row[]> {
       continue;
     }
     console.error(`Running ${peer.name}`);
-    rows.push({ name: `${peer.name} ${version}`, timed: await runPeer(peer, python, backendOf(peer)) });
+    // A weak model's replies can crash a peer, which must not cost the others' rows.
+    await runPeer(peer, python, backendOf(peer)).then(
+      (timed) => rows.push({ name: `${peer.name} ${version}`, timed }),
+      (error) => console.log(`${peer.name} failed: ${messageOf(error).trim().split("\n").at(-1)}`),
+    );
   }
   return rows;
 }

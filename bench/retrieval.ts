@@ -43,7 +43,7 @@ async function measure(part: typeof claims, limit: number) {
 const rows: Record<string, object> = {};
 for (const [half, name] of ["tuning half", "held-out half"].entries()) {
   const part = claims.filter((_, index) => index % 2 === half);
-  for (const limit of [3, 5, 10]) rows[`${name}, top ${limit}`] = await measure(part, limit);
+  for (const limit of [5, 10, 20]) rows[`${name}, top ${limit}`] = await measure(part, limit);
 }
 console.table(rows);
 await evidence.close();

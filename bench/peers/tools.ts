@@ -67,7 +67,7 @@ agreed = asyncio.run(debate.run()).consensus_reached`,
     imports: `import click, os; os.makedirs(click.get_app_dir("io.datasette.llm"))
 from llm_consortium.orchestrator import create_consortium`,
     program: `
-agreed = create_consortium(models, arbiter=models[0]).orchestrate(question)["synthesis"]["confidence"] >= 0.8`,
+agreed = create_consortium(models, arbiter=models[0]).orchestrate(question)["synthesis"].get("confidence", 0) >= 0.8`,
     env: (baseUrl, home) => ({ LLM_USER_PATH: home, OPENAI_BASE_URL: baseUrl }),
     files: (baseUrl) => ({
       "extra-openai-models.yaml": JSON.stringify(
