@@ -50,6 +50,11 @@ test("its judge's sentence is checked against the passages that won", async () =
   expect(verdict.confidence.level).toBe("MEDIUM");
 });
 
+test("a bare yes needs no check, and the quotation follows it", async () => {
+  const verdict = await withSmallModel({ judge: amend({ answer: "Yes" }) });
+  expect([verdict.answer, verdict.confidence.level]).toEqual([`Yes. ${SENTENCE}`, "HIGH"]);
+});
+
 test("a search for a quotation looks past it, so the other side's passage is heard", async () => {
   const banned = "Police say that lorries are banned from the Harwick bridge, which is not open.";
   const quoting =

@@ -24,7 +24,7 @@ import { sizesOf } from "../roles/sizes.ts";
 import { fitted, lookUp, quotedSoFar } from "./passages.ts";
 import { recordClaim, withoutTypedCitations } from "./turns.ts";
 
-const OPENING_WORD = /^(yes|no|true|false|네|예|아니[요오])[,.:!]\s+(.+)/i;
+const OPENING_WORD = /^(yes|no|true|false|네|예|아니[요오])(?:[,.:!]\s+|[.!]?$)/i;
 
 /** The presiding judge, then whoever can stand in. */
 function bench(state: State): string[] {
@@ -53,11 +53,12 @@ function withQuotations(state: State, stance: string | null, text: string): Spok
   const grounds = stance === null ? [...backing, ...objection] : backing.slice(0, sizesOf(state).answerSentences);
   const passages = grounds.flatMap(({ basis }) => basis[0] ?? []);
   // "False." is said of the question. Apart, it does not muddle the check, and it stays if the rest is dropped.
-  const [, lead, rest = text] = OPENING_WORD.exec(text) ?? [];
+  const [opening = "", lead] = OPENING_WORD.exec(text) ?? [];
+  const rest = text.slice(opening.length);
   const sentence = lead ? rest.replace(/^\p{Ll}(?=\p{Ll}*\b)/u, (letter) => letter.toUpperCase()) : rest;
   return [
     ...(lead ? [{ text: `${lead}.`, kind: "reasoning" as const }] : []),
-    { text: sentence, passages },
+    ...(sentence ? [{ text: sentence, passages }] : []),
     ...passages.map((quote) => ({ quote })),
   ];
 }
