@@ -55,6 +55,11 @@ test("a bare yes needs no check, and the quotation follows it", async () => {
   expect([verdict.answer, verdict.confidence.level]).toEqual([`Yes. ${SENTENCE}`, "HIGH"]);
 });
 
+test("a judge's opening word is dropped when it is not the stance that won", async () => {
+  const verdict = await withSmallModel({ judge: amend({ answer: "No, the Harwick bridge reopened to lorries." }) });
+  expect([verdict.stance, verdict.answer]).toEqual(["yes", `The Harwick bridge reopened to lorries. ${SENTENCE}`]);
+});
+
 test("a search for a quotation looks past it, so the other side's passage is heard", async () => {
   const banned = "Police say that lorries are banned from the Harwick bridge, which is not open.";
   const quoting =

@@ -14,6 +14,7 @@ import {
 import { chooseJury, understudies } from "../../referee/seating.ts";
 import { liveVoters, sameStance } from "../../referee/stances.ts";
 import { argued, backs, claimsOf, distinct, liveConflicts } from "../../referee/standing.ts";
+import { sameLabel } from "../../referee/text/labels.ts";
 import { unstatedNumbers } from "../../referee/text/quotes.ts";
 import { besideClerk } from "../clerk/clerk.ts";
 import { askInTurn, assign, type Debate, failureNote, type Task, warn } from "../debate.ts";
@@ -56,8 +57,9 @@ function withQuotations(state: State, stance: string | null, text: string): Spok
   const [opening = "", lead] = OPENING_WORD.exec(text) ?? [];
   const rest = text.slice(opening.length);
   const sentence = lead ? rest.replace(/^\p{Ll}(?=\p{Ll}*\b)/u, (letter) => letter.toUpperCase()) : rest;
+  const fitsStance = lead && stance !== null && sameLabel(lead, stance, state.setup.question);
   return [
-    ...(lead ? [{ text: `${lead}.`, kind: "reasoning" as const }] : []),
+    ...(fitsStance ? [{ text: `${lead}.`, kind: "reasoning" as const }] : []),
     ...(sentence ? [{ text: sentence, passages }] : []),
     ...passages.map((quote) => ({ quote })),
   ];
