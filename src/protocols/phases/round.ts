@@ -22,12 +22,13 @@ async function research<Turn extends { seat: SeatState; disputed: Claim[] }>(
 ) {
   const { state } = debate;
   const { claimsSearched, passagesASearch: limit } = sizesOf(state);
+  const skip = quotedSoFar(state);
   const lookups = turns.flatMap(({ seat, disputed }) =>
     [...disputed.slice(-claimsSearched).map(({ text }) => text), ...seat.queries].map((query) => ({
       by: seat.id,
       query: arguesByQuoting(state) ? `${state.setup.question} ${query}` : query,
       limit,
-      skip: quotedSoFar(state),
+      skip,
     })),
   );
   const found = await lookUp(debate, key, lookups);

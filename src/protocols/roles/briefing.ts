@@ -54,10 +54,14 @@ export function describePassage(state: State, id: string): string {
   return `(${oneLine(about.filter(Boolean).join(", "))})${words}`;
 }
 
+/** A passage as the words of a claim that quotes it. */
+export function quotationOf(state: State, id: string): string {
+  return oneLine(withoutHeadings(byId(state.passages, id).text));
+}
+
 /** A claim's words. A quoted passage comes with its source and its headings, which say who "he" is, or call it a myth. */
 export function inContext(state: State, { text, cited: [id] }: Claim): string {
-  const isQuotation = id && oneLine(withoutHeadings(byId(state.passages, id).text)) === text;
-  return isQuotation ? describePassage(state, id) : text;
+  return id && quotationOf(state, id) === text ? describePassage(state, id) : text;
 }
 
 function listPassages(state: State, ids: string[]): string[] {

@@ -1,5 +1,5 @@
-import { withoutHeadings } from "../../record/headings.ts";
-import { byId, type State } from "../../record/state.ts";
+import type { State } from "../../record/state.ts";
+import { quotationOf } from "./briefing.ts";
 import { choice, ids, text, when } from "./fields.ts";
 import { arguesByQuoting } from "./sizes.ts";
 
@@ -36,8 +36,7 @@ export function claimsOver(state: State, shown: string[], quotable = shown) {
 /** The claim with its words, wherever they come from. */
 export function spelledOut(state: State, { quote, ...spoken }: SpokenClaim): SpokenClaim & { text: string } {
   if (!quote) return { ...spoken, text: spoken.text ?? "" };
-  const words = withoutHeadings(byId(state.passages, quote).text).replace(/\s+/g, " ");
-  return { text: words, passages: [quote], kind: "fact" };
+  return { text: quotationOf(state, quote), passages: [quote], kind: "fact" };
 }
 
 /** The claims with their words, each once. */

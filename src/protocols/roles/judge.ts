@@ -1,4 +1,4 @@
-import { type Conflict, Winner } from "../../record/parts.ts";
+import { type Claim, type Conflict, Winner } from "../../record/parts.ts";
 import { byId, type State } from "../../record/state.ts";
 import { contenders, sidesOf } from "../../referee/rulings.ts";
 import { liveVoters, sameStance } from "../../referee/stances.ts";
@@ -23,11 +23,10 @@ function mattersOf(state: State): Matter[] {
   return [...matters.values()];
 }
 
-function tabulate(state: State, matter: Matter): string {
+function tabulate(state: State, matter: Matter, listed: Claim[]): string {
   const [conflict] = matter;
   const { attack, defence } = sidesOf(state, conflict);
   const armed = [attack.length > 0 && "attack", defence.length > 0 && "defence"].filter(Boolean).join(" and ");
-  const listed = weighedClaims(state);
   const mention = (id: string) => {
     const claim = byId(state.claims, id);
     return listed.includes(claim) ? `[${id}]` : describeClaim(claim, true);
@@ -45,6 +44,7 @@ function tabulate(state: State, matter: Matter): string {
 
 /** The record as the jury sees it: the cases, never the head count. */
 function dossier(state: State, shown: string[]): string {
+  const weighed = weighedClaims(state);
   const stances = contenders(state).map((stance) => {
     const position = liveVoters(state).find((seat) => sameStance(state, seat.stance, stance))?.position;
     return `"${stance}"${position ? `: ${position}` : ""}`;
@@ -54,11 +54,11 @@ function dossier(state: State, shown: string[]): string {
     data("stances", stances),
     data(
       state.parse?.selfContained ? "arguments" : "checked claims",
-      weighedClaims(state).map((claim) => describeClaim(claim)),
+      weighed.map((claim) => describeClaim(claim)),
     ),
     data(
       "conflicts",
-      mattersOf(state).map((matter) => tabulate(state, matter)),
+      mattersOf(state).map((matter) => tabulate(state, matter, weighed)),
     ),
     morePassages(state, juryPassages(state), shown),
   );
