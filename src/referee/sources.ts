@@ -1,3 +1,4 @@
+import { withoutHeadings } from "../record/headings.ts";
 import type { Passage, Source } from "../record/parts.ts";
 import { byId, type State, sourceOf } from "../record/state.ts";
 import { RELIABILITY } from "./rules.ts";
@@ -32,7 +33,8 @@ export function separateSources(state: State, passageIds: string[]): Source[][] 
 export function countWitnesses(state: State, passageIds: string[]): number {
   const passages = [...new Set(passageIds)].map((id) => byId(state.passages, id));
   const linked = (a: Passage, b: Passage) =>
-    areCopies(sourceOf(state, a.id), sourceOf(state, b.id)) || nearlySameText(a.text, b.text);
+    areCopies(sourceOf(state, a.id), sourceOf(state, b.id)) ||
+    nearlySameText(withoutHeadings(a.text), withoutHeadings(b.text));
   return clusters(passages, linked).length;
 }
 

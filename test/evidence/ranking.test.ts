@@ -34,6 +34,18 @@ test.each(["zebra", "", "What is the", "True or false: zebras?"])("%j finds noth
   expect(await find(await workspace(library).open(["d"]), text)).toEqual([]);
 });
 
+test("a passage is found with every heading that it stands under, and a table's row with its columns", async () => {
+  const padding =
+    "This is said so often, and by so many people who ought to know better, that it deserves an answer here.";
+  const rows = Array.from({ length: 60 }, (_, row) => `| ${row === 50 ? "quince" : "apple"} | ${row} |`);
+  const text = `# Fruit\n\n## Myths\n\n### Storage\n\nPears rust. ${padding}\n\nPlums explode. ${padding}\n\n## Prices\n\n| Kind | Pence |\n${rows.join("\n")}`;
+  const evidence = await workspace({ "fruit.md": text }).open(["fruit.md"]);
+  const first = async (words) => (await find(evidence, words))[0].text;
+  expect(await first("plums")).toBe(`## Myths\n\n## Storage\n\nPlums explode. ${padding}`);
+  expect(await first("pears")).toBe(`# Fruit\n\n## Myths\n\n### Storage\n\nPears rust. ${padding}`);
+  expect(await first("quince")).toMatch(/^## Prices\n\n## \| Kind \| Pence \|\n\n\| apple/);
+});
+
 test("a query is only ever text", async () => {
   const evidence = await workspace(library).open(["d"]);
   const syntax = fc.constantFrom('"', "'", "*", " NOT ", "NEAR(", "body:", "^", "-", "\0", "\ud800", "; DROP TABLE x");

@@ -35,6 +35,12 @@ describe("confidence on evidence", () => {
     ["a second source that is a snippet", [{ reliability: "high" }, { snippet: true }]],
     ["two copies of a page", [{ sketch: [1, 2, 3] }, { sketch: [1, 2, 3] }]],
     ["one paragraph on two pages", [{ text: STORY }, { text: `Breaking: ${STORY}` }]],
+    [
+      "one sentence under each page's own headings",
+      ["Harwick town council news and notices for this week", "Roads, rail and river travel in the valley today"].map(
+        (heading) => ({ text: `## ${heading}\n\nThe bridge reopened to lorries in May.` }),
+      ),
+    ],
   ])("is MEDIUM on %s", (_, origins) => {
     expect(grade(resting(origins))).toEqual(["MEDIUM", "few-sources"]);
   });

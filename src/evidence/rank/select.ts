@@ -1,5 +1,6 @@
 import type { Excerpt } from "../../record/evidence.ts";
 import { excerptOf } from "../text/passages.ts";
+import { underItsHeadings } from "../text/prose.ts";
 import type { Scored } from "./score.ts";
 
 /** A passage with less than this share of the best score is not worth its tokens. */
@@ -35,7 +36,9 @@ export function selectExcerpts(scored: Scored[], limit: number): Excerpt[] {
     ofSource.set(location, (ofSource.get(location) ?? 0) + 1);
     ofKind.set(kind, (ofKind.get(kind) ?? 0) + 1);
   }
-  return taken.map(({ passage, chunk }) => excerptOf(passage, chunk.origin, chunk.snippet));
+  return taken.map(({ passage, chunk: { origin, snippet } }) =>
+    excerptOf(underItsHeadings(passage, origin.title), origin, snippet),
+  );
 }
 
 /** Only spacing and case are set aside: a sign or a digit can be the whole dispute. */

@@ -7,6 +7,7 @@ const MOST_SENTENCES = 3;
 const SHORT_PASSAGE = 100;
 const LONGEST_HEADING = 200;
 
+const HEADING_JOINT = " > ";
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
 const FENCE = /^\s*(`{3,}|~{3,})/;
@@ -48,6 +49,21 @@ function runsOn(open: Span & { kind: Block["kind"] }, next: Block): boolean {
   return open.end - open.start < SHORT_PASSAGE;
 }
 
+/** Prose that is shown apart from its document keeps its headings: one may call it a myth, or name its columns. */
+export function underItsHeadings(passage: Passage, title: string): Passage {
+  if (passage.range) return passage;
+  const shown = [title, ...passage.text.split("\n").map((line) => headingText(HEADING.exec(line)?.[2] ?? line))];
+  const missing = passage.heading.split(HEADING_JOINT).filter((heading) => heading && !shown.includes(heading));
+  return { ...passage, text: [...missing.map((heading) => `## ${heading}`), passage.text].join("\n\n") };
+}
+
+function headingText(line: string): string {
+  return line
+    .slice(0, LONGEST_HEADING)
+    .replace(/\s#+\s*$/, "")
+    .trim();
+}
+
 /** The text of the first heading, if one comes before any other text but a line or two. */
 export function leadingHeading(text: string): string | null {
   const blocks = blocksOf(linesOf(text.slice(0, 2000))).slice(0, 4);
@@ -83,18 +99,13 @@ export function blocksOf(lines: Line[]): Block[] {
     underline = !marked && !above && UNDERLINE.test(below?.text ?? "") ? below : undefined;
     if (marked || underline) {
       outline.length = (marked?.[1]?.length ?? (underline?.text.startsWith("=") ? 1 : 2)) - 1;
-      outline.push(
-        (marked?.[2] ?? line.text)
-          .slice(0, LONGEST_HEADING)
-          .replace(/\s#+\s*$/, "")
-          .trim(),
-      );
-      heading = outline.filter(Boolean).join(" > ");
+      outline.push(headingText(marked?.[2] ?? line.text));
+      heading = outline.filter(Boolean).join(HEADING_JOINT);
       columns = null;
       blocks.push({ start, end: underline?.end ?? end, kind: "heading", heading });
     } else if (line.text.length <= LONGEST_PASSAGE && TABLE_ROW.test(line.text)) {
-      columns ??= line.text.slice(0, LONGEST_HEADING);
-      blocks.push({ start, end, kind: "row", heading: `${heading} ${columns}` });
+      columns ??= headingText(line.text);
+      blocks.push({ start, end, kind: "row", heading: `${heading}${HEADING_JOINT}${columns}` });
     } else if (above && !LIST_ITEM.test(line.text)) {
       above.end = end;
       paragraph = above;

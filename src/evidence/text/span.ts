@@ -11,7 +11,7 @@ export interface Line extends Span {
 /** A piece of a document that can be cited. */
 export interface Passage {
   text: string;
-  /** The headings or column names that it stands under. They help to rank it and are not quoted. */
+  /** The headings or column names that it stands under. They help to rank it. */
   heading: string;
   /** Its lines in code, a table or a diff. `path` is null when they are the document's own. */
   range: { path: string | null; first: number; last: number } | null;
