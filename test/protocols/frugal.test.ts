@@ -60,6 +60,17 @@ test("a judge's opening word is dropped when it is not the stance that won", asy
   expect([verdict.stance, verdict.answer]).toEqual(["yes", `The Harwick bridge reopened to lorries. ${SENTENCE}`]);
 });
 
+test("attackers search for their rival's answer, and each is handed a passage that nobody has quoted", async () => {
+  const others = ["cars", "buses", "vans", "bicycles", "tractors"].map((kind) => `The bridge is open to ${kind}.`);
+  const { searches } = await withSmallModel(
+    { draft: amend({ claims: [{ quote: "P1" }], position: "Lorries may cross." }), attack: amend({ points: [] }) },
+    [SENTENCE, ...others].map((text) => `## Notice\n\n${text}`).join("\n\n"),
+  );
+  const ofAttackers = searches.filter(({ round, by }) => round === 1 && by !== "advocate");
+  expect(ofAttackers.map(({ query }) => query)).toEqual(Array(4).fill(`${QUESTION} Lorries may cross.`));
+  expect(new Set(["P1", ...ofAttackers.flatMap(({ passages }) => passages)]).size).toBe(5);
+});
+
 test("a search for a quotation looks past it, so the other side's passage is heard", async () => {
   const banned = "Police say that lorries are banned from the Harwick bridge, which is not open.";
   const quoting =

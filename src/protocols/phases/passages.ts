@@ -54,28 +54,33 @@ export function quotedSoFar(state: State): string[] {
   return arguesByQuoting(state) ? [...new Set(state.claims.flatMap(({ cited }) => cited))] : [];
 }
 
-/** Runs searches side by side, and returns the passages' ids for each, in the order asked. */
-export async function lookUp(debate: Debate, key: string, lookups: Lookup[]): Promise<string[][]> {
+/**
+ * Runs searches side by side, and returns the passages' ids for each, in the order asked.
+ * With `apart`, each also looks past what those before it found.
+ */
+export async function lookUp(debate: Debate, key: string, lookups: Lookup[], apart = false): Promise<string[][]> {
   const { state } = debate;
   if (!canSearch(state)) return lookups.map(() => []);
   const topics = state.parse?.keywords ?? [];
+  const spare = apart ? lookups.reduce((sum, { limit }) => sum + limit, 0) : 0;
   const results = await Promise.all(
     lookups.map(async ({ by, query, limit, outward, skip = [] }) => {
       const sent = (outward ?? (state.setup.guardQueries ? topics.join(" ") : query))
         .slice(0, LONGEST_QUERY)
         .toWellFormed();
-      const asked = { text: query, outward: sent, topics, lang: languageOf(state), limit: limit + skip.length };
-      const skipped = skip.map((id) => excerptFrom(state, id));
-      const isNew = ({ text, origin }: Excerpt) =>
-        !skipped.some((known) => known.text === text && known.origin.location === origin.location);
-      const { excerpts, failures } = await debate.search(key, asked);
-      return { by, query: outward ?? query, result: { failures, excerpts: excerpts.filter(isNew).slice(0, limit) } };
+      const asked = { text: query, outward: sent, topics, lang: languageOf(state), limit: limit + skip.length + spare };
+      return { by, query: outward ?? query, limit, skip, result: await debate.search(key, asked) };
     }),
   );
   const seen = new Set<string>();
-  return results.map(({ by, query, result }) => {
+  const dealt: string[] = [];
+  return results.map(({ by, query, limit, skip, result }) => {
     for (const failure of result.failures) warn(debate, note("search-failed", failure));
-    const passages = admit(debate, result.excerpts);
+    const skipped = [...skip, ...dealt].map((id) => excerptFrom(state, id));
+    const isNew = ({ text, origin }: Excerpt) =>
+      !skipped.some((known) => known.text === text && known.origin.location === origin.location);
+    const passages = admit(debate, result.excerpts.filter(isNew).slice(0, limit));
+    if (apart) dealt.push(...passages);
     if (!seen.has(`${by} ${query}`))
       debate.emit({ type: "found", search: { round: state.round, by, query, passages } });
     seen.add(`${by} ${query}`);

@@ -3,7 +3,7 @@ import { byId, type SeatState, type State, sourceOf } from "../../record/state.t
 import { roundConflicts } from "../../referee/rounds.ts";
 import { fillVacancy, pairings } from "../../referee/seating.ts";
 import { declaredStance, liveVoters, sameStance } from "../../referee/stances.ts";
-import { claimsOf, hurts, liveConflicts } from "../../referee/standing.ts";
+import { hurts, liveConflicts } from "../../referee/standing.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import { besideClerk } from "../clerk/clerk.ts";
 import type { Debate } from "../debate.ts";
@@ -14,8 +14,8 @@ import { arguesByQuoting, sizesOf } from "../roles/sizes.ts";
 import { fitted, lookUp, quotedSoFar } from "./passages.ts";
 import { endingStance, recordClaim, recordVote, takeTurns, withoutTypedCitations } from "./turns.ts";
 
-/** Before each turn: a fresh search for the claims under dispute, and for the speaker's own queries. */
-async function research<Turn extends { seat: SeatState; disputed: Claim[] }>(
+/** Before each turn: a fresh search for what is disputed, and for the speaker's own queries. */
+async function research<Turn extends { seat: SeatState; disputed: string[] }>(
   debate: Debate,
   key: string,
   turns: Turn[],
@@ -24,14 +24,15 @@ async function research<Turn extends { seat: SeatState; disputed: Claim[] }>(
   const { claimsSearched, passagesASearch: limit } = sizesOf(state);
   const skip = quotedSoFar(state);
   const lookups = turns.flatMap(({ seat, disputed }) =>
-    [...disputed.slice(-claimsSearched).map(({ text }) => text), ...seat.queries].map((query) => ({
+    [...disputed.slice(-claimsSearched), ...seat.queries].map((query) => ({
       by: seat.id,
       query: arguesByQuoting(state) ? `${state.setup.question} ${query}` : query,
       limit,
       skip,
     })),
   );
-  const found = await lookUp(debate, key, lookups);
+  // Speakers who quote bring the clerk only what they are handed, so no two are handed the same.
+  const found = await lookUp(debate, key, lookups, arguesByQuoting(state));
   return turns.map((turn) => ({
     ...turn,
     fresh: [...new Set(found.filter((_, index) => lookups[index]?.by === turn.seat.id).flat())],
@@ -109,7 +110,10 @@ export async function attack(debate: Debate): Promise<void> {
     seat: attacker,
     rival: defender,
     stance: declaredStance(state, defender) ?? CANNOT_TELL,
-    disputed: claims.filter((claim) => claim.speaker === defender.id),
+    // A quotation is not in doubt, and a search for it finds only more of the same.
+    disputed: arguesByQuoting(state)
+      ? [defender.position]
+      : claims.filter((claim) => claim.speaker === defender.id).map(({ text }) => text),
   }));
   const key = `round${state.round}/attack`;
   const spoken = await takeTurns(debate, key, await research(debate, key, pairs), ({ seat, rival, fresh }) =>
@@ -147,10 +151,7 @@ export async function defend(debate: Debate): Promise<void> {
     .filter(({ points }) => points.length > 0)
     .map((turn) => ({
       ...turn,
-      disputed: claimsOf(
-        state,
-        turn.points.map(({ claim }) => claim),
-      ),
+      disputed: turn.points.map(({ claim }) => byId(state.claims, claim).text),
     }));
   const key = `round${state.round}/defence`;
   const spoken = await takeTurns(debate, key, await research(debate, key, defenders), ({ seat, points, fresh }) =>
