@@ -99,6 +99,14 @@ test("the baselines get the options that the drafts got", async () => {
   expect(meter.calls.find(({ role }) => role === "answer").prompt).toContain('one of "no", "yes"');
 });
 
+test("a judge that holds no seat plays the baselines too", async () => {
+  const { models, meter } = meteredModels({ alpha: seat("no"), beta: seat("yes") });
+  const options = { ...scratch(), models: [models[0]], judge: models[1], search: async () => PAGES.yes };
+  const { baselines } = await evaluate(answered(1, "yes"), options);
+  expect(counts(baselines)).toMatchObject({ "one-call": 1, "blind-vote": 0 });
+  expect(new Set(meter.calls.filter(({ role }) => role === "answer").map(({ model }) => model)).size).toBe(2);
+});
+
 test("the budget covers the baselines too, and what it does not reach is in no figure", async () => {
   const { run, meter } = setUp({ scripts: agreeing, price: 0.01 });
   const { questions, leftOut, protocols } = await run(answered(8, "yes"), { maxCost: 1.2 });

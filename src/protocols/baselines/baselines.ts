@@ -43,14 +43,19 @@ async function answer(debate: Debate, key: string, model: string, temperature: n
   return value && (stanceIn(value) ?? CANNOT_TELL);
 }
 
-/** The host answers once. */
+/** A judge or a clerk that is named apart is often the strongest model, and a baseline without it is easy to beat. */
+function lineUp({ state: { setup } }: Debate): string[] {
+  return [...new Set([setup.judge, setup.clerk, ...setup.models].filter((model) => model !== null))];
+}
+
+/** One model answers once. */
 export async function oneCall(debate: Debate): Promise<Played> {
-  return { stance: await answer(debate, "one-call", debate.state.setup.models[0] ?? "", 0), waves: [["one-call"]] };
+  return { stance: await answer(debate, "one-call", lineUp(debate)[0] ?? "", 0), waves: [["one-call"]] };
 }
 
 /** The models answer in turn, each time afresh, until their calls together are as large as `size`. */
 export async function equalVote(debate: Debate, size: number, sizeOf: (key: string) => number): Promise<Played> {
-  const { models, question } = debate.state.setup;
+  const models = lineUp(debate);
   const ballots: Ballot[] = [];
   const waves: string[][] = [];
   for (let count = models.length; count > 0; ) {
@@ -65,5 +70,5 @@ export async function equalVote(debate: Debate, size: number, sizeOf: (key: stri
     const missing = used > 0 ? Math.ceil(((size - used) * ballots.length) / used) : 0;
     count = Math.min(missing, MOST_VOTES - ballots.length);
   }
-  return { stance: plurality(ballots, question), waves };
+  return { stance: plurality(ballots, debate.state.setup.question), waves };
 }
