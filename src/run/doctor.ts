@@ -33,5 +33,8 @@ export async function diagnose(
     defaultSearch(silent, store),
   ]);
   const advice = adviceOn(seats, models);
-  return { models, search, seats, advice, wouldSearch, configPath: settings.configPath, home: settings.home };
+  // Named seats are taken as given, so their back ends may be among those that do not work.
+  const failing = models.filter(({ state }) => state !== "ok");
+  const unready = seats.filter((seat) => failing.some(({ name }) => `${seat}:`.startsWith(`${name}:`)));
+  return { models, search, seats, unready, advice, wouldSearch, configPath: settings.configPath, home: settings.home };
 }

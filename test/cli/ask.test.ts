@@ -112,7 +112,14 @@ describe("settings", () => {
     expect(stdout).toMatch(/- +openai +Set OPENAI_API_KEY/);
     expect(stdout).toMatch(/BROKEN +wikipedia/);
     expect(stdout).toContain("A debate would seat: compat:beta, compat:gamma");
+    expect(stdout).not.toContain("not ready");
     expect(server.calls).toEqual([]);
+  });
+
+  test("doctor names a configured model that has no key", async () => {
+    const { user, server } = await setUp({ config: { lineups: { pair: ["compat:beta", "openai:gpt-5"] } } });
+    const { stdout } = await user.run(["doctor", "--base-url", server.baseUrl, "--lineup", "pair"]);
+    expect(stdout).toMatch(/But not ready: +openai:gpt-5 \(/);
   });
 });
 

@@ -15,6 +15,7 @@ async function doctor(flags: { json?: boolean; baseUrl?: string; lineup?: string
     const lines = [
       ...["Models", ...rows(found.models), "", "Search", ...rows(found.search), ""],
       `A debate would seat: ${found.seats.join(", ")}${found.seats.length === 1 ? " (one model, four perspectives)" : ""}`,
+      ...(found.unready.length > 0 ? [`But not ready:       ${found.unready.join(", ")} (see Models, above)`] : []),
       `It would search:     ${found.wouldSearch.join(", ")}`,
       `Config file:         ${found.configPath}`,
       `Data folder:         ${found.home}`,
