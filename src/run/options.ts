@@ -70,12 +70,10 @@ export function validated<T>(shape: z.ZodType<T>, value: unknown, nameOf = (path
   throw new UsageError(`${nameOf(issue?.path.join(".") ?? "")} is wrong: ${issue?.message.replace(/\.$/, "")}.`);
 }
 
-export function cleanQuestion(question: string): string {
+export function cleanQuestion(question: string, cureIfLong = "Ask a short one, and give the rest as context."): string {
   if (typeof question !== "string" || !/[\p{L}\p{N}]/u.test(question.slice(0, LONGEST_QUESTION + 1)))
     throw new UsageError('The question is empty. Ask one, such as "Is a tomato a fruit?"');
   if (question.length > LONGEST_QUESTION)
-    throw new UsageError(
-      `The question is over ${LONGEST_QUESTION} characters. Ask a short one, and give the rest as context.`,
-    );
+    throw new UsageError(`The question is over ${LONGEST_QUESTION} characters. ${cureIfLong}`);
   return question.toWellFormed().normalize("NFC").replace(/\r\n?/g, "\n").trim();
 }

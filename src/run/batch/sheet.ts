@@ -76,9 +76,9 @@ function toRow({ line, fields, problem }: SheetRecord, index: number): Row {
   if (typeof given !== "string") return { ...row, problem: 'It has no "question" that is text. Add one.' };
   if (!/\p{L}|\p{N}/u.test(given)) return { ...row, problem: "Its question is empty. Fill it in, or remove the row." };
   try {
-    return { ...row, question: cleanQuestion(given), problem: null };
+    return { ...row, question: cleanQuestion(given, "Ask a short one."), problem: null };
   } catch (error) {
-    return { ...row, problem: messageOf(error).replace(/,? and give the rest as context/, "") };
+    return { ...row, problem: messageOf(error) };
   }
 }
 
