@@ -64,7 +64,7 @@ export const Event = z.discriminatedUnion("type", [
   event("defended", { conflict: z.string(), reply: part.Reply }),
   event("voted", { vote: part.Vote }),
   event("settled", { moves: z.array(part.Move) }),
-  event("clerk-tested", { model: z.string(), misses: z.number(), passed: z.boolean() }),
+  event("clerk-tested", { model: z.string(), misses: z.number(), passed: z.boolean(), small: z.boolean().optional() }),
   event("clerk-lost", { model: z.string() }),
   event("checked", {
     marks: z.array(

@@ -99,7 +99,7 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
       settle(state, event);
       break;
     case "clerk-tested":
-      if (event.passed) state.clerk = event.model;
+      if (event.passed) Object.assign(state, { clerk: event.model, clerkIsSmall: event.small === true });
       else state.formerClerks.push(event.model);
       break;
     case "clerk-lost":

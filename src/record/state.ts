@@ -50,6 +50,7 @@ export interface State {
   labels: EventOf<"checked">["labels"];
   /** The model that passed the clerk's test and still serves. */
   clerk: string | null;
+  clerkIsSmall: boolean;
   /** Models that failed the test, or were lost as clerk. */
   formerClerks: string[];
   critiques: part.Critique[];
@@ -87,6 +88,7 @@ export function blankDerivation() {
     moves: [],
     labels: [],
     clerk: null,
+    clerkIsSmall: false,
     formerClerks: [],
     critiques: [],
     rounds: [],

@@ -1,7 +1,7 @@
 import { note } from "../record/notes.ts";
 import type { Attack, Claim, Conflict, Objection, Ruling, Winner } from "../record/parts.ts";
 import { byId, DRAFT, type State } from "../record/state.ts";
-import { allStances, heldStances, sameStance, stanceName, voters } from "./stances.ts";
+import { allStances, currentTally, heldStances, holdersOf, sameStance, stanceName, voters } from "./stances.ts";
 import {
   argued,
   backs,
@@ -25,10 +25,21 @@ export function sidesOf(state: State, conflict: Conflict): Record<"attack" | "de
   };
 }
 
-/** Stances with backing; failing any, those that seats hold. Head count plays no part. */
+/**
+ * A small clerk misreads too often to overrule most of the seats alone, so their stance gets a hearing with or without
+ * backing. To win it is not to be backed: with no checked sentence for it, the outcome is still `unverified`.
+ */
+function isHeardAnyway(state: State, stance: string): boolean {
+  const holders = holdersOf(currentTally(state), stanceName(state, stance));
+  return state.clerkIsSmall && !state.parse?.selfContained && holders > voters(state).length / 2;
+}
+
+/** Stances with backing; failing any, those that seats hold. */
 export function contenders(state: State): string[] {
-  const backed = allStances(state).filter((stance) => argued(state).some((claim) => backs(state, claim, stance)));
-  return backed.length > 0 ? backed : heldStances(state);
+  const heard = allStances(state).filter(
+    (stance) => isHeardAnyway(state, stance) || argued(state).some((claim) => backs(state, claim, stance)),
+  );
+  return heard.length > 0 ? heard : heldStances(state);
 }
 
 /** Claims that oppose a contender but were never put to it. The jury rules on these too. */
@@ -75,9 +86,9 @@ function afterConcession(state: State, conflict: Conflict, said: Winner): Winner
 export function settleRuling(state: State, conflict: Conflict, opinions: Winner[], reason: string): Ruling {
   const { attack, defence } = sidesOf(state, conflict);
   const onlyArmed = attack.length > 0 === defence.length > 0 ? null : attack.length > 0 ? "attack" : "defence";
-  const allowed = opinions.map((winner) =>
-    winner === "attack" || winner === "defence" ? (onlyArmed ?? winner) : winner,
-  );
+  const needsArms = (winner: Winner) =>
+    winner === "attack" || (winner === "defence" && !isHeardAnyway(state, conflict.stance));
+  const allowed = opinions.map((winner) => (needsArms(winner) ? (onlyArmed ?? winner) : winner));
   const said = new Set(allowed).size > 1 ? "draw" : (allowed[0] ?? onlyArmed ?? "draw");
   const corrected = said === onlyArmed && opinions.some((winner) => winner !== said);
   const winner = afterConcession(state, conflict, said);

@@ -115,6 +115,10 @@ export function distinct(claims: Claim[]): Claim[] {
   return claims.filter((_, index) => texts.indexOf(texts[index] ?? "") === index);
 }
 
+export function backingOf(state: State, stance: string): Claim[] {
+  return distinct(argued(state).filter((claim) => backs(state, claim, stance)));
+}
+
 /** Standing claims that nobody attacked, and attacks that were conceded. */
 export function agreedPoints(state: State): string[] {
   const conflicts = liveConflicts(state);

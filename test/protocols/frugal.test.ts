@@ -121,6 +121,55 @@ test.each([
   expect([verdict.outcome, confidence.level]).toEqual([outcome, level]);
 });
 
+test.each([
+  ["no", "decided", "no"],
+  ["yes", "unverified", "yes"],
+])("when a small clerk alone opposes the seats, a judge that says %s makes it %s", async (stance, ...expected) => {
+  const banned = "Police say that lorries are banned from the Harwick bridge, which is not open.";
+  const verdict = await withSmallModel(
+    {
+      draft: amend({ claims: [{ quote: "P1" }], stance: "yes" }),
+      attack: amend({ points: [], stance: "yes" }),
+      judge: amend({ answer: "That is how it stands.", stance }),
+    },
+    banned,
+  );
+  expect([verdict.outcome, verdict.stance]).toEqual(expected);
+  expect(verdict.dissent.text === banned).toBe(stance === "yes");
+});
+
+test.each([
+  ["Yes, as the Harwick bridge reopened to lorries.", "Yes. The Harwick bridge reopened to lorries.", "decided"],
+  [
+    "Yes. The Harwick bridge reopened to tanks.",
+    "Yes. The Harwick bridge reopened to tanks. [unverified]",
+    "unverified",
+  ],
+  ["Yes. The Harwick bridge is open.", "Yes. The Harwick bridge is open. [unverified]", "unverified"],
+])("with no backing, %j is checked only if a passage has the words that it adds", async (said, answer, outcome) => {
+  const reading = ({ prompt, usual }) => {
+    if (prompt.includes("True or false: The Harwick")) return { answer: "true" };
+    return prompt.includes(SENTENCE) ? { answer: "not mentioned" } : usual;
+  };
+  const verdict = await withSmallModel({ reading, judge: amend({ answer: said }) });
+  expect([verdict.answer, verdict.outcome, verdict.confidence.level]).toEqual([answer, outcome, "LOW"]);
+});
+
+test("the quotations that follow a small judge's sentence are those most like it", async () => {
+  const others = ["The Harwick bridge reopened to cars.", "The Harwick bridge reopened to buses."];
+  const draft = amend(({ passages }) => ({
+    claims: others.map((other) => ({ quote: passages.find(({ text }) => text.includes(other)).id })),
+  }));
+  const attack = amend(({ passages }) => ({
+    points: [{ target: "stance", quote: passages.find(({ text }) => text.includes(SENTENCE)).id }],
+  }));
+  const { sentences } = await withSmallModel(
+    { draft, attack },
+    [...others, SENTENCE].map((text) => `## Notice\n\n${text}`).join("\n\n"),
+  );
+  expect(sentences.map(({ text }) => text).slice(1)).toEqual([SENTENCE, others[0]]);
+});
+
 test("a small panellist gives a short answer, and may revise it to a new one", async () => {
   const home = mkdtempSync(join(tmpdir(), "colosseum-test-"));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
@@ -217,11 +266,11 @@ test("a claim is for the answer that it points to, against the others, and besid
   const { bearings } = await readBySmallClerk({
     answers: ["no", "yes"],
     stances: ["no", "yes", "A whole draft."],
-    claims: ["It says: yes", "It says: unknown"],
+    claims: ["It says: yes", "It says: not mentioned"],
   });
   expect(Object.fromEntries(bearings)).toEqual({
     "It says: yes": ["against", "for", "beside"],
-    "It says: unknown": ["beside", "beside", "beside"],
+    "It says: not mentioned": ["beside", "beside", "beside"],
   });
 });
 

@@ -54,6 +54,12 @@ export function termsOf(text: string): string[] {
   return terms;
 }
 
+/** The share of a claim's terms that a text holds. */
+export function overlap(text: string, claim: string): number {
+  const [held, wanted] = [new Set(termsOf(text)), [...new Set(termsOf(claim))]];
+  return wanted.filter((term) => held.has(term)).length / Math.max(1, wanted.length);
+}
+
 function termsOfWord(word: string): string[] {
   if (/^\d/.test(word)) return [word.slice(0, LONGEST_WORD).replaceAll(",", "")];
   if (/^\p{sc=Hangul}/u.test(word)) return koreanTerms(word);

@@ -34,10 +34,10 @@ export function courtOf(check: Debate): Court {
   const except = locations.map((location) => ({ location, sketch }));
 
   return (prefix, matter = {}) => {
-    const { startedAt: at, rulesVersion, clerk, formerClerks } = check.state;
+    const { startedAt: at, rulesVersion, clerk, clerkIsSmall, formerClerks } = check.state;
     const start = { type: "started", formatVersion: FORMAT_VERSION, rulesVersion } as const;
     const blank = initialState({ at, event: { ...start, setup: { ...setup, ...matter } } });
-    const state = { ...blank, clerk, formerClerks: [...formerClerks] };
+    const state = { ...blank, clerk, clerkIsSmall, formerClerks: [...formerClerks] };
     const events: Event[] = [];
 
     const since = (day: string | null): Debate => ({

@@ -30,7 +30,9 @@ async function check(debate: Debate, key: string, state: State): Promise<Event[]
     try {
       const findings = await examine({ debate, model }, key, docket, { seed, controls });
       const passed = findings.misses < CLERK_FAILS_AT_MISSES;
-      if (controls) events.push({ type: "clerk-tested", model, misses: findings.misses, passed });
+      const { small } = debate.traits(model);
+      if (controls)
+        events.push({ type: "clerk-tested", model, misses: findings.misses, passed, ...(small && { small }) });
       if (passed) return [...events, record(findings, bySide)];
       say(note("clerk-failed", model, findings.misses, CONTROL_COUNT));
     } catch (error) {

@@ -1,4 +1,4 @@
-import { termsOf } from "../../evidence/text/terms.ts";
+import { overlap } from "../../evidence/text/terms.ts";
 import type { Bearing } from "../../record/parts.ts";
 import { groupLabels } from "../../referee/text/labels.ts";
 import { DATA_RULE, data, lines } from "../roles/briefing.ts";
@@ -12,8 +12,12 @@ import { ruleOnMaterial, type Support, type SupportItem } from "./support.ts";
 
 const UNKNOWN = "unknown";
 const SOMETHING_ELSE = "something else";
-/** Most passages on a question's subject do not bear on it, and a small model needs reminding. */
-const MAY_BE_BESIDE = `If the passage does not mention this, the answer is "${UNKNOWN}".`;
+/**
+ * Most passages on a question's subject do not bear on it. Offered only "unknown", a small model answers three in four
+ * of them from memory, and a third of those wrongly.
+ */
+const NOT_MENTIONED = "not mentioned";
+const MAY_BE_BESIDE = `If the passage does not mention this topic, the answer is "${NOT_MENTIONED}".`;
 
 /** More would suit the pairs of bench/clerk.ts, but would leave half of the paraphrases of bench/check.ts unread. */
 const LEAST_SHARED_WORDS = 0.4;
@@ -29,12 +33,6 @@ function mainScript(text: string): number {
 
 const CONDITION = /\b(?:if|unless|provided that|as long as|only when)\b|[하되으다라]면[ ,]|경우/i;
 
-/** The share of the claim's words that a text holds. */
-function overlap(text: string, claim: string): number {
-  const [held, wanted] = [new Set(termsOf(text)), [...new Set(termsOf(claim))]];
-  return wanted.filter((term) => held.has(term)).length / Math.max(1, wanted.length);
-}
-
 /** Given a passage on some other matter, a small model answers from memory. Across scripts, words cannot tell. */
 export function speaksOf(passage: string, claim: string): boolean {
   return overlap(passage, claim) >= LEAST_SHARED_WORDS || mainScript(passage) !== mainScript(claim);
@@ -49,7 +47,7 @@ export function mindingConditions({ claim, passages }: SupportItem, found: Suppo
 }
 
 function readingTask(passage: string, question: string, answers: string[], lastWord?: string): ClerkTask<string> {
-  const offered = [...new Set([...answers, UNKNOWN])];
+  const offered = [...new Set(answers)];
   return {
     name: "reading",
     system: `You answer from a passage alone, never from what you know. ${DATA_RULE} Reply with one JSON object.`,
@@ -73,7 +71,7 @@ async function supportOf(clerk: Clerk, key: string, { claim, passages }: Support
   const answers = await allInOrder(
     passages.map(async (passage, index) =>
       speaksOf(passage, claim)
-        ? hear(clerk, `${key}/${index}`, readingTask(passage, `True or false: ${claim}`, ["true", "false"]))
+        ? hear(clerk, `${key}/${index}`, readingTask(passage, `True or false: ${claim}`, ["true", "false", UNKNOWN]))
         : UNKNOWN,
     ),
   );
@@ -96,13 +94,13 @@ export function bearingsOf(
 ): Promise<Bearings["claims"]> {
   const groups = groupLabels(answers, question, merges);
   const names = groups.flatMap(([name]) => name ?? []);
-  const offered = names.length > 1 ? names : [...names, SOMETHING_ELSE];
+  const offered = [NOT_MENTIONED, ...names, ...(names.length > 1 ? [] : [SOMETHING_ELSE])];
   return allInOrder(
     claims.map(async (claim, index) => {
       const pointedTo = await hear(clerk, `${key}/${index}`, readingTask(claim, question, offered, MAY_BE_BESIDE));
       return stances.map((stance): Bearing => {
         const group = groups.find((labels) => labels.includes(stance));
-        return pointedTo === UNKNOWN || !group ? "beside" : group.includes(pointedTo) ? "for" : "against";
+        return pointedTo === NOT_MENTIONED || !group ? "beside" : group.includes(pointedTo) ? "for" : "against";
       });
     }),
   );

@@ -1,5 +1,5 @@
 import { note } from "../../record/notes.ts";
-import type { Claim, Objection } from "../../record/parts.ts";
+import type { Objection } from "../../record/parts.ts";
 import { byId, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
 import { spentLimit } from "../../referee/rounds.ts";
@@ -13,19 +13,17 @@ import {
 } from "../../referee/rulings.ts";
 import { chooseJury, understudies } from "../../referee/seating.ts";
 import { liveVoters, sameStance } from "../../referee/stances.ts";
-import { argued, backs, claimsOf, distinct, liveConflicts } from "../../referee/standing.ts";
-import { sameLabel } from "../../referee/text/labels.ts";
+import { backingOf, claimsOf, liveConflicts } from "../../referee/standing.ts";
 import { unstatedNumbers } from "../../referee/text/quotes.ts";
 import { besideClerk } from "../clerk/clerk.ts";
 import { askInTurn, assign, type Debate, failureNote, type Task, warn } from "../debate.ts";
-import { eachOnce, type SpokenClaim } from "../roles/claims.ts";
+import { eachOnce } from "../roles/claims.ts";
 import { advocateTask, expertTask, judgeTask, opinionOn, redraftTask, reviewTask } from "../roles/judge.ts";
 import { IT_DEPENDS, type Judgement, juryPassages } from "../roles/juror.ts";
 import { sizesOf } from "../roles/sizes.ts";
 import { fitted, lookUp, quotedSoFar } from "./passages.ts";
+import { withQuotations } from "./quoted-answer.ts";
 import { recordClaim, withoutTypedCitations } from "./turns.ts";
-
-const OPENING_WORD = /^(yes|no|true|false|네|예|아니[요오])(?:[,.:!]\s+|[.!]?$)/i;
 
 /** The presiding judge, then whoever can stand in. */
 function bench(state: State): string[] {
@@ -40,29 +38,6 @@ function askBench<T>(debate: Debate, key: string, extra: string[], build: (shown
 /** A weak judge gives "P1, P2" where it was asked for a sentence. */
 function isOnlyIds(state: State, text: string): boolean {
   return (text.match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => state.passages.some(({ id }) => id === word));
-}
-
-function backingOf(state: State, stance: string): Claim[] {
-  return distinct(argued(state).filter((claim) => backs(state, claim, stance)));
-}
-
-/** A small judge picks passages badly, so its sentence is checked against those that won, and they follow it. */
-function withQuotations(state: State, stance: string | null, text: string): SpokenClaim[] {
-  const objection = claimsOf(state, [state.objection?.sustained ? state.objection.claim : null]);
-  const backing =
-    stance === null ? survivors(state).flatMap((side) => backingOf(state, side)[0] ?? []) : backingOf(state, stance);
-  const grounds = stance === null ? [...backing, ...objection] : backing.slice(0, sizesOf(state).answerSentences);
-  const passages = grounds.flatMap(({ basis }) => basis[0] ?? []);
-  // "False." is said of the question. Apart, it does not muddle the check, and it stays if the rest is dropped.
-  const [opening = "", lead] = OPENING_WORD.exec(text) ?? [];
-  const rest = text.slice(opening.length);
-  const sentence = lead ? rest.replace(/^\p{Ll}(?=\p{Ll}*\b)/u, (letter) => letter.toUpperCase()) : rest;
-  const fitsStance = lead && stance !== null && sameLabel(lead, stance, state.setup.question);
-  return [
-    ...(fitsStance ? [{ text: `${lead}.`, kind: "reasoning" as const }] : []),
-    ...(sentence ? [{ text: sentence, passages }] : []),
-    ...passages.map((quote) => ({ quote })),
-  ];
 }
 
 function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Judgement): void {
