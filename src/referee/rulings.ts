@@ -78,6 +78,8 @@ function outlastsConcession(state: State, { stance, target }: Conflict): boolean
 function afterConcession(state: State, conflict: Conflict, said: Winner): Winner {
   const isArmed = sidesOf(state, conflict).attack.length > 0;
   if (conflict.reply?.answer !== "concede" || said === "attack" || (!isArmed && said !== "draw")) return said;
+  // A small model says "concede" and keeps its stance, so the word alone does not outweigh the jury.
+  if (said === "defence" && isHeardAnyway(state, conflict.stance)) return said;
   const canWin = isArmed || state.parse?.selfContained;
   return canWin && !outlastsConcession(state, conflict) ? "attack" : "both";
 }

@@ -138,6 +138,25 @@ test.each([
   expect(verdict.dissent.text === banned).toBe(stance === "yes");
 });
 
+test("a small seat's concession does not outweigh the judge while most seats keep their stance", async () => {
+  const quoting = (word) => (turn) => ({ quote: turn.passages.find(({ text }) => text.includes(word)).id });
+  const { conflicts, outcome, stance } = await withSmallModel(
+    {
+      draft: amend((turn) => ({ claims: [quoting("green")(turn)], stance: "yes" })),
+      attack: amend((turn) => ({ points: [{ target: "stance", ...quoting("banned")(turn) }], stance: "yes" })),
+      defence: amend(({ usual }) => ({
+        replies: Object.fromEntries(Object.keys(usual.replies).map((id) => [id, { answer: "concede", quote: "P1" }])),
+        stance: "yes",
+      })),
+      vote: amend({ stance: "yes" }),
+      judge: amend({ answer: "That is how it stands.", stance: "yes" }),
+    },
+    "## A\n\nThe Harwick bridge is green.\n\n## B\n\nPolice say that lorries are banned from the Harwick bridge.",
+  );
+  expect(conflicts.map(({ reply, ruling }) => `${reply.answer} ${ruling.winner}`)).toContain("concede defence");
+  expect([outcome, stance]).toEqual(["unverified", "yes"]);
+});
+
 test.each([
   ["Yes, as the Harwick bridge reopened to lorries.", "Yes. The Harwick bridge reopened to lorries.", "decided"],
   [
