@@ -74,12 +74,11 @@ function reading(prompt: string, sideOf: (text: string) => string | null): strin
   const [, passage = "", question = "", offered = ""] =
     /<data kind="passage">\n(.*)\n<\/data>\nQuestion: (.*)\nAnswers: ([^\n]*)/s.exec(prompt) ?? [];
   const claim = /^True or false: (.*)/s.exec(question)?.[1];
-  const silent = offered.includes('"not mentioned"') ? "not mentioned" : "unknown";
-  if (knownAnswer(passage) === false) return silent;
-  if (claim) return (knownAnswer(claim) ?? bare(passage).includes(bare(claim))) ? "true" : silent;
+  if (knownAnswer(passage) === false) return "unknown";
+  if (claim) return (knownAnswer(claim) ?? bare(passage).includes(bare(claim))) ? "true" : "unknown";
   const side = sideOf(passage);
   const choices = side === null ? [] : [side, "something else"];
-  return choices.find((choice) => offered.includes(JSON.stringify(choice))) ?? silent;
+  return choices.find((choice) => offered.includes(JSON.stringify(choice))) ?? "unknown";
 }
 
 function read({ name, prompt }: Pick<ModelRequest, "name" | "prompt">): Omit<Turn, "usual"> {

@@ -168,7 +168,7 @@ test.each([
 ])("with no backing, %j is checked only if a passage has the words that it adds", async (said, answer, outcome) => {
   const reading = ({ prompt, usual }) => {
     if (prompt.includes("True or false: The Harwick")) return { answer: "true" };
-    return prompt.includes(SENTENCE) ? { answer: "not mentioned" } : usual;
+    return prompt.includes(SENTENCE) ? { answer: "unknown" } : usual;
   };
   const verdict = await withSmallModel({ reading, judge: amend({ answer: said }) });
   expect([verdict.answer, verdict.outcome, verdict.confidence.level]).toEqual([answer, outcome, "LOW"]);
@@ -285,11 +285,11 @@ test("a claim is for the answer that it points to, against the others, and besid
   const { bearings } = await readBySmallClerk({
     answers: ["no", "yes"],
     stances: ["no", "yes", "A whole draft."],
-    claims: ["It says: yes", "It says: not mentioned"],
+    claims: ["It says: yes", "It says: unknown"],
   });
   expect(Object.fromEntries(bearings)).toEqual({
     "It says: yes": ["against", "for", "beside"],
-    "It says: not mentioned": ["beside", "beside", "beside"],
+    "It says: unknown": ["beside", "beside", "beside"],
   });
 });
 

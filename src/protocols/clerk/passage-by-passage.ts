@@ -13,11 +13,10 @@ import { ruleOnMaterial, type Support, type SupportItem } from "./support.ts";
 const UNKNOWN = "unknown";
 const SOMETHING_ELSE = "something else";
 /**
- * Most passages on a question's subject do not bear on it. Offered only "unknown", a small model answers three in four
- * of them from memory, and a third of those wrongly.
+ * Most passages on a question's subject do not bear on it, and a small model needs reminding. Offered "not mentioned"
+ * it guesses less, but says that of plain contradictions too, which would hide a conflict.
  */
-const NOT_MENTIONED = "not mentioned";
-const MAY_BE_BESIDE = `If the passage does not mention this topic, the answer is "${NOT_MENTIONED}".`;
+const MAY_BE_BESIDE = `If the passage does not mention this, the answer is "${UNKNOWN}".`;
 
 /** More would suit the pairs of bench/clerk.ts, but would leave half of the paraphrases of bench/check.ts unread. */
 const LEAST_SHARED_WORDS = 0.4;
@@ -47,7 +46,7 @@ export function mindingConditions({ claim, passages }: SupportItem, found: Suppo
 }
 
 function readingTask(passage: string, question: string, answers: string[], lastWord?: string): ClerkTask<string> {
-  const offered = [...new Set(answers)];
+  const offered = [...new Set([...answers, UNKNOWN])];
   return {
     name: "reading",
     system: `You answer from a passage alone, never from what you know. ${DATA_RULE} Reply with one JSON object.`,
@@ -71,7 +70,7 @@ async function supportOf(clerk: Clerk, key: string, { claim, passages }: Support
   const answers = await allInOrder(
     passages.map(async (passage, index) =>
       speaksOf(passage, claim)
-        ? hear(clerk, `${key}/${index}`, readingTask(passage, `True or false: ${claim}`, ["true", "false", UNKNOWN]))
+        ? hear(clerk, `${key}/${index}`, readingTask(passage, `True or false: ${claim}`, ["true", "false"]))
         : UNKNOWN,
     ),
   );
@@ -94,13 +93,13 @@ export function bearingsOf(
 ): Promise<Bearings["claims"]> {
   const groups = groupLabels(answers, question, merges);
   const names = groups.flatMap(([name]) => name ?? []);
-  const offered = [NOT_MENTIONED, ...names, ...(names.length > 1 ? [] : [SOMETHING_ELSE])];
+  const offered = names.length > 1 ? names : [...names, SOMETHING_ELSE];
   return allInOrder(
     claims.map(async (claim, index) => {
       const pointedTo = await hear(clerk, `${key}/${index}`, readingTask(claim, question, offered, MAY_BE_BESIDE));
       return stances.map((stance): Bearing => {
         const group = groups.find((labels) => labels.includes(stance));
-        return pointedTo === NOT_MENTIONED || !group ? "beside" : group.includes(pointedTo) ? "for" : "against";
+        return pointedTo === UNKNOWN || !group ? "beside" : group.includes(pointedTo) ? "for" : "against";
       });
     }),
   );
