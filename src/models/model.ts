@@ -26,9 +26,6 @@ export interface ModelReply extends Tokens {
   cutOff: boolean;
 }
 
-/** Below this, a model garbles what it paraphrases, and gives every claim of a list the same mark. */
-export const isSmall = (parameters: number) => parameters > 0 && parameters < 4e9;
-
 export interface Model {
   /** `provider:name`, as the user would type it. */
   readonly id: string;
@@ -37,8 +34,11 @@ export interface Model {
   readonly billing: "metered" | "unpriced" | "subscription" | "free";
   /** It runs on this machine, so it has no default time limit and is given no speculative work. */
   readonly local: boolean;
-  /** It has few parameters, or runs on a CPU: a debate gets smaller turns, and as clerk it reads one passage a call. */
-  readonly small: boolean;
+  readonly parameters?: number | undefined;
+  /** It runs in this process, on a CPU. */
+  readonly onCpu?: boolean;
+  /** A debate gets smaller turns, and as clerk it reads one passage a call. Default: by the two facts above. */
+  readonly small?: boolean;
   /** Prompt and reply together. */
   readonly contextTokens: number;
   /** The most that a call of this size can cost, thinking included; null unless `metered`. */
@@ -47,6 +47,9 @@ export interface Model {
   complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
   close?(): Promise<void>;
 }
+
+/** With fewer parameters, a model garbles what it paraphrases, and gives every claim of a list the same mark. */
+export const isSmall = (model: Partial<Model>) => model.small ?? (model.onCpu || (model.parameters || Infinity) < 4e9);
 
 /** What a back end may read. Nothing under `models/` touches `process.env`. */
 export interface ModelSettings {

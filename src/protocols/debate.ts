@@ -29,7 +29,7 @@ export interface Asked<T> {
 export interface Debate {
   readonly state: State;
   emit(event: Event): void;
-  traits(model: string): Pick<Model, "contextTokens" | "small">;
+  traits(model: string): Omit<Model, "complete" | "close">;
   ask<T>(key: string, model: string, task: Task<T>): Promise<Asked<T>>;
   search(key: string, query: Query): Promise<Retrieval>;
   /**

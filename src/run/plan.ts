@@ -3,7 +3,7 @@ import { readMaterial } from "../evidence/material.ts";
 import type { SearchFunction } from "../evidence/open.ts";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { withoutLogin } from "../evidence/web/url.ts";
-import type { Model } from "../models/model.ts";
+import { isSmall, type Model } from "../models/model.ts";
 import { UsageError } from "../record/errors.ts";
 import type { Document, Setup } from "../record/parts.ts";
 import { searchRule } from "../record/search-rule.ts";
@@ -139,7 +139,7 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
   const evidence = await pool.evidence({ ...documents, services: search, own, cwd }, signal);
   try {
     const { baseUrl, opened, ...seats } = await seat(workshop, options, earlier, isPanel ? PANEL_SEATS : MAX_SEATS);
-    const frugal = opened.some((model) => model.small);
+    const frugal = opened.some(isSmall);
     const hasLogin = documents.sources.some((source) => withoutLogin(source) !== source);
     const maxTime =
       plain.maxTime ?? config.maxTime ?? (opened.every((model) => model.local) ? null : DEFAULT_MAX_TIME_MS);

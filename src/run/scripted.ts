@@ -212,7 +212,6 @@ export function scriptedModel(name: string, script: Script = {}): Model {
     destination: "this machine",
     billing: "free",
     local: false,
-    small: false,
     contextTokens: 128_000,
     worstCostUsd: () => null,
     async complete(request, signal) {

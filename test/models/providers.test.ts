@@ -1,5 +1,6 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { describe, expect, test } from "vitest";
+import { isSmall } from "../../src/models/model.ts";
 import { fromAiSdk, openModel } from "../../src/models/open.ts";
 import { UsageError } from "../../src/record/errors.ts";
 import { completion, http, KEY, listOf, request, serve, settingsWith, signal } from "./server.ts";
@@ -289,7 +290,7 @@ describe("compat", () => {
     const { ask, seen, model } = await open("compat:any", { "/v1/chat/completions": completion("{}") });
     expect((await ask()).text).toBe("{}");
     expect(JSON.stringify(seen)).not.toContain(KEY);
-    expect(model).toMatchObject({ id: "compat:any", local: false, small: false, billing: "unpriced" });
+    expect(model).toMatchObject({ id: "compat:any", local: false, billing: "unpriced" });
   });
 
   test("llama-server takes any name, and gives its own and its context size", async () => {
@@ -309,7 +310,7 @@ describe("compat", () => {
     [undefined, false],
   ])("with %s parameters, whether llama-server's model is small is %s", async (n_params, small) => {
     const { model } = await open("compat:any", chatApi(listOf({ id: "m", owned_by: "llamacpp", meta: { n_params } })));
-    expect(model.small).toBe(small);
+    expect(isSmall(model)).toBe(small);
   });
 
   test("Ollama's small context is assumed behind its compatible API", async () => {

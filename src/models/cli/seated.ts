@@ -84,7 +84,6 @@ export function seatedModel(id: string, program: string, seat: Seat, settings: M
     destination: seat.destination,
     billing: seat.spendsKey ? "unpriced" : "subscription",
     local: false,
-    small: false,
     contextTokens: seat.contextTokens,
     worstCostUsd: () => null,
     complete,

@@ -34,10 +34,9 @@ export interface Completion {
 export type Price = (usage: Tokens & Pick<Completion, "cacheReadTokens" | "cacheWriteTokens">) => number;
 
 /** What a provider supplies. `reliableModel` adds all the handling of faults. */
-export interface Backend extends Pick<Model, "id" | "destination" | "contextTokens"> {
+export interface Backend extends Pick<Model, "id" | "destination" | "contextTokens" | "parameters"> {
   keyName: string;
   local?: boolean;
-  small?: boolean;
   /** Left out when unknown. */
   price?: Price | "free" | undefined;
   /** It is known to spend output tokens on thinking. */

@@ -72,7 +72,7 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
     destination,
     contextTokens,
     local,
-    small: backend.small ?? false,
+    parameters: backend.parameters,
     billing: price === undefined ? "unpriced" : price === "free" ? "free" : "metered",
     worstCostUsd({ inputTokens, outputTokens }) {
       if (typeof price !== "function") return null;

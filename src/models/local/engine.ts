@@ -1,5 +1,5 @@
 import { parseJson } from "../../common/json.ts";
-import { isSmall, type Model, ModelError, type ModelReply, type ModelRequest, type ModelSettings } from "../model.ts";
+import { type Model, ModelError, type ModelReply, type ModelRequest, type ModelSettings } from "../model.ts";
 import { compactGrammar } from "./grammar.ts";
 import { firstLine, type LlamaModel, type Runtime, type Token } from "./library.ts";
 import type { ModelFile } from "./names.ts";
@@ -10,7 +10,7 @@ import { Scheduler } from "./scheduler.ts";
 import { createScratch } from "./scratch.ts";
 import { watchFreeCores } from "./threads.ts";
 
-/** The batch is small because an abort waits for it. Flash attention makes a CPU's replies slower. */
+/** The batch is short because an abort waits for it. Flash attention makes a CPU's replies slower. */
 const ON_CPU = { contextSize: 4096, batchSize: 128, flashAttention: false };
 const ON_GPU = { contextSize: 8192, batchSize: 512 };
 /** llama.cpp's CPU kernels multiply four rows at a time. */
@@ -78,7 +78,8 @@ export async function startEngine(
     destination: "this machine",
     billing: "free",
     local: true,
-    small: onCpu || isSmall(model.fileInsights.totalParameters),
+    parameters: model.fileInsights.totalParameters,
+    onCpu,
     contextTokens: contextSize,
     worstCostUsd: () => null,
     async complete(request, signal) {

@@ -29,7 +29,7 @@ const SHARED_RULES = [
 
 /**
  * A GBNF grammar for the schema's JSON on one line, since layout costs tokens. The space after a colon stays: without
- * it, a small model often leaves a string empty or starts more JSON inside it.
+ * it, a model often leaves a string empty or starts more JSON inside it.
  */
 export function compactGrammar(root: Record<string, unknown>): string {
   const rules: string[] = [];

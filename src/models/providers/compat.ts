@@ -4,7 +4,7 @@ import type { Backend } from "../http/backend.ts";
 import { findListed, listModels, lookUp } from "../http/catalogue.ts";
 import { chatSender, count } from "../http/chat.ts";
 import { Endpoint } from "../http/endpoint.ts";
-import { isSmall, type ModelSettings } from "../model.ts";
+import type { ModelSettings } from "../model.ts";
 import { oneLine } from "../one-line.ts";
 import { fitToGrammar } from "../schema.ts";
 import { ASSUMED_CONTEXT_TOKENS } from "./hosted.ts";
@@ -50,7 +50,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     keyName: KEY_NAME,
     local,
     price: local ? "free" : undefined,
-    small: isSmall(Number(Object(listed?.details.meta).n_params)),
+    parameters: count.parse(Object(listed?.details.meta).n_params),
     contextTokens: properties?.default_generation_settings.n_ctx || listed?.contextTokens || assumed,
     slots: properties?.total_slots || undefined,
     send: chatSender(endpoint, name, {

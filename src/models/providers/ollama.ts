@@ -5,10 +5,10 @@ import { lookUp } from "../http/catalogue.ts";
 import { count, messagesOf } from "../http/chat.ts";
 import { Endpoint } from "../http/endpoint.ts";
 import { Fault } from "../http/fault.ts";
-import { isSmall, type ModelSettings } from "../model.ts";
+import type { ModelSettings } from "../model.ts";
 import { fitToGrammar } from "../schema.ts";
 
-/** Enough for a debate, and small enough for a laptop. It never varies, since each change reloads the model. */
+/** Enough for a debate, and within a laptop's memory. It never varies, since each change reloads the model. */
 const CONTEXT_TOKENS = 16_384;
 /** Ollama queues calls, and a long queue would run down their time limits. */
 const SLOTS = 4;
@@ -94,7 +94,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     destination: cloud ? "Ollama Cloud" : local ? "this machine" : endpoint.name,
     keyName: KEY_NAME,
     local,
-    small: isSmall(model.billions * 1e9),
+    parameters: model.billions * 1e9,
     contextTokens,
     price: cloud ? undefined : "free",
     slots: SLOTS,

@@ -1,3 +1,4 @@
+import { isSmall } from "../../models/model.ts";
 import type { Event } from "../../record/events.ts";
 import { type Note, note } from "../../record/notes.ts";
 import type { Claim } from "../../record/parts.ts";
@@ -30,7 +31,7 @@ async function check(debate: Debate, key: string, state: State): Promise<Event[]
     try {
       const findings = await examine({ debate, model }, key, docket, { seed, controls });
       const passed = findings.misses < CLERK_FAILS_AT_MISSES;
-      const { small } = debate.traits(model);
+      const small = isSmall(debate.traits(model));
       if (controls)
         events.push({ type: "clerk-tested", model, misses: findings.misses, passed, ...(small && { small }) });
       if (passed) return [...events, record(findings, bySide)];

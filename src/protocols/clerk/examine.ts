@@ -1,3 +1,4 @@
+import { isSmall } from "../../models/model.ts";
 import type { Bearing } from "../../record/parts.ts";
 import { shuffled } from "../../referee/shuffle.ts";
 import { type BearingSheet, type Bearings, bearingTask } from "./bearing.ts";
@@ -61,7 +62,7 @@ export async function examine(
   const { question, answers } =
     docket.answers.length + docket.stances.length + docket.pairs.length > 0 ? docket : CONTROL_QUESTION;
   const stances = docket.stances.length > 0 ? docket.stances : answers;
-  const { small } = clerk.debate.traits(clerk.model);
+  const small = isSmall(clerk.debate.traits(clerk.model));
   const work = small ? oneByOne : allAtOnce;
   const [supports, sheets] = await work(clerk, key, { ...docket, question, answers, stances, support: items, claims });
 
