@@ -3,8 +3,8 @@ import type { Excerpt, Origin } from "../record/evidence.ts";
 import { MOST_MATERIAL } from "../referee/rules.ts";
 import { listFiles, reportSkipped } from "./documents/files.ts";
 import { type Document, readBytesDocument, readFileDocument, readUrlDocument, unreadable } from "./documents/read.ts";
+import { type Chunk, memoryCollection } from "./rank/collection.ts";
 import { queryTerms, scorePassages } from "./rank/score.ts";
-import { type Chunk, memoryShelf } from "./rank/shelf.ts";
 import { isUrl } from "./text/kinds.ts";
 import { cleanText, describe, excerptOf, passagesOf } from "./text/passages.ts";
 import { sketchOf } from "./text/sketch.ts";
@@ -95,7 +95,7 @@ export function rankExcerpts(excerpts: Excerpt[], query: string): Excerpt[] {
     position,
     passages: [{ text, heading: lines?.replace(/:[\d-]+$/, "") ?? "", range: null }],
   }));
-  return scorePassages(terms, [{ ...memoryShelf(chunks).match(terms), chunks }])
+  return scorePassages(terms, [memoryCollection(chunks).match(terms)], chunks)
     .sort((a, b) => b.score - a.score || a.chunk.position - b.chunk.position)
     .flatMap(({ chunk }) => excerpts[chunk.position] ?? []);
 }

@@ -1,12 +1,11 @@
 import { LRUCache } from "lru-cache";
 import type { Origin } from "../record/evidence.ts";
-import { areCopies } from "../referee/sources.ts";
 import { readTextDocument, readUrlDocument } from "./documents/read.ts";
 import type { Evidence } from "./evidence.ts";
 import type { SearchFunction } from "./own-search.ts";
-import { queryTerms, scorePassages } from "./rank/score.ts";
+import { type Collection, memoryCollection } from "./rank/collection.ts";
+import { type Ranker, rankByWords } from "./rank/score.ts";
 import { selectExcerpts } from "./rank/select.ts";
-import { memoryShelf, type Shelf } from "./rank/shelf.ts";
 import { isUrl } from "./text/kinds.ts";
 import { cleanText, describe, passagesOf } from "./text/passages.ts";
 import { prosePassages } from "./text/prose.ts";
@@ -25,6 +24,7 @@ interface EvidenceOptions {
   services: string[];
   web: WebSettings;
   search?: SearchFunction;
+  ranker?: Ranker;
   home: string;
   cwd: string;
   notify(message: string): void;
@@ -38,8 +38,8 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
   const held = await readHeldDocuments(options);
   const paths = options.sources.filter((source) => !isUrl(source));
   const index = paths.length > 0 ? await (await import("./documents/index.ts")).openIndex(paths, options) : null;
-  const shelves = [...(index ? [index] : []), memoryShelf(held)];
-  const shelfOf = pageShelves();
+  const collections = [...(index ? [index] : []), memoryCollection(held)];
+  const collectionOf = pageCollections();
   return {
     services: webs.flatMap((web) => web.services),
     documents: held.length + (index?.documents ?? 0),
@@ -50,15 +50,8 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
       signal.throwIfAborted();
       const found = await Promise.all(webs.map((web) => web.search(query, signal)));
       const pages = withoutNeedlessSnippets(found.flatMap((findings) => findings.pages));
-      const terms = queryTerms(query.text);
-      const isAllowed = (origin: Origin) => !query.except?.some((barred) => areCopies(barred, origin));
-      const matches = [...shelves, ...pages.map(shelfOf)]
-        .map((shelf) => shelf.match(terms))
-        .map((match) => ({ ...match, chunks: match.chunks.filter(({ origin }) => isAllowed(origin)) }));
-      return {
-        excerpts: selectExcerpts(scorePassages(terms, matches), query.limit),
-        failures: found.flatMap((findings) => findings.failures),
-      };
+      const ranked = await (options.ranker ?? rankByWords)(query, [...collections, ...pages.map(collectionOf)]);
+      return { excerpts: selectExcerpts(ranked, query.limit), failures: found.flatMap(({ failures }) => failures) };
     },
     async close() {
       index?.close();
@@ -92,20 +85,20 @@ function withoutNeedlessSnippets(pages: Page[]): Page[] {
 }
 
 /** A page that several searches find is cut and counted once. */
-function pageShelves(): (page: Page) => Shelf {
-  const known = new LRUCache<string, { text: string; shelf: Shelf }>({
+function pageCollections(): (page: Page) => Collection {
+  const known = new LRUCache<string, { text: string; collection: Collection }>({
     maxSize: REMEMBERED_CHARACTERS,
     sizeCalculation: ({ text }) => text.length + 1000,
   });
   return (page) => {
     const key = JSON.stringify({ ...page, text: undefined });
     const earlier = known.get(key);
-    if (earlier?.text === page.text) return earlier.shelf;
+    if (earlier?.text === page.text) return earlier.collection;
     const { location, title, date, retrievedAt, reliability, snippet } = page;
     const text = cleanText(page.text);
     const origin: Origin = { location, title, date, retrievedAt, reliability, kind: "web", sketch: sketchOf(text) };
-    const shelf = memoryShelf([{ origin, snippet, passages: prosePassages(text) }]);
-    known.set(key, { text: page.text, shelf });
-    return shelf;
+    const collection = memoryCollection([{ origin, snippet, passages: prosePassages(text) }]);
+    known.set(key, { text: page.text, collection });
+    return collection;
   };
 }

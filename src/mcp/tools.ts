@@ -1,9 +1,9 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { readDocument } from "../evidence/material.ts";
+import { openEvidenceInChild } from "../evidence/process/parent.ts";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { Interrupted, UsageError } from "../record/errors.ts";
-import { openEvidenceAside } from "../run/aside/aside.ts";
 import { createCheck, Day, DocumentToCheck, planCheck } from "../run/check/check.ts";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion, PlainOptions } from "../run/options.ts";
@@ -62,7 +62,7 @@ async function indexAside(given: string[], settings: Settings, signal: AbortSign
   if (sources.length === 0) return;
   const { home, cwd } = settings;
   const nothingElse = { attachments: [], services: [], web: webSettings(settings), notify() {} };
-  await openEvidenceAside({ ...nothingElse, sources, home, cwd, signal }).then(
+  await openEvidenceInChild({ ...nothingElse, sources, home, cwd, signal }).then(
     (evidence) => evidence.close(),
     () => {},
   );

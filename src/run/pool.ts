@@ -69,7 +69,7 @@ export class Pool {
       web: webSettings(this.#settings),
     };
     if (!own && attachments.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS_HERE)
-      return (await import("./aside/aside.ts")).openEvidenceAside({ ...options, signal });
+      return (await import("../evidence/process/parent.ts")).openEvidenceInChild({ ...options, signal });
     if (own || sources.length + attachments.length > 0) return openEvidence({ ...options, search: own, signal });
     const shared = await this.#once(hashOf(services), () => openEvidence(options));
     return { ...shared, close: async () => {} };

@@ -2,7 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import type { Handler } from "hono";
 import { getMimeType } from "hono/utils/mime";
-import { packagePath } from "../run/package-path.ts";
+import { packagePath } from "../common/package-path.ts";
 import { refusal } from "./refusal.ts";
 
 export function builtPage(): string {

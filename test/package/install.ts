@@ -27,7 +27,7 @@ const NEEDED = [
   "README.ko.md",
   "demo/debate.json",
   "dist/index.d.ts",
-  "dist/run/aside/keeper.js",
+  "dist/evidence/process/child.js",
   "dist/web/index.html",
   "skills/colosseum/SKILL.md",
 ];

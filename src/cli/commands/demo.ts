@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import { packagePath } from "../../common/package-path.ts";
 import type { Entry } from "../../record/events.ts";
-import { packagePath } from "../../run/package-path.ts";
 import { type OutputFlags, withOutputFlags } from "../flags.ts";
 import { printVerdict } from "../print.ts";
 import { Screen } from "../screen.ts";

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import type Database from "libsql";
 import { LRUCache } from "lru-cache";
 import { messageOf, UsageError } from "../../record/errors.ts";
-import { CANDIDATES, type Chunk, type Shelf } from "../rank/shelf.ts";
+import { CANDIDATES, type Chunk, type Collection } from "../rank/collection.ts";
 import type { Passage } from "../text/span.ts";
 import { indexFile, isDamage, openDatabase } from "./database.ts";
 import { type File, listFiles, reportSkipped } from "./files.ts";
@@ -11,7 +11,7 @@ import { type About, refresh } from "./refresh.ts";
 /** FTS5 scores every chunk that matches, so candidates are found by the rarest terms, up to this many matches. */
 const MOST_MATCHES = 10_000;
 
-export interface DocumentIndex extends Shelf {
+export interface DocumentIndex extends Collection {
   documents: number;
   close(): void;
 }
@@ -34,7 +34,11 @@ export async function openIndex(names: string[], options: IndexOptions): Promise
     try {
       const failures = await refresh(database, files, options.signal);
       reportSkipped(listings, failures, options.notify);
-      return { documents: files.size - failures.size, ...indexShelf(database, files), close: () => database.close() };
+      return {
+        documents: files.size - failures.size,
+        ...indexCollection(database, files),
+        close: () => database.close(),
+      };
     } catch (error) {
       database.close();
       throw error;
@@ -56,7 +60,7 @@ export async function openIndex(names: string[], options: IndexOptions): Promise
   }
 }
 
-function indexShelf(database: Database.Database, files: Map<string, File>): Shelf {
+function indexCollection(database: Database.Database, files: Map<string, File>): Collection {
   const retrievedAt = new Date().toISOString();
   const countChunks = database.prepare("SELECT count(*) FROM chunks").raw();
   const countHolders = database.prepare("SELECT doc FROM vocabulary WHERE term = ?").raw();

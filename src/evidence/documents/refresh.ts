@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type Database from "libsql";
 import { messageOf } from "../../record/errors.ts";
 import type { Origin } from "../../record/evidence.ts";
-import { chunksOf, chunkTerms } from "../rank/shelf.ts";
+import { chunksOf, chunkTerms } from "../rank/collection.ts";
 import { describe, passagesOf } from "../text/passages.ts";
 import { sketchOf } from "../text/sketch.ts";
 import { transact } from "./database.ts";

@@ -1,6 +1,8 @@
+import { areCopies } from "../../referee/sources.ts";
+import type { Query } from "../evidence.ts";
 import type { Passage } from "../text/span.ts";
 import { termsOf } from "../text/terms.ts";
-import { type Chunk, type Matches, rarity } from "./shelf.ts";
+import { type Chunk, type Collection, type Matches, rarity } from "./collection.ts";
 
 /** Chosen on the tuning half of bench/retrieval.ts. */
 const WEIGHTS = {
@@ -42,6 +44,16 @@ export interface Scored {
   score: number;
 }
 
+/** Orders passages, best first. Whatever it scores above 0 is a hit, with or without a word of the query. */
+export type Ranker = (query: Query, collections: Collection[]) => Scored[] | Promise<Scored[]>;
+
+export function rankByWords({ text, except = [] }: Query, collections: Collection[]): Scored[] {
+  const terms = queryTerms(text);
+  const isAllowed = ({ origin }: Chunk) => !except.some((barred) => areCopies(barred, origin));
+  const matches = collections.map((collection) => collection.match(terms));
+  return scorePassages(terms, matches, matches.flatMap(({ chunks }) => chunks).filter(isAllowed));
+}
+
 /** The distinct terms of a query, in order. */
 export function queryTerms(query: string): string[] {
   return [...new Set(termsOf(query.slice(0, LONGEST_QUERY).replace(FRAMING, " ")))].slice(0, MOST_TERMS);
@@ -61,10 +73,9 @@ interface Reading {
  * Scores every passage of the matched chunks, best first; 0 means that it has nothing to do with the query.
  * The core is BM25F over a passage, its title, its headings and its neighbours.
  */
-export function scorePassages(terms: string[], matches: Matches[]): Scored[] {
+export function scorePassages(terms: string[], matches: Matches[], chunks: Chunk[]): Scored[] {
   const read = reader(terms);
-  const chunks = matches.flatMap((match) => match.chunks).sort(inSourceOrder);
-  const candidates = chunks.flatMap((chunk) =>
+  const candidates = chunks.toSorted(inSourceOrder).flatMap((chunk) =>
     chunk.passages.map((passage, index) => ({
       chunk,
       passage,
@@ -170,7 +181,7 @@ function has(reading: Reading, term: number): boolean {
   return (reading.counts[term] ?? 0) >= 1;
 }
 
-/** Ties are settled by place, never by which shelf or page came first. */
+/** Ties are settled by place, never by which collection or page came first. */
 function inSourceOrder(a: Chunk, b: Chunk): number {
   if (a.origin.location === b.origin.location) return a.position - b.position;
   return a.origin.location < b.origin.location ? -1 : 1;

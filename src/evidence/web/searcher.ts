@@ -12,7 +12,7 @@ import type { Page, WebSettings } from "./page.ts";
 import { reliabilityOf } from "./publisher.ts";
 import { Reader } from "./reader.ts";
 import type { Hit, Service, Terms } from "./services/service.ts";
-import { type Read, withoutStragglers } from "./stragglers.ts";
+import { type Read, withoutSlowPages } from "./slow-pages.ts";
 import { tidy, webUrl } from "./url.ts";
 
 const PAGES_READ = 5;
@@ -62,7 +62,7 @@ export class Searcher {
         ),
       ),
     );
-    // A straggler is read on, so that a later search finds it in the cache.
+    // A slow page is read on, so that a later search finds it in the cache.
     void Promise.allSettled(reads).then(() => this.#running.delete(controller));
     signal.throwIfAborted();
     return { pages: distinct(all.flatMap(({ pages }) => pages)), failures: all.flatMap(({ failures }) => failures) };
@@ -98,7 +98,7 @@ export class Searcher {
     });
     const reads = usable.slice(0, PAGES_READ).map(({ hit, url }) => this.#read(client, hit, url, signal));
     started.push(...reads.map(({ page }) => page));
-    const outcomes = await withoutStragglers(reads);
+    const outcomes = await withoutSlowPages(reads);
     return usable.flatMap(({ hit, url }, rank) => {
       const outcome = outcomes[rank];
       if (outcome?.status === "fulfilled") return outcome.value;

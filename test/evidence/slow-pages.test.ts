@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { withoutStragglers } from "../../src/evidence/web/stragglers.ts";
+import { withoutSlowPages } from "../../src/evidence/web/slow-pages.ts";
 
 const ready = () => ({ page: Promise.resolve("ready"), since: performance.now() });
 const late = (name, ageMs) => ({ page: sleep(100, name), since: performance.now() - ageMs });
-const texts = async (reads) => (await withoutStragglers(reads)).map((outcome) => outcome?.value);
+const texts = async (reads) => (await withoutSlowPages(reads)).map((outcome) => outcome?.value);
 
 test("a new page is waited for, though the others were in the cache", async () => {
   expect(await texts([ready(), ready(), ready(), late("new", 0)])).toContain("new");

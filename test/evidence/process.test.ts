@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { openEvidence } from "../../src/evidence/open.ts";
-import { openEvidenceAside } from "../../src/run/aside/aside.ts";
+import { openEvidenceInChild } from "../../src/evidence/process/parent.ts";
 import { scratchUser } from "../support/cli.ts";
 
 const QUERY = { text: "Harwick bridge lorries", outward: "", topics: [], lang: "en", limit: 5 };
@@ -24,17 +24,17 @@ test("another process finds what this one would, and passes on its notices", asy
   };
   const here = await found(openEvidence);
   expect(here).toEqual([2, [expect.anything(), expect.anything()], [expect.stringContaining("empty.md")]]);
-  expect(await found(openEvidenceAside)).toEqual(here);
+  expect(await found(openEvidenceInChild)).toEqual(here);
 });
 
 test("a wrong path stays a wrong call, a stop is a stop, and nothing waits on a process that has ended", async () => {
-  await expect(openEvidenceAside(options({ sources: ["gone"] }))).rejects.toMatchObject({ name: "UsageError" });
+  await expect(openEvidenceInChild(options({ sources: ["gone"] }))).rejects.toMatchObject({ name: "UsageError" });
   const stop = new AbortController();
-  const opening = openEvidenceAside(options({ signal: stop.signal }));
+  const opening = openEvidenceInChild(options({ signal: stop.signal }));
   stop.abort();
   await expect(opening).rejects.toMatchObject({ name: "AbortError" });
 
-  const evidence = await openEvidenceAside(options());
+  const evidence = await openEvidenceInChild(options());
   await evidence.close();
   await expect(evidence.search(QUERY, signal)).rejects.toThrow(/has ended/);
 });

@@ -24,11 +24,11 @@ export interface Matches {
 }
 
 /** A collection of chunks: the index on disk, or documents in memory. */
-export interface Shelf {
+export interface Collection {
   match(terms: string[]): Matches;
 }
 
-/** How many chunks a shelf hands over for ranking. */
+/** How many chunks a collection hands over for ranking. */
 export const CANDIDATES = 40;
 
 export function chunksOf(passages: Passage[]): Passage[][] {
@@ -59,7 +59,7 @@ export function rarity(frequency: number, size: number): number {
   return Math.log(1 + (size - frequency + 0.5) / (frequency + 0.5));
 }
 
-export function memoryShelf(sources: { origin: Origin; snippet: boolean; passages: Passage[] }[]): Shelf {
+export function memoryCollection(sources: { origin: Origin; snippet: boolean; passages: Passage[] }[]): Collection {
   const chunks = sources.flatMap((source) =>
     chunksOf(source.passages).map((passages, position) => ({ ...source, position, passages })),
   );

@@ -13,7 +13,7 @@ export interface Read {
 }
 
 /** Like `Promise.allSettled`, but a page that takes much longer than the others has no outcome. */
-export async function withoutStragglers(reads: Read[]): Promise<(PromiseSettledResult<Page> | undefined)[]> {
+export async function withoutSlowPages(reads: Read[]): Promise<(PromiseSettledResult<Page> | undefined)[]> {
   const start = performance.now();
   const outcomes: PromiseSettledResult<Page>[] = [];
   let read = 0;

@@ -1,23 +1,23 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { untilAborted } from "../../common/abort.ts";
-import type { Evidence, Query } from "../../evidence/evidence.ts";
-import type { openEvidence } from "../../evidence/open.ts";
+import { packagePath } from "../../common/package-path.ts";
 import { RunError, UsageError } from "../../record/errors.ts";
 import type { Retrieval } from "../../record/evidence.ts";
-import { packagePath } from "../package-path.ts";
+import type { Evidence, Query } from "../evidence.ts";
+import type { openEvidence } from "../open.ts";
 
-/** The options of `openEvidence`, less a search function, which no other process could call. */
-type Options = Omit<Parameters<typeof openEvidence>[0], "search">;
+/** The options of `openEvidence`, less the functions that no other process could call. */
+type Options = Omit<Parameters<typeof openEvidence>[0], "search" | "ranker">;
 
 export type Request = { open: Omit<Options, "notify" | "signal"> } | { search: Query };
 export type Answer = { id: number; value: unknown } | { id: number; cause: string; isUsage: boolean };
 export type Opened = Pick<Evidence, "services" | "documents">;
 
 /** Like `openEvidence`, in a process of its own: cutting up a very large document keeps a process from all else. */
-export async function openEvidenceAside({ notify, signal, ...options }: Options): Promise<Evidence> {
+export async function openEvidenceInChild({ notify, signal, ...options }: Options): Promise<Evidence> {
   signal?.throwIfAborted();
-  const keeper = fork(packagePath("dist", "run", "aside", "keeper.js"), {
+  const child = fork(packagePath("dist", "evidence", "process", "child.js"), {
     execArgv: [],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
@@ -25,23 +25,23 @@ export async function openEvidenceAside({ notify, signal, ...options }: Options)
   const lost = new AbortController();
   const lose = () =>
     lost.abort(new RunError("The process that holds the documents has ended. If memory ran out, give fewer of them."));
-  const ended = once(keeper, "exit").then(lose, lose);
+  const ended = once(child, "exit").then(lose, lose);
 
   const waiting = new Map<number, (answer: Answer) => void>();
   let asked = 0;
-  keeper.on("message", (message: Answer | string) =>
+  child.on("message", (message: Answer | string) =>
     typeof message === "string" ? notify(message) : waiting.get(message.id)?.(message),
   );
   async function ask<Value>(request: Request, outer = lost.signal): Promise<Value> {
     const id = asked++;
     const answered = new Promise<Answer>((resolve) => waiting.set(id, resolve));
-    keeper.send({ id, ...request }, (error) => error && lose());
+    child.send({ id, ...request }, (error) => error && lose());
     const answer = await untilAborted(untilAborted(answered, lost.signal), outer).finally(() => waiting.delete(id));
     if ("cause" in answer) throw new (answer.isUsage ? UsageError : RunError)(answer.cause);
     return answer.value as Value;
   }
   function close(): Promise<void> {
-    keeper.kill();
+    child.kill();
     return ended;
   }
 

@@ -1,8 +1,9 @@
-// A program of its own, started by aside.ts. It opens one `Evidence` and answers its searches.
-import type { Evidence } from "../../evidence/evidence.ts";
-import { openEvidence } from "../../evidence/open.ts";
+// A program of its own, started by parent.ts. It opens one `Evidence` and answers its searches.
+
 import { messageOf, UsageError } from "../../record/errors.ts";
-import type { Answer, Opened, Request } from "./aside.ts";
+import type { Evidence } from "../evidence.ts";
+import { openEvidence } from "../open.ts";
+import type { Answer, Opened, Request } from "./parent.ts";
 
 const say = (message: Answer | string) => void process.send?.(message);
 let evidence: Evidence;
