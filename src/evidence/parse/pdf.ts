@@ -7,8 +7,8 @@ import { layOut, type Piece } from "./layout.ts";
 import { titleOf } from "./text.ts";
 
 export function parsePdf(bytes: Uint8Array): Promise<ParsedText> {
-  // Without these character maps, Korean, Chinese and Japanese in a font that is not embedded silently vanish.
-  const cMapUrl = `${fileURLToPath(new URL("cmaps", import.meta.resolve("pdfjs-dist/package.json")))}/`;
+  // Character maps, which the build copies. Without them, CJK text in a font that is not embedded vanishes.
+  const cMapUrl = `${fileURLToPath(new URL("cmaps", import.meta.url))}/`;
   return withBoundedBuffers(async () => {
     const pdf = await getDocumentProxy(bytes, { verbosity: 0, cMapUrl }).catch((error: Error) => {
       throw new Error(
