@@ -1,8 +1,9 @@
 // A real model for the clerk's benchmarks, opened as the product opens it, with no journal and no budget.
+
+import type { Rate } from "../src/eval/report/evaluation.ts";
+import { interval, percent } from "../src/eval/report/words.ts";
 import { askFor } from "../src/models/reply.ts";
 import type { Debate } from "../src/protocols/debate.ts";
-import type { Rate } from "../src/report/eval/evaluation.ts";
-import { interval, percent } from "../src/report/eval/words.ts";
 import { Pool } from "../src/run/pool.ts";
 import { loadSettings } from "../src/run/settings.ts";
 

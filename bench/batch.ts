@@ -15,7 +15,8 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { type Script, scriptedReply } from "../src/run/scripted.ts";
+import type { Script } from "../src/testing/script.ts";
+import { scriptedReply } from "../src/testing/scripted.ts";
 
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const REPORT_USAGE =
@@ -42,10 +43,10 @@ const scripts: Record<string, Script> = {
 const seen = { calls: 0, longestChain: 0 };
 const server = createServer(async (request, response) => {
   const send = (body: unknown) => response.setHeader("content-type", "application/json").end(JSON.stringify(body));
-  if (request.method === "GET") return send({ data: Object.keys(scripts).map((id) => ({ id })) });
+  if (request.method === "GET") return send({ data: Object.keys(scripts).map((id) => ({ id, owned_by: "scripted" })) });
   const [due, chain] = [sleep(delayMs), seen.longestChain + 1];
-  const { model, messages, response_format } = JSON.parse(await text(request));
-  const call = { name: response_format.json_schema.name, prompt: messages.at(-1).content };
+  const { model, messages, response_format, task } = JSON.parse(await text(request));
+  const call = { name: response_format.json_schema.name, prompt: messages.at(-1).content, data: task };
   const content = await scriptedReply(scripts[model] ?? {}, call);
   await due;
   seen.calls++;

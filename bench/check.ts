@@ -7,15 +7,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { toNumber, toOptions, withModelFlags } from "../src/cli/flags.ts";
-import type { CheckedClaim, CheckReport } from "../src/record/check-report-schema.ts";
+import { rate } from "../src/eval/intervals.ts";
+import type { CheckedClaim, CheckReport } from "../src/protocols/check/result-schema.ts";
+import { checkDocument } from "../src/protocols/check/start/start.ts";
 import { ClaimStatus } from "../src/record/check-setup.ts";
 import { messageOf } from "../src/record/errors.ts";
 import { shuffled } from "../src/referee/shuffle.ts";
-import { checkDocument } from "../src/run/check/check.ts";
-import { checkerScript } from "../src/run/check/scripted.ts";
 import { Engine } from "../src/run/engine.ts";
-import { rate } from "../src/run/eval/intervals.ts";
-import { scriptedModel } from "../src/run/scripted.ts";
+import { scriptedModel } from "../src/testing/scripted.ts";
+import { checkerScript } from "../src/testing/scripted-check.ts";
 
 type Row = { id: string; claim: string; label: string; abstract: string };
 

@@ -6,16 +6,17 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { ClerkFailure } from "../src/protocols/clerk/clerk-task.ts";
-import { CONTROL_COUNT, pickControls } from "../src/protocols/clerk/controls.ts";
-import { openDocket } from "../src/protocols/clerk/docket.ts";
-import { examine } from "../src/protocols/clerk/examine.ts";
+import { ClerkFailure, EMPTY_CHECKLIST } from "../src/checker/clerk.ts";
+import { countControls, pickControls } from "../src/checker/controls.ts";
+import { examine } from "../src/checker/examine.ts";
+import { openClerk } from "../src/checker/registry.ts";
+import { rate } from "../src/eval/intervals.ts";
+import { gatherUnchecked } from "../src/protocols/common/unchecked.ts";
 import type { Event } from "../src/record/events.ts";
 import { fold } from "../src/record/fold.ts";
 import type { Mark, Setup } from "../src/record/parts.ts";
 import { CLERK_FAILS_AT_MISSES } from "../src/referee/rules.ts";
 import { shuffled } from "../src/referee/shuffle.ts";
-import { rate } from "../src/run/eval/intervals.ts";
 import { type Asker, MODEL_FLAGS, openAsker, stop, wholeNumber, withInterval } from "./asker.ts";
 
 const CREDITS: Record<string, string> = {
@@ -82,9 +83,9 @@ async function unlessFailed<T>(work: Promise<T>): Promise<T | null> {
 
 /** As in a debate, what a failed call held is `unchecked`, which is no support. */
 async function mark({ id, debate }: Asker, pairs: Pair[], seed: number): Promise<Marked[]> {
-  const { docket, record } = openDocket(stateOf(pairs));
-  const findings = await unlessFailed(examine({ debate, model: id }, "bench", docket, { seed, controls: null }));
-  const { marks } = record(findings, { mark: "unchecked", bearing: () => "beside" });
+  const { checklist, record } = gatherUnchecked(stateOf(pairs));
+  const found = await unlessFailed(examine(openClerk(debate, id), "bench", checklist, seed));
+  const { marks } = record(found?.readings ?? null, { mark: "unchecked", bearing: () => "beside" });
   return pairs.map((pair, index) => ({ ...pair, mark: marks[index]?.mark ?? "unchecked" }));
 }
 
@@ -104,13 +105,14 @@ function figures(marked: Marked[]) {
 }
 
 async function testControls({ id, debate }: Asker, lang: string, seeds: number): Promise<void> {
-  const docket = { question: "", support: [], answers: [], stances: [], claims: [], pairs: [] };
   for (let seed = 1; seed <= seeds; seed++) {
     const found = await unlessFailed(
-      examine({ debate, model: id }, "bench", docket, { seed, controls: pickControls(seed, lang) }),
+      examine(openClerk(debate, id), "bench", EMPTY_CHECKLIST, seed, pickControls(seed, lang)),
     );
     const verdict = found && found.misses < CLERK_FAILS_AT_MISSES ? "passed" : "failed";
-    console.log(`Controls (${lang}, seed ${seed}): ${found?.misses ?? "all"} of ${CONTROL_COUNT} missed, ${verdict}`);
+    console.log(
+      `Controls (${lang}, seed ${seed}): ${found?.misses ?? "all"} of ${countControls(pickControls(seed, lang))} missed, ${verdict}`,
+    );
   }
 }
 

@@ -4,11 +4,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { pairedDifference, rate } from "../src/eval/intervals.ts";
+import { plurality } from "../src/eval/methods.ts";
+import { markerFor } from "../src/eval/trials.ts";
 import { runBatch, type Verdict } from "../src/index.ts";
-import { plurality } from "../src/protocols/baselines/baselines.ts";
 import { shuffled } from "../src/referee/shuffle.ts";
-import { pairedDifference, rate } from "../src/run/eval/intervals.ts";
-import { markerFor } from "../src/run/eval/trials.ts";
 import { MODEL_FLAGS, stop, wholeNumber, withInterval } from "./asker.ts";
 
 const { values: flags, positionals } = parseArgs({

@@ -6,8 +6,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { ClerkFailure } from "../src/protocols/clerk/clerk-task.ts";
-import { judgeLabels } from "../src/protocols/clerk/labels.ts";
+import { ClerkFailure, EMPTY_CHECKLIST } from "../src/checker/clerk.ts";
+import { LABEL_CONTROLS } from "../src/checker/controls.ts";
+import { examine } from "../src/checker/examine.ts";
+import { openClerk } from "../src/checker/registry.ts";
+import { passesAsClerk } from "../src/referee/marks.ts";
 import { shuffled } from "../src/referee/shuffle.ts";
 import { certainlyDifferent, sameLabel } from "../src/referee/text/labels.ts";
 import { type Asker, MODEL_FLAGS, openAsker, stop, wholeNumber } from "./asker.ts";
@@ -59,8 +62,10 @@ export function countMerges(rule: string, answers: Answer[], merged: (answer: An
 async function judge({ id, debate }: Asker, answer: Answer) {
   const pairs = openToJudgement(answer).map((accepted): [string, string] => [accepted, answer.candidate]);
   try {
-    const { same, said } = await judgeLabels(debate, "bench", id, answer.question, pairs);
-    return { raw: said.includes(true), used: same?.includes(true) ?? false, passed: same !== null };
+    const checklist = { ...EMPTY_CHECKLIST, question: answer.question, pairs };
+    const { readings, ...score } = await examine(openClerk(debate, id), "bench", checklist, 0, LABEL_CONTROLS);
+    const [raw, passed] = [readings.same.includes(true), passesAsClerk(score)];
+    return { raw, used: raw && passed, passed };
   } catch (error) {
     if (!(error instanceof ClerkFailure)) throw error;
     console.log(`A call failed: ${error.message}`);

@@ -1,23 +1,24 @@
-import type { CheckReport } from "./record/check-report-schema.ts";
-import { type CheckOptions, checkDocument, type DocumentToCheck } from "./run/check/check.ts";
+import type { CheckReport } from "./protocols/check/result-schema.ts";
+import { type CheckOptions, checkDocument, type DocumentToCheck } from "./protocols/check/start/start.ts";
 import { Engine, type EngineOptions } from "./run/engine.ts";
 import type { Options } from "./run/plan.ts";
 import { type Run, startRun } from "./run/run.ts";
 
+export { runBatch } from "./batch/batch.ts";
+export type { RowResult } from "./batch/results.ts";
+export type { BatchOptions } from "./batch/runner.ts";
+export type { Questions } from "./batch/sheet.ts";
+export { type EvalOptions, evaluate } from "./eval/evaluate.ts";
+export type { Evaluation } from "./eval/report/evaluation.ts";
 export type { SearchFunction } from "./evidence/open.ts";
 export type { Model, ModelReply, ModelRequest } from "./models/model.ts";
 export { RunError, UsageError } from "./record/errors.ts";
 export type { Entry, Event } from "./record/events.ts";
 export type { Verdict } from "./record/verdict-schema.ts";
-export type { Evaluation } from "./report/eval/evaluation.ts";
 export { renderMarkdown } from "./report/markdown.ts";
-export type { RowResult } from "./report/table.ts";
-export { runBatch } from "./run/batch/batch.ts";
-export type { Questions } from "./run/batch/sheet.ts";
-export type { BatchOptions } from "./run/batch/sitting.ts";
-export { type EvalOptions, evaluate } from "./run/eval/evaluate.ts";
 export type { ModelChoice } from "./run/pool.ts";
-export { type Script, scriptedModel, type Turn } from "./run/scripted.ts";
+export type { Script, Turn } from "./testing/script.ts";
+export { scriptedModel } from "./testing/scripted.ts";
 export {
   type CheckOptions,
   type CheckReport,

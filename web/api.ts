@@ -1,6 +1,7 @@
-import type { Document, Protocol, Stakes } from "../src/record/parts.ts";
+import type { ProtocolName } from "../src/protocols/registry.ts";
+import type { Document, Stakes } from "../src/record/parts.ts";
 
-export type Kind = Protocol | "check";
+export type Kind = ProtocolName;
 
 interface Seated {
   id: string;

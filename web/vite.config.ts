@@ -17,6 +17,8 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     modulePreload: false,
+    // The registry can load any protocol, and the page never asks it to.
+    rolldownOptions: { external: /\/protocol\.ts$/ },
     license: { fileName: "licenses.md" },
     // Older targets would have light-dark() rewritten, which the theme switch relies on.
     cssTarget: ["chrome123", "firefox128", "safari17.5"],

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { Agent, fetch } from "undici";
-import { type Script, scriptedReply } from "../../src/run/scripted.ts";
+import type { Script } from "../../src/testing/script.ts";
+import { scriptedReply } from "../../src/testing/scripted.ts";
 import { type Backend, type Chat, MODELS, roleOf } from "./meter.ts";
 
 const CONTEXT_TOKENS = 200_000;
@@ -38,11 +39,15 @@ export const speakerOf =
     scriptedReply(scripts[MODELS.indexOf(request.model)] ?? {}, {
       name: roleOf(request) ?? "",
       prompt: request.messages.at(-1)?.content ?? "",
+      data: request.task,
     });
 
 export function scripted(speak: Speaker, pace?: Pace): Backend {
   return {
-    get: async () => ({ status: 200, body: { data: MODELS.map((id) => ({ id, context_length: CONTEXT_TOKENS })) } }),
+    get: async () => ({
+      status: 200,
+      body: { data: MODELS.map((id) => ({ id, owned_by: "scripted", context_length: CONTEXT_TOKENS })) },
+    }),
     async chat(request) {
       const content = await speak(request);
       const prompt = request.messages.map((message) => message.content).join("\n");

@@ -1,5 +1,5 @@
 // Scripts that answer at the length that the prompts ask for, and paraphrase, so that code alone can mark no claim.
-import type { Script, Turn } from "../../src/run/scripted.ts";
+import type { Script, Turn } from "../../src/testing/script.ts";
 import { FACTS, type Fact, pick } from "./story.ts";
 
 const LEAD_INS = ["The record shows", "It is reported", "A source says", "The evidence is", "We can read"].flatMap(

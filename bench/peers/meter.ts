@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import type { TaskData } from "../../src/prompts/task-data.ts";
 import { messageOf } from "../../src/record/errors.ts";
 
 export const MODELS = ["alpha", "beta", "gamma"];
@@ -9,6 +10,7 @@ export const MODELS = ["alpha", "beta", "gamma"];
 export interface Chat {
   model: string;
   messages: { content: string }[];
+  task?: TaskData;
   response_format?: { json_schema?: { name: string; schema: unknown } };
 }
 

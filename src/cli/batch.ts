@@ -1,9 +1,9 @@
+import { debateSheet } from "../batch/batch.ts";
+import { type BatchProgress, csv, jsonLines, progressBar, type RowResult } from "../batch/results.ts";
+import { type BatchOptions, Concurrency } from "../batch/runner.ts";
+import { describeRow, readSheet } from "../batch/sheet.ts";
 import { RunError, UsageError } from "../record/errors.ts";
 import { inert } from "../report/inert.ts";
-import { type BatchProgress, csv, jsonLines, progressBar, type RowResult } from "../report/table.ts";
-import { debateSheet } from "../run/batch/batch.ts";
-import { describeRow, readSheet } from "../run/batch/sheet.ts";
-import { type BatchOptions, Concurrency } from "../run/batch/sitting.ts";
 import { validated } from "../run/options.ts";
 import { type OutputFlags, type RunFlags, toOptions } from "./flags.ts";
 import type { Screen } from "./screen.ts";

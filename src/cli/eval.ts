@@ -1,8 +1,8 @@
 import { access, constants, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { EvalChoices, evaluateSheet } from "../eval/evaluate.ts";
+import { renderEvaluation } from "../eval/report/terminal.ts";
 import { RunError, UsageError } from "../record/errors.ts";
-import { renderEvaluation } from "../report/eval/terminal.ts";
-import { EvalChoices, evaluateSheet } from "../run/eval/evaluate.ts";
 import { validated } from "../run/options.ts";
 import { type BatchFlags, failIfMissing, openSheet, reportRow, showProgress, toBatchOptions } from "./batch.ts";
 import { printJson, reportStyle } from "./screen.ts";
@@ -38,7 +38,7 @@ export async function evaluate(file: string, { protocol: protocols, plot, ...fla
     if (flags.json) printJson(evaluation);
     else if (questions.length > 0) process.stdout.write(renderEvaluation(evaluation, reportStyle()));
     if (plot !== undefined && questions.length > 0)
-      await writeFile(plot, (await import("../report/eval/plot.tsx")).plotEvaluation(evaluation));
+      await writeFile(plot, (await import("../eval/report/plot.tsx")).plotEvaluation(evaluation));
     failIfMissing(leftOut, leftOut.length + questions.length);
     if (failures.length === questions.length * evaluation.protocols.length)
       throw new RunError(`Every debate failed. ${failures[0]?.error}`);

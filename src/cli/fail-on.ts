@@ -1,4 +1,4 @@
-import type { CheckReport } from "../record/check-report-schema.ts";
+import type { CheckReport } from "../protocols/check/result-schema.ts";
 import { type CheckState, ClaimStatus, type Finding } from "../record/check-setup.ts";
 import { RunError, UsageError } from "../record/errors.ts";
 import { readFinished } from "../run/stored.ts";

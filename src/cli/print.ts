@@ -1,4 +1,4 @@
-import type { CheckReport } from "../record/check-report-schema.ts";
+import type { CheckReport } from "../protocols/check/result-schema.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import type { OutputFlags } from "./flags.ts";
 import { printJson, reportStyle } from "./screen.ts";
@@ -9,11 +9,11 @@ export type CheckFormat = (typeof CHECK_FORMATS)[number];
 export async function printCheck(report: CheckReport, flags: OutputFlags & { format?: CheckFormat }): Promise<void> {
   const { json, format = json ? "json" : "text", brief = false } = flags;
   if (format === "json") return printJson(report);
-  const { renderCheckMarkdown, renderCheckTerminal } = await import("../report/check/text.ts");
+  const { renderCheckMarkdown, renderCheckTerminal } = await import("../protocols/check/report/text.ts");
   const render = {
     text: () => renderCheckTerminal(report, { brief, ...reportStyle() }),
     md: () => renderCheckMarkdown(report, { brief }),
-    html: async () => (await import("../report/check/page.tsx")).renderCheckHtml(report),
+    html: async () => (await import("../protocols/check/report/page.tsx")).renderCheckHtml(report),
   };
   process.stdout.write(await render[format]());
 }

@@ -1,8 +1,8 @@
+import { checkOpening } from "../protocols/check/report/progress.ts";
 import type { Entry } from "../record/events.ts";
 import { apply } from "../record/fold.ts";
 import type { NoteCode } from "../record/notes.ts";
 import { initialState, type State } from "../record/state.ts";
-import { checkOpening } from "../report/check/progress.ts";
 import { describeRecipients } from "../report/format.ts";
 import { progressLines, statusLine } from "../report/progress.ts";
 import { hasColor, type Screen } from "./screen.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type CheckedClaim, CheckReport } from "../record/check-report-schema.ts";
+import { attributionOf, withStatus } from "../protocols/check/report/wording.ts";
+import { type CheckedClaim, CheckReport } from "../protocols/check/result-schema.ts";
 import { ClaimStatus, Quote } from "../record/check-setup.ts";
-import { attributionOf, withStatus } from "../report/check/wording.ts";
 import { clipped, LONGEST_TEXT, LONGEST_TITLE } from "./compact.ts";
 
 const MOST_LISTED = 20;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
 import type { Engine } from "../run/engine.ts";
 import { inMilliseconds, PlainOptions } from "../run/options.ts";
 import { type Options, type Plan, splitSearch } from "../run/plan.ts";
@@ -43,14 +44,14 @@ export class Policy {
     const own = this.#own;
     const admit = (names: string[] = []) => names.map((name) => this.folders.admit(name));
     const [context, sources] = [admit(subject.context), admit(wishes.sources)];
-    const isPanel = (subject.protocol ?? this.#engine.settings.config.protocol) === "panel";
+    const { searches } = PROFILES[subject.protocol ?? this.#engine.settings.config.protocol ?? DEFAULT_PROTOCOL];
     const bringsDocuments = context.length + sources.length + (subject.material?.length ?? 0) > 0;
     return {
       ...own,
       ...subject,
       context,
-      sources: [...(isPanel ? [] : (own.sources ?? [])), ...sources],
-      search: wishes.web === false ? "none" : isPanel || bringsDocuments ? undefined : own.search,
+      sources: [...(searches ? (own.sources ?? []) : []), ...sources],
+      search: wishes.web === false ? "none" : !searches || bringsDocuments ? undefined : own.search,
       stakes: wishes.stakes ?? own.stakes,
       lang: wishes.lang ?? own.lang,
     };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { claimsIn, toCheckReport } from "../record/check-report.ts";
+import { claimsIn, toCheckReport } from "../protocols/check/result.ts";
 import { Setup } from "../record/parts.ts";
 import type { State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";

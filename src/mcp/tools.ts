@@ -3,8 +3,9 @@ import { z } from "zod";
 import { readDocument } from "../evidence/material.ts";
 import { openEvidenceInChild } from "../evidence/process/parent.ts";
 import { isUrl } from "../evidence/text/kinds.ts";
+import { createCheck, Day, DocumentToCheck, planCheck } from "../protocols/check/start/start.ts";
+import { PROTOCOL_HELP } from "../protocols/registry.ts";
 import { Interrupted, UsageError } from "../record/errors.ts";
-import { createCheck, Day, DocumentToCheck, planCheck } from "../run/check/check.ts";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion, PlainOptions } from "../run/options.ts";
 import type { Plan } from "../run/plan.ts";
@@ -28,9 +29,7 @@ const DebateRequest = z.strictObject({
   question: z.string().describe("One question that stands on its own. It may be searched for, so keep secrets out."),
   context: z.string().optional().describe("Text under review, such as a unified diff or a design. Never searched for."),
   files: Paths.describe("Files or folders under review."),
-  protocol: PlainOptions.shape.protocol.describe(
-    "colosseum searches and checks claims; panel is quick, with no search.",
-  ),
+  protocol: PlainOptions.shape.protocol.describe(`${PROTOCOL_HELP}.`),
   ...Wishes.shape,
   waitSeconds: WaitSeconds,
 });

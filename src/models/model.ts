@@ -1,8 +1,12 @@
+import type { TaskData } from "../prompts/task-data.ts";
+
 export interface ModelRequest {
   /** The role's name, such as `draft`. It is sent as the schema's name. */
   name: string;
   system: string;
   prompt: string;
+  /** What the prompt says, as data, for a scripted model. */
+  data?: TaskData;
   /** JSON Schema of the reply: an object with every field required. */
   schema: Record<string, unknown>;
   temperature: number;

@@ -1,36 +1,15 @@
-import type { z } from "zod";
 import type { Query } from "../evidence/evidence.ts";
-import type { Model } from "../models/model.ts";
+import type { Asked, Asker, Task } from "../prompts/task.ts";
+import { failureEvents } from "../prompts/task.ts";
 import type { Event } from "../record/events.ts";
 import type { Retrieval } from "../record/evidence.ts";
-import { type Note, note } from "../record/notes.ts";
+import type { Note } from "../record/notes.ts";
 import type { State } from "../record/state.ts";
 
-/** What a role asks of a model. */
-export interface Task<T> {
-  name: string;
-  system: string;
-  prompt: string;
-  shape: z.ZodType<T>;
-  temperature: number;
-  maxOutputTokens: number;
-  /** It serves the verdict, so it may spend the part of the budget that is held back for one. */
-  forVerdict?: boolean;
-}
-
-export interface Asked<T> {
-  model: string;
-  value: T | null;
-  error: string | null;
-  limit: "cost" | "time" | null;
-}
-
-/** All that a protocol may do. `ask` and `search` are steps: the same key and input give the same result, once. */
-export interface Debate {
+/** All that a protocol may do. `search` is a journalled step, like `ask`. */
+export interface Debate extends Asker {
   readonly state: State;
   emit(event: Event): void;
-  traits(model: string): Omit<Model, "complete" | "close">;
-  ask<T>(key: string, model: string, task: Task<T>): Promise<Asked<T>>;
   search(key: string, query: Query): Promise<Retrieval>;
   /**
    * Plays on from a copy of the state as far as the next model calls, and starts those. Nothing else comes of it:
@@ -46,8 +25,11 @@ export function warn(debate: Debate, warning: Note): void {
     debate.emit({ type: "warned", note: warning });
 }
 
-export function failureNote(job: string, asked: Asked<unknown>): Note {
-  return asked.limit ? note(`${asked.limit}-spent`) : note("job-failed", job, asked.model, asked.error ?? "");
+/** Emits events, less the warnings that were given before. */
+export function emitAll(debate: Debate, events: Event[]): void {
+  for (const event of events)
+    if (event.type === "warned") warn(debate, event.note);
+    else debate.emit(event);
 }
 
 /** Asks one model after another until one answers. The caller reports the failures, so their order is its own. */
@@ -75,6 +57,6 @@ export async function assign<T>(
   taskFor: (model: string) => Task<T>,
 ) {
   const result = await askInTurn(debate, key, models, taskFor);
-  for (const failure of result.failures) warn(debate, failureNote(job, failure));
+  for (const failure of result.failures) emitAll(debate, failureEvents(job, failure));
   return result;
 }

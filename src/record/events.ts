@@ -43,6 +43,8 @@ export const Event = z.discriminatedUnion("type", [
   Called,
   Searched,
   event("warned", { note: part.NoteSchema }),
+  event("limit-reached", { limit: z.enum(["cost", "time"]) }),
+  event("material-cut", {}),
   event("seated", { seats: z.array(part.Seat) }),
   event("seat-lost", { seat: z.string() }),
   event("parsed", { parse: part.Parse }),
@@ -64,7 +66,15 @@ export const Event = z.discriminatedUnion("type", [
   event("defended", { conflict: z.string(), reply: part.Reply }),
   event("voted", { vote: part.Vote }),
   event("settled", { moves: z.array(part.Move) }),
-  event("clerk-tested", { model: z.string(), misses: z.number(), passed: z.boolean(), small: z.boolean().optional() }),
+  event("clerk-tested", {
+    model: z.string(),
+    misses: z.number(),
+    wrongMerges: z.number().optional(),
+    passed: z.boolean(),
+    fallible: z.boolean().optional(),
+    /** Format 1's name for `fallible`. */
+    small: z.boolean().optional(),
+  }),
   event("clerk-lost", { model: z.string() }),
   event("checked", {
     marks: z.array(

@@ -28,6 +28,12 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
     case "warned":
       state.warnings.push(event.note);
       break;
+    case "limit-reached":
+      state.spentLimit ??= `${event.limit}-limit`;
+      break;
+    case "material-cut":
+      state.isMaterialCut = true;
+      break;
     case "seated":
       state.seats = event.seats.map((seat) => ({
         ...seat,
@@ -99,7 +105,7 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
       settle(state, event);
       break;
     case "clerk-tested":
-      if (event.passed) Object.assign(state, { clerk: event.model, clerkIsSmall: event.small === true });
+      if (event.passed) Object.assign(state, { clerk: event.model, clerkIsFallible: event.fallible === true });
       else state.formerClerks.push(event.model);
       break;
     case "clerk-lost":

@@ -1,12 +1,10 @@
 import { z } from "zod";
+import { PROTOCOL_NAMES } from "../protocols/registry.ts";
 import { CheckSetup } from "./check-setup.ts";
 import { Excerpt, Origin } from "./evidence.ts";
 import { NoteSchema } from "./note-schema.ts";
 
 export { NoteSchema };
-
-export const Protocol = z.enum(["colosseum", "panel"]);
-export type Protocol = z.infer<typeof Protocol>;
 
 export const Stakes = z.enum(["low", "medium", "high"]);
 export type Stakes = z.infer<typeof Stakes>;
@@ -18,13 +16,13 @@ export type Document = z.infer<typeof Document>;
 export const Setup = z.object({
   id: z.string(),
   question: z.string(),
-  protocol: Protocol,
+  protocol: z.enum(PROTOCOL_NAMES),
   /** The first is the host. */
   models: z.array(z.string()),
   judge: z.string().nullable(),
   clerk: z.string().nullable(),
   maxRounds: z.number(),
-  /** A model of the run is small, so there are fewer passages, claims and points. */
+  /** The run is held in the compact style. */
   frugal: z.boolean(),
   stakes: Stakes.nullable(),
   lang: z.string().nullable(),

@@ -1,9 +1,12 @@
 // Who may get a run's queries. The engine obeys this, and the web page tells its user by it beforehand.
+
+import type { ProtocolName } from "../protocols/registry.ts";
+import { PROFILES } from "../protocols/registry.ts";
 import type { Setup } from "./parts.ts";
 import { hasTrustedDocuments } from "./state.ts";
 
 interface Asked {
-  isPanel: boolean;
+  protocol: ProtocolName;
   /** The caller named a search for this run. */
   isNamed: boolean;
   /** Its own, or inherited. */
@@ -21,10 +24,10 @@ interface SearchRule {
 }
 
 /** Only a search that the caller names for this run may be sent queries that have seen the user's documents. */
-export function searchRule({ isPanel, isNamed, hasReferences, hasMaterial, earlier }: Asked): SearchRule {
-  const unnamed = hasReferences ? "nobody" : earlier?.protocol === "colosseum" ? "earlier" : "default";
+export function searchRule({ protocol, isNamed, hasReferences, hasMaterial, earlier }: Asked): SearchRule {
+  const unnamed = hasReferences ? "nobody" : earlier && PROFILES[earlier.protocol].searches ? "earlier" : "default";
   return {
-    from: isPanel ? "nobody" : isNamed ? "caller" : unnamed,
+    from: !PROFILES[protocol].searches ? "nobody" : isNamed ? "caller" : unnamed,
     seesPrivate: hasMaterial || (earlier !== undefined && (earlier.guardQueries || hasTrustedDocuments(earlier))),
   };
 }

@@ -5,7 +5,7 @@ import type { Note } from "./notes.ts";
 import type * as part from "./parts.ts";
 
 /** The version of events, verdicts and exports. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** The bearing of a claim on the judge's draft is recorded as if the draft were a stance of this name. */
 export const DRAFT = "(the draft answer)";
@@ -30,7 +30,10 @@ export interface State {
   /** Time spent running, without the pauses before a resume. */
   elapsedMs: number;
   usage: part.Usage;
+  /** For display. The referee reads none of them. */
   warnings: Note[];
+  spentLimit: "cost-limit" | "time-limit" | null;
+  isMaterialCut: boolean;
   seats: SeatState[];
   parse: part.Parse | null;
   sources: part.Source[];
@@ -50,7 +53,7 @@ export interface State {
   labels: EventOf<"checked">["labels"];
   /** The model that passed the clerk's test and still serves. */
   clerk: string | null;
-  clerkIsSmall: boolean;
+  clerkIsFallible: boolean;
   /** Models that failed the test, or were lost as clerk. */
   formerClerks: string[];
   critiques: part.Critique[];
@@ -71,6 +74,8 @@ export function blankDerivation() {
     status: "running",
     failure: null,
     warnings: [],
+    spentLimit: null,
+    isMaterialCut: false,
     seats: [],
     parse: null,
     sources: [],
@@ -88,7 +93,7 @@ export function blankDerivation() {
     moves: [],
     labels: [],
     clerk: null,
-    clerkIsSmall: false,
+    clerkIsFallible: false,
     formerClerks: [],
     critiques: [],
     rounds: [],
@@ -110,7 +115,8 @@ export function initialState({ event, at }: Pick<Entry, "event" | "at">): State 
   if (event.type !== "started") throw new Error("The journal does not begin with the start of a run.");
   return {
     ...blankDerivation(),
-    setup: event.setup,
+    // Format 1 stored a check under the protocol of its debates.
+    setup: event.setup.check ? { ...event.setup, protocol: "check" } : event.setup,
     rulesVersion: event.rulesVersion,
     startedAt: at,
     lastAt: at,
@@ -150,11 +156,6 @@ export function excerptFrom(record: Pick<State, "sources" | "passages">, passage
   return { origin, text, lines, snippet };
 }
 
-/** What a list of runs calls it. */
-export function kindOfRun({ protocol, check }: part.Setup): part.Protocol | "check" {
-  return check ? "check" : protocol;
-}
-
 export function hasTrustedDocuments({ sources, attachments }: part.Setup): boolean {
   return sources.length + attachments.length > 0;
 }
@@ -166,8 +167,4 @@ export function isStanding(claim: part.Claim): boolean {
 export function languageOf({ setup, parse }: Pick<State, "setup" | "parse">): string {
   if (setup.lang) return setup.lang;
   return /\p{Script=Hangul}/u.test(setup.question) && !parse ? "ko" : (parse?.lang ?? "en");
-}
-
-export function hasWarning(state: State, code: Note["code"]): boolean {
-  return state.warnings.some((warning) => warning.code === code);
 }

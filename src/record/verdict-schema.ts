@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { QUESTION_PROTOCOLS } from "../protocols/registry.ts";
 import * as part from "./parts.ts";
 
 /** What `--json` prints, and what the library, the HTTP API and the MCP server return. */
@@ -6,7 +7,7 @@ export const Verdict = z.object({
   formatVersion: z.number(),
   id: z.string(),
   question: z.string(),
-  protocol: part.Protocol,
+  protocol: z.enum(QUESTION_PROTOCOLS),
   lang: z.string(),
   createdAt: z.string(),
   /** The id of the run that this one follows up. */

@@ -30,7 +30,8 @@ function findings(state: State): string[] {
 /** A finished run, read from its events alone. */
 export function toVerdict(state: State): Verdict {
   const { setup, decision } = state;
-  if (setup.check) throw new UsageError(`Run ${setup.id} checked a document, and has no verdict. Name a debate.`);
+  if (setup.protocol === "check")
+    throw new UsageError(`Run ${setup.id} checked a document, and has no verdict. Name a debate.`);
   if (!decision) throw new Error(`Run ${setup.id} has no verdict.`);
   const lang = languageOf(state);
   const sentences = decision.sentences.map((id) => toSentence(byId(state.claims, id)));
@@ -95,4 +96,9 @@ export function toVerdict(state: State): Verdict {
     usage: state.usage,
     elapsedMs: state.elapsedMs,
   };
+}
+
+export function summariseVerdict(state: State) {
+  const { outcome, confidence, answer } = toVerdict(state);
+  return { outcome, confidence: confidence.level, answer };
 }

@@ -1,7 +1,6 @@
 import { type Note, note } from "../record/notes.ts";
 import type { Level } from "../record/parts.ts";
-import { byId, hasWarning, type State, sourceOf } from "../record/state.ts";
-import { spentLimit } from "./rounds.ts";
+import { byId, type State, sourceOf } from "../record/state.ts";
 import { RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
 import { scores } from "./scores.ts";
 import { countWitnesses, reliabilityOf } from "./sources.ts";
@@ -64,9 +63,9 @@ function onEvidence(state: State, stance: string): Ceiling[] {
   const { evidence } = scores(state);
   const ceilings = [seatCeiling(state, stance, "MEDIUM"), opposition(state, stance), ...backing(state, stance)];
   if (evidence < RETRY_BELOW_EVIDENCE) ceilings.push(["MEDIUM", note("weak-evidence", evidence)]);
-  // A small clerk errs often enough that its reading of the answer must agree with its reading of the evidence.
+  // A fallible clerk's reading of the answer must agree with its reading of the evidence.
   const sentences = claimsOf(state, state.answers.at(-1)?.sentences ?? []);
-  if (state.setup.frugal && sentences.some(({ cited, mark }) => cited.length > 0 && mark !== "supported"))
+  if (state.clerkIsFallible && sentences.some(({ cited, mark }) => cited.length > 0 && mark !== "supported"))
     ceilings.push(["MEDIUM", note("answer-unchecked")]);
   return ceilings;
 }
@@ -80,11 +79,12 @@ function onAgreement(state: State, stance: string): Ceiling[] {
 
 function isJuryShort(state: State): boolean {
   const lacksExpert = state.jury?.expert && liveConflicts(state).some(({ ruling }) => ruling?.opinions.length !== 2);
-  return Boolean(lacksExpert) || hasWarning(state, "no-judge") || hasWarning(state, "no-advocate");
+  const lacksAdvocate = !state.objection || state.objection.reason.code === "objection-unheard";
+  return Boolean(lacksExpert) || lacksAdvocate || state.answers.some(({ author }) => author === null);
 }
 
 export function readingCeilings(state: State): Ceiling[] {
-  return hasWarning(state, "material-cut") ? [["LOW", note("partly-read")]] : [];
+  return state.isMaterialCut ? [["LOW", note("partly-read")]] : [];
 }
 
 /** What limits the confidence in a debate's answer; `decided` is its stance, when it has one. */
@@ -100,7 +100,7 @@ export function debateCeilings(state: State, decided: string | null): Ceiling[] 
     "MEDIUM",
     note("left-drawn"),
   );
-  limit(spentLimit(state) !== null, "MEDIUM", note("cut-short"));
+  limit(state.spentLimit !== null, "MEDIUM", note("cut-short"));
   limit(state.objection?.sustained === true, "MEDIUM", note("objection-sustained"));
   limit(state.setup.models.length === 1, selfContained ? "MEDIUM" : "HIGH", note("one-model"));
   return [...ceilings, ...readingCeilings(state)];

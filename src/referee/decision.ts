@@ -1,13 +1,13 @@
 import { type Note, note } from "../record/notes.ts";
 import type { Claim, Decision, Outcome } from "../record/parts.ts";
 import { isStanding, type State } from "../record/state.ts";
-import { type Ceiling, debateCeilings, lowest, readingCeilings, seatCeiling } from "./confidence.ts";
+import { debateCeilings, lowest } from "./confidence.ts";
 import { survivors } from "./rulings.ts";
 import { scores, strength } from "./scores.ts";
 import { allStances, blindTally, currentTally, heldStances, liveVoters, stanceName } from "./stances.ts";
 import { agreedPoints, backs, bearingOn, claimsOf, tells } from "./standing.ts";
 
-function strongestDissent(state: State, stance: string | null): Decision["dissent"] {
+export function strongestDissent(state: State, stance: string | null): Decision["dissent"] {
   const [claim] = state.claims
     .filter((claim) => claim.speaker !== "judge" && tells(state, claim, "against", stance))
     .sort((a, b) => Number(a.ruledAgainst) - Number(b.ruledAgainst) || strength(state, b) - strength(state, a));
@@ -38,7 +38,8 @@ function outcomeOf(state: State, stance: string | null, sentences: Claim[]): [Ou
   return ["conditional", note(rivals.length === 1 ? "overturned" : "no-stance")];
 }
 
-function decideDebate(state: State): Decision {
+/** The verdict, as a pure function of the record. */
+export function decide(state: State): Decision {
   const final = currentTally(state);
   const answered = stanceName(state, state.answers.at(-1)?.stance ?? null);
   const sentences = keptSentences(state);
@@ -59,31 +60,4 @@ function decideDebate(state: State): Decision {
     agreed: agreedPoints(state),
     dissent: strongestDissent(state, stance ?? final.leader ?? heldStances(state)[0] ?? null),
   };
-}
-
-function decidePanel(state: State): Decision {
-  const final = currentTally(state);
-  const held = heldStances(state);
-  const models = new Set(liveVoters(state).map((seat) => seat.model)).size;
-  const vote: Ceiling =
-    final.leader === null
-      ? ["LOW", note(held.length > 0 ? "tie" : "no-stance")]
-      : seatCeiling(state, final.leader, "LOW");
-  return {
-    outcome: final.leader !== null ? "decided" : held.length > 0 ? "conditional" : "unverified",
-    stance: final.leader,
-    stopReason: state.rounds.at(-1)?.stop ?? "exhausted",
-    ...lowest([vote, ...readingCeilings(state), ["HIGH", note("agreement-only", models)]]),
-    blind: blindTally(state),
-    final,
-    scores: null,
-    sentences: state.answers.at(-1)?.sentences ?? [],
-    agreed: [],
-    dissent: strongestDissent(state, final.leader ?? held[0] ?? null),
-  };
-}
-
-/** The verdict, as a pure function of the record. */
-export function decide(state: State): Decision {
-  return state.setup.protocol === "panel" ? decidePanel(state) : decideDebate(state);
 }

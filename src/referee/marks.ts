@@ -1,5 +1,7 @@
+import type { Event, EventOf } from "../record/events.ts";
 import type { Bearing, Claim, Mark } from "../record/parts.ts";
 import { byId, DRAFT, type State, sourceOf } from "../record/state.ts";
+import { CLERK_FAILS_AT_MISSES } from "./rules.ts";
 import { sameStance, stanceName } from "./stances.ts";
 import { claimsOf } from "./standing.ts";
 import { flipsComparison, quotesWholeSentence, unstatedNumbers } from "./text/quotes.ts";
@@ -65,4 +67,16 @@ export function bearingBySide(state: State, claim: Claim, stance: string): Beari
   }
   if (stanceName(state, claim.side) === null) return "beside";
   return sameStance(state, claim.side, stance) ? "for" : "against";
+}
+
+/** One wrong merge of labels is enough to fail: it would fake agreement. */
+export function passesAsClerk({
+  misses,
+  wrongMerges,
+}: Pick<EventOf<"clerk-tested">, "misses" | "wrongMerges">): boolean {
+  return misses < CLERK_FAILS_AT_MISSES && !wrongMerges;
+}
+
+export function redecideClerk(event: Event): Event | null {
+  return event.type === "clerk-tested" ? { ...event, passed: passesAsClerk(event) } : null;
 }

@@ -1,7 +1,6 @@
 import { type NoteCode, note } from "../record/notes.ts";
 import type { Claim, Retrial } from "../record/parts.ts";
 import { hasTrustedDocuments, type State } from "../record/state.ts";
-import { spentLimit } from "./rounds.ts";
 import { RETRY_BELOW_EVIDENCE, RETRY_BELOW_INDEPENDENCE } from "./rules.ts";
 import { scoredClaims, scores, strength } from "./scores.ts";
 import { blindTally, liveVoters } from "./stances.ts";
@@ -21,7 +20,7 @@ export function weakClaims(state: State): Claim[] {
 function obstacle(state: State, kind: Retrial["kind"]): NoteCode | null {
   if (state.parse?.selfContained) return "retrial-self-contained";
   if (!canSearch(state) || state.passages.length === 0) return "retrial-nothing-to-search";
-  if (spentLimit(state)) return "retrial-no-budget";
+  if (state.spentLimit) return "retrial-no-budget";
   if (kind === "evidence") {
     if (weakClaims(state).length === 0) return "retrial-nothing-to-search";
     return state.clerk === null ? "retrial-no-clerk" : null;

@@ -1,14 +1,13 @@
 import { type Note, note } from "../record/notes.ts";
 import type { Conflict, Move, RoundClose, StopReason, Tally, Vote } from "../record/parts.ts";
-import { byId, hasWarning, isStanding, type State } from "../record/state.ts";
+import { byId, isStanding, type State } from "../record/state.ts";
 import { SUBSTANTIAL_CONSENSUS, SWITCH_BELOW_INDEPENDENCE } from "./rules.ts";
 import { independence } from "./scores.ts";
 import { currentTally, holdersOf, liveVoters, stanceName } from "./stances.ts";
 import { agreedPoints, backs, claimsOf, liveConflicts, openConflicts, opposes, unanswered } from "./standing.ts";
 
-function weigh(state: State, vote: Vote, from: string): Pick<Move, "earned" | "because"> {
-  if (state.setup.protocol === "panel" || stanceName(state, vote.stance) === null)
-    return { earned: true, because: null };
+function weighMove(state: State, vote: Vote, from: string): Pick<Move, "earned" | "because"> {
+  if (stanceName(state, vote.stance) === null) return { earned: true, because: null };
   if (state.parse?.selfContained) return { earned: vote.error !== "", because: vote.error || null };
   const cause = claimsOf(state, vote.because).find(
     (claim) => backs(state, claim, vote.stance) || opposes(state, claim, from),
@@ -17,7 +16,7 @@ function weigh(state: State, vote: Vote, from: string): Pick<Move, "earned" | "b
 }
 
 /** Measures the mind changes in the votes cast since the last time, and whether each was earned. */
-export function weighVotes(state: State): Move[] {
+export function weighVotes(state: State, weigh = weighMove): Move[] {
   const ballots = new Map(state.seats.map((seat) => [seat.id, seat.stance]));
   const moves: Move[] = [];
   for (const vote of state.votes.slice(state.settledVotes)) {
@@ -32,10 +31,6 @@ export function weighVotes(state: State): Move[] {
 
 export function roundConflicts(state: State): Conflict[] {
   return liveConflicts(state).filter((conflict) => conflict.round === state.round);
-}
-
-export function spentLimit(state: State): StopReason | null {
-  return hasWarning(state, "cost-spent") ? "cost-limit" : hasWarning(state, "time-spent") ? "time-limit" : null;
 }
 
 function consensus(state: State, tally: Tally): StopReason | null {
@@ -62,7 +57,7 @@ export function closeRound(state: State): RoundClose {
   const moved = state.moves.some((move) => move.round === state.round && move.earned);
   const progress = moved || conceded.some((conflict) => isStanding(byId(state.claims, conflict.claim)));
 
-  const early = consensus(state, tally) ?? spentLimit(state);
+  const early = consensus(state, tally) ?? state.spentLimit;
   const roleSwitch = early ? null : switchReason(state, tally);
   const deadlocked = !progress && state.rounds.at(-1)?.progress === false;
   const late = deadlocked ? "deadlock" : state.round >= state.setup.maxRounds ? "exhausted" : null;
@@ -76,21 +71,5 @@ export function closeRound(state: State): RoundClose {
     progress,
     roleSwitch,
     stop: early ?? (roleSwitch ? null : late),
-  };
-}
-
-/** The panel has one round, and only its tally counts. */
-export function closePanel(state: State): RoundClose {
-  const tally = currentTally(state);
-  return {
-    round: state.round,
-    tally,
-    independence: 0,
-    openConflicts: [],
-    concessions: [],
-    agreed: [],
-    progress: state.moves.length > 0,
-    roleSwitch: null,
-    stop: tally.agreement === 100 ? "consensus" : (spentLimit(state) ?? "exhausted"),
   };
 }

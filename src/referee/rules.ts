@@ -1,7 +1,7 @@
 import type { Mark } from "../record/parts.ts";
 
 /** Raise it with any change that could decide a stored run differently. */
-export const RULES_VERSION = 3;
+export const RULES_VERSION = 4;
 
 export const MAX_ROUNDS = 5;
 export const MAX_SEATS = 7;

@@ -26,12 +26,12 @@ export function sidesOf(state: State, conflict: Conflict): Record<"attack" | "de
 }
 
 /**
- * A small clerk misreads too often to overrule most of the seats alone, so their stance gets a hearing with or without
+ * A fallible clerk misreads too often to overrule most of the seats alone, so their stance gets a hearing with or without
  * backing. To win it is not to be backed: with no checked sentence for it, the outcome is still `unverified`.
  */
 function isHeardAnyway(state: State, stance: string): boolean {
   const holders = holdersOf(currentTally(state), stanceName(state, stance));
-  return state.clerkIsSmall && !state.parse?.selfContained && holders > voters(state).length / 2;
+  return state.clerkIsFallible && !state.parse?.selfContained && holders > voters(state).length / 2;
 }
 
 /** Stances with backing; failing any, those that seats hold. */
@@ -78,7 +78,7 @@ function outlastsConcession(state: State, { stance, target }: Conflict): boolean
 function afterConcession(state: State, conflict: Conflict, said: Winner): Winner {
   const isArmed = sidesOf(state, conflict).attack.length > 0;
   if (conflict.reply?.answer !== "concede" || said === "attack" || (!isArmed && said !== "draw")) return said;
-  // A small model says "concede" and keeps its stance, so the word alone does not outweigh the jury.
+  // A weak model says "concede" and keeps its stance, so the word alone does not outweigh the jury.
   if (said === "defence" && isHeardAnyway(state, conflict.stance)) return said;
   const canWin = isArmed || state.parse?.selfContained;
   return canWin && !outlastsConcession(state, conflict) ? "attack" : "both";

@@ -7,11 +7,9 @@ import { shuffled } from "./shuffle.ts";
 import { currentTally, holdersOf, liveVoters, stanceName } from "./stances.ts";
 
 const PERSPECTIVES: Persona[] = ["pragmatist", "sceptic", "idealist", "realist"];
-const PANELLISTS: Persona[] = ["cautious", "creative", "literal"];
 
 /** Seats are known to one another only by a letter, which the seed deals out. */
-export function seatModels({ protocol, models, seed }: Setup): Seat[] {
-  const personas = protocol === "panel" ? PANELLISTS : models.length === 1 ? PERSPECTIVES : [];
+export function seatModels({ models, seed }: Setup, personas = models.length === 1 ? PERSPECTIVES : []): Seat[] {
   const debaters =
     personas.length > 0
       ? personas.map((persona, index) => ({ model: models[index % models.length] ?? "", persona }))

@@ -1,16 +1,7 @@
 // What each format says about a part of the record, as plain text that still has to be escaped.
+import type { ProtocolName } from "../protocols/registry.ts";
 import { wordNote } from "../record/notes.ts";
-import type {
-  Attack,
-  Claim,
-  Conflict,
-  Decision,
-  Move,
-  Objection,
-  Protocol,
-  Retrial,
-  RoundClose,
-} from "../record/parts.ts";
+import type { Attack, Claim, Conflict, Decision, Move, Objection, Retrial, RoundClose } from "../record/parts.ts";
 import { byId } from "../record/state.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import { CANNOT_TELL, FALSE_PREMISE } from "../referee/text/reserved.ts";
@@ -18,7 +9,7 @@ import type { Quoted } from "./citations.ts";
 import { formatPercent } from "./format.ts";
 import { type Labels, labelsFor } from "./labels.ts";
 
-type Result = Pick<Decision, "outcome" | "stance" | "stopReason"> & { protocol: Protocol };
+type Result = Pick<Decision, "outcome" | "stance" | "stopReason"> & { protocol: ProtocolName };
 
 export function describeEnding({ protocol, outcome, stopReason }: Result, { stop }: Labels): string {
   const agreed = ["consensus", "substantial-consensus", "remaining-seats-agree"].includes(stopReason);

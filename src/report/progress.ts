@@ -1,9 +1,9 @@
+import { checkProgress } from "../protocols/check/report/progress.ts";
 import type { Event, EventOf } from "../record/events.ts";
 import { withoutHeadings } from "../record/headings.ts";
 import { wordNote } from "../record/notes.ts";
 import type { Attack } from "../record/parts.ts";
 import { byId, languageOf, type State } from "../record/state.ts";
-import { checkProgress } from "./check/progress.ts";
 import { type Inline, joined, spansOf, styled } from "./document.ts";
 import { formatPercent, formatScores, formatUsage, shorten } from "./format.ts";
 import { inert } from "./inert.ts";

@@ -4,7 +4,7 @@ import { Interrupted, UsageError } from "../record/errors.ts";
 import type { Entry } from "../record/events.ts";
 import { fold } from "../record/fold.ts";
 import type { Setup } from "../record/parts.ts";
-import { FORMAT_VERSION, kindOfRun, type State } from "../record/state.ts";
+import { FORMAT_VERSION, type State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import { RULES_VERSION } from "../referee/rules.ts";
@@ -99,7 +99,7 @@ export class Engine implements Workshop {
       rulesVersion: RULES_VERSION,
       setup,
     });
-    const [id, protocol] = [setup.id, kindOfRun(setup)];
+    const [id, protocol] = [setup.id, setup.protocol];
     await this.store.create({ id, protocol, question: setup.question, createdAt: first.at, inputs: plan.inputs }, [
       first,
     ]);

@@ -1,19 +1,13 @@
 import { setMaxListeners } from "node:events";
-import { colosseum } from "../protocols/colosseum.ts";
-import type { Debate } from "../protocols/debate.ts";
-import { panel } from "../protocols/panel.ts";
+import { loadProtocol } from "../protocols/registry.ts";
 import { Interrupted, messageOf, RunError } from "../record/errors.ts";
-import type { Entry, Event } from "../record/events.ts";
-import type { Protocol } from "../record/parts.ts";
-import { hasWarning, type State } from "../record/state.ts";
+import type { Entry } from "../record/events.ts";
+import type { State } from "../record/state.ts";
 import { RULES_VERSION } from "../referee/rules.ts";
 import type { LeaseEnded, Store } from "../store/store.ts";
 import { Budget, chargedUsd } from "./budget.ts";
 import { openJournal } from "./journal.ts";
 import { type Backends, journalledDebate } from "./steps.ts";
-
-/** Each plays a run to its end, and returns its last event. */
-const PROTOCOLS: Record<Protocol, (debate: Debate) => Promise<Event>> = { colosseum, panel };
 
 /** Plays a stored run to its end, new or half done: the protocol starts from the top, over the stored steps. */
 export async function execute(
@@ -35,11 +29,9 @@ export async function execute(
       await journal.write({ type: "resumed", rulesVersion: RULES_VERSION });
     stopped.throwIfAborted();
     const budget = new Budget(state.setup, chargedUsd(stored));
-    const play = state.setup.check
-      ? (await import("../protocols/check/check.ts")).checkClaims
-      : PROTOCOLS[state.setup.protocol];
+    const protocol = await loadProtocol(state.setup.protocol);
     backends.evidence.prepare?.();
-    await journal.close(await play(journalledDebate(journal, backends, budget, stopped)));
+    await journal.close(await protocol.play(journalledDebate(journal, backends, budget, stopped)), protocol);
     return state;
   } catch (error) {
     // A lease that was lost, as to a full disk, is a failure with a cause, and no interrupt.
@@ -50,7 +42,7 @@ export async function execute(
     const cure = `\`colosseum resume ${id}\``;
     if (isInterrupt) throw new Interrupted(`Stopped. ${cure} goes on from here.`);
     // A resumed run keeps its cost limit, and would only fail again.
-    const retry = hasWarning(state, "cost-spent") && !stopped.aborted ? "" : ` ${cure} tries again.`;
+    const retry = state.spentLimit === "cost-limit" && !stopped.aborted ? "" : ` ${cure} tries again.`;
     throw new RunError(cause + retry, { cause: error });
   } finally {
     // Ends any call that was started on a forecast and never needed.

@@ -1,10 +1,9 @@
-import { checkEnding } from "../record/check-report.ts";
+import type { Protocol } from "../protocols/protocol.ts";
 import { messageOf, UsageError } from "../record/errors.ts";
 import { type Called, type Entry, Event, type Searched } from "../record/events.ts";
 import { apply, fold } from "../record/fold.ts";
 import { hashEntry, hashOf } from "../record/hash.ts";
 import type { State } from "../record/state.ts";
-import { toVerdict } from "../record/verdict.ts";
 import type { Ending, Lease, Store } from "../store/store.ts";
 import { readEntries } from "./stored.ts";
 import { ownTurn } from "./turn.ts";
@@ -19,16 +18,13 @@ export function nextEntry(previous: Entry | undefined, event: Event): Entry {
   return { ...entry, hash: hashEntry(previous?.hash, entry) };
 }
 
-/** What a list of runs shows of one that is over. */
-export function endingOf(state: State): Ending {
-  const verdict = state.decision && toVerdict(state);
+/** What a list of runs shows of one that is over. A finished one is summed up by its protocol. */
+export function endingOf(state: State, protocol?: Protocol): Ending {
+  const summary = protocol?.summarise(state) ?? { outcome: null, confidence: null, answer: null };
   return {
     status: state.status === "running" ? "interrupted" : state.status,
-    outcome: verdict?.outcome ?? null,
-    confidence: verdict?.confidence.level ?? null,
-    answer: verdict?.answer ?? null,
+    ...summary,
     costUsd: state.usage.costUsd,
-    ...(state.setup.check && state.status === "finished" && checkEnding(state)),
   };
 }
 
@@ -120,10 +116,10 @@ export class Journal {
   }
 
   /** Writes the last event together with the run's status, and gives the run up. */
-  async close(event: Event): Promise<void> {
+  async close(event: Event, protocol?: Protocol): Promise<void> {
     this.#closed = true;
     const entry = this.#add(event);
-    await this.#lease.release(endingOf(this.state), [entry]);
+    await this.#lease.release(endingOf(this.state, protocol), [entry]);
     this.#onEntry(entry);
   }
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { QUESTION_PROTOCOLS } from "../protocols/registry.ts";
 import { UsageError } from "../record/errors.ts";
-import { Document, Protocol, Stakes } from "../record/parts.ts";
+import { Document, Stakes } from "../record/parts.ts";
 import { MAX_ROUNDS } from "../referee/rules.ts";
 
 const LONGEST_QUESTION = 20_000;
@@ -45,7 +46,7 @@ const dollars = "give an amount in dollars above 0, such as 0.50";
 
 /** The settings of a run that name no file, command or address, so that any door may take them from its caller. */
 export const PlainOptions = z.object({
-  protocol: z.enum(Protocol.options, `choose ${Protocol.options.join(" or ")}`).optional(),
+  protocol: z.enum(QUESTION_PROTOCOLS, `choose ${QUESTION_PROTOCOLS.join(" or ")}`).optional(),
   rounds: z.int(rounds).min(1, rounds).max(MAX_ROUNDS, rounds).optional(),
   stakes: z.enum(Stakes.options, "choose low, medium or high").optional(),
   lang: z.string().refine(isLanguage, "give a language's code, such as en or ko").optional(),

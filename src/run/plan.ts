@@ -3,11 +3,13 @@ import { readMaterial } from "../evidence/material.ts";
 import type { SearchFunction } from "../evidence/open.ts";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { withoutLogin } from "../evidence/web/url.ts";
-import { isSmall, type Model } from "../models/model.ts";
+import type { Model } from "../models/model.ts";
+import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
+import { chooseStyle, styleOf } from "../protocols/styles/style.ts";
 import { UsageError } from "../record/errors.ts";
 import type { Document, Setup } from "../record/parts.ts";
 import { searchRule } from "../record/search-rule.ts";
-import { MAX_ROUNDS, MAX_SEATS, MOST_MATERIAL } from "../referee/rules.ts";
+import { MOST_MATERIAL } from "../referee/rules.ts";
 import type { Store } from "../store/store.ts";
 import { defaultModels, defaultSearch, lineupNamed, withoutNone } from "./choose.ts";
 import { type Inheritance, inherit } from "./follow.ts";
@@ -19,7 +21,6 @@ import { type Inputs, sourcesToOpen } from "./stored.ts";
 
 export const DEFAULT_MAX_COST_USD = 1;
 export const DEFAULT_MAX_TIME_MS = 10 * 60_000;
-const PANEL_SEATS = 3;
 
 export interface Options extends PlainOptions {
   /** The debaters; the first is the host. Default: the best that can be found. */
@@ -112,21 +113,21 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
   if (settings.env.COLOSSEUM_SEATED)
     throw new UsageError("This agent is itself seated in a debate, so it may not start another.");
   const plain = validated(PlainOptions, options, (name) => `The option ${name}`);
-  const protocol = plain.protocol ?? config.protocol ?? "colosseum";
+  const protocol = plain.protocol ?? config.protocol ?? DEFAULT_PROTOCOL;
   const { follows, earlier } = plain.follow ? await inherit(store, plain.follow) : { follows: null, earlier: null };
 
   const { named, own } = splitSearch(options.search);
-  const isPanel = protocol === "panel";
-  if (isPanel && (options.sources?.length || options.attachments?.length || withoutNone(named).length > 0 || own))
+  const { searches, mostModels, mostRounds } = PROFILES[protocol];
+  if (!searches && (options.sources?.length || options.attachments?.length || withoutNone(named).length > 0 || own))
     throw new UsageError(
-      "The panel searches nothing. Give it the documents as context to review, or choose the colosseum protocol.",
+      `The ${protocol} searches nothing. Give it the documents as context to review, or choose the ${DEFAULT_PROTOCOL} protocol.`,
     );
   const given = await gatherMaterial(settings, options, signal);
   const material = given.length > 0 ? given : (earlier?.setup.material ?? []);
-  const documents = chooseDocuments(settings, options, isPanel ? null : earlier);
+  const documents = chooseDocuments(settings, options, searches ? earlier : null);
 
   const { from, seesPrivate } = searchRule({
-    isPanel,
+    protocol,
     isNamed: named.length > 0 || own !== undefined,
     hasReferences: documents.sources.length + documents.attachments.length > 0,
     // Nothing is known of what an imported run was shown.
@@ -138,8 +139,8 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
 
   const evidence = await pool.evidence({ ...documents, services: search, own, cwd }, signal);
   try {
-    const { baseUrl, opened, ...seats } = await seat(workshop, options, earlier, isPanel ? PANEL_SEATS : MAX_SEATS);
-    const frugal = opened.some(isSmall);
+    const { baseUrl, opened, ...seats } = await seat(workshop, options, earlier, mostModels);
+    const style = chooseStyle(opened.filter(({ id }) => id === seats.judge || seats.models.includes(id)));
     const hasLogin = documents.sources.some((source) => withoutLogin(source) !== source);
     const maxTime =
       plain.maxTime ?? config.maxTime ?? (opened.every((model) => model.local) ? null : DEFAULT_MAX_TIME_MS);
@@ -147,8 +148,11 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
       setup: {
         ...seats,
         protocol,
-        maxRounds: isPanel ? 1 : (plain.rounds ?? config.rounds ?? (frugal ? 1 : MAX_ROUNDS)),
-        frugal,
+        maxRounds: Math.min(
+          mostRounds,
+          plain.rounds ?? config.rounds ?? styleOf({ setup: { ...style, material } }).rounds,
+        ),
+        ...style,
         stakes: plain.stakes ?? null,
         lang: plain.lang ?? config.lang ?? null,
         search,

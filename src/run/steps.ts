@@ -2,7 +2,8 @@ import type { Evidence } from "../evidence/evidence.ts";
 import type { Model } from "../models/model.ts";
 import { askFor } from "../models/reply.ts";
 import { schemaOf } from "../models/schema.ts";
-import type { Asked, Debate, Task } from "../protocols/debate.ts";
+import type { Asked, Task } from "../prompts/task.ts";
+import type { Debate } from "../protocols/debate.ts";
 import type { Called, Searched } from "../record/events.ts";
 import { apply } from "../record/fold.ts";
 import { hashOf } from "../record/hash.ts";
@@ -43,7 +44,7 @@ export function journalledDebate(
 
   async function ask<T>(key: string, id: string, task: Task<T>): Promise<Asked<T>> {
     const model = traits(id);
-    const { name, system, prompt, temperature, maxOutputTokens, shape } = task;
+    const { name, system, prompt, data, temperature, maxOutputTokens, shape } = task;
     const seed = Number.parseInt(hashOf([state.setup.seed, key]).slice(0, 7), 16);
     const request = { name, system, prompt, temperature, maxOutputTokens, seed };
     const called = await journal.step<Called>(key, [id, request, schemaOf(shape)], async () => {
@@ -53,7 +54,12 @@ export function journalledDebate(
           if (error instanceof LimitReached) limit = error.limit;
           throw error;
         });
-      const answer = await askFor({ id, contextTokens: model.contextTokens, complete }, request, shape, signal);
+      const answer = await askFor(
+        { id, contextTokens: model.contextTokens, complete },
+        { ...request, data },
+        shape,
+        signal,
+      );
       return { type: "called", role: name, model: id, billing: model.billing, system, prompt, ...answer, limit };
     });
     if (FIRST_ANSWERS.includes(name) && called.value !== null) budget.noteAnswer();

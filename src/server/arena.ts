@@ -1,5 +1,5 @@
+import { createCheck, planCheck } from "../protocols/check/start/start.ts";
 import { Interrupted, messageOf } from "../record/errors.ts";
-import { createCheck, planCheck } from "../run/check/check.ts";
 import { handOver } from "../run/dispatch.ts";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion } from "../run/options.ts";

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { isUrl } from "../evidence/text/kinds.ts";
+import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
 import { fold } from "../record/fold.ts";
 import type { Setup } from "../record/parts.ts";
 import { bringsDocuments } from "../record/search-rule.ts";
@@ -51,8 +52,8 @@ export class Policy {
     const { judge, clerk, sources, stakes, lang, seed, rounds, maxCost, maxTime } = this.#options;
     const { config } = this.#engine.settings;
     const earlier = request.follow === undefined ? null : await this.#stored(request.follow);
-    const isPanel = (request.protocol ?? config.protocol) === "panel";
-    if (earlier && !isPanel) this.#refuseOtherSources(earlier);
+    const { searches } = PROFILES[request.protocol ?? config.protocol ?? DEFAULT_PROTOCOL];
+    if (earlier && searches) this.#refuseOtherSources(earlier);
 
     const models = request.models?.length ? request.models : await this.#usualModels(earlier);
     for (const model of models) if (!this.#modelIds.includes(model)) throw this.#notOffered("model", model);
@@ -65,8 +66,8 @@ export class Policy {
       ...{ stakes, lang, seed, rounds, maxCost, maxTime },
       ...request,
       ...{ models, judge, clerk, baseUrl: this.#baseUrl },
-      sources: isPanel ? undefined : sources,
-      search: this.#searchFor(request, earlier, isPanel),
+      sources: searches ? sources : undefined,
+      search: this.#searchFor(request, earlier, searches),
     };
   }
 
@@ -130,12 +131,12 @@ export class Policy {
     return undefined;
   }
 
-  #searchFor(request: RunOptions, earlier: Stored | null, isPanel: boolean): Options["search"] {
+  #searchFor(request: RunOptions, earlier: Stored | null, searches: boolean): Options["search"] {
     if (request.search) {
       this.#refuseOtherSearch(request.search);
       return request.search;
     }
-    if (isPanel) return undefined;
+    if (!searches) return undefined;
     if (earlier) this.#refuseOtherSearch(earlier.setup.search, "The earlier run used it, so choose a search.");
     return bringsDocuments(request) ? undefined : this.#options.search;
   }

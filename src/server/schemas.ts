@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DocumentToCheck } from "../run/check/check.ts";
+import { DocumentToCheck } from "../protocols/check/start/start.ts";
 import { PlainOptions } from "../run/options.ts";
 import type { RunSummary as StoredSummary } from "../store/store.ts";
 import { LONGEST_NAME, MOST_DOCUMENTS, MOST_LISTED } from "./limits.ts";

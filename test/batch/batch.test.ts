@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { runBatch } from "../../src/run/batch/batch.ts";
+import { runBatch } from "../../src/batch/batch.ts";
 import { Engine } from "../../src/run/engine.ts";
 import { PAGES, seat } from "../support/debates.ts";
 import { all, meteredModels, numbered, scratch } from "./support.ts";

@@ -4,8 +4,8 @@ import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { csv, jsonLines } from "../../src/report/table.ts";
-import { readSheet } from "../../src/run/batch/sheet.ts";
+import { csv, jsonLines } from "../../src/batch/results.ts";
+import { readSheet } from "../../src/batch/sheet.ts";
 import { scratch } from "./support.ts";
 
 function read(name, content, cwd = scratch().cwd) {

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { scriptedModel } from "../../src/run/scripted.ts";
+import { scriptedModel } from "../../src/testing/scripted.ts";
 
 /** Where a library call keeps its runs and finds its files, with no settings from this machine. */
 export function scratch() {

@@ -1,10 +1,10 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { toCheckReport } from "../../src/record/check-report.ts";
-import { CheckReport } from "../../src/record/check-report-schema.ts";
+import { toCheckReport } from "../../src/protocols/check/result.ts";
+import { CheckReport } from "../../src/protocols/check/result-schema.ts";
+import { createCheck, planCheck, playCheck } from "../../src/protocols/check/start/start.ts";
 import { Entry } from "../../src/record/events.ts";
-import { createCheck, planCheck, playCheck } from "../../src/run/check/check.ts";
 import { readFinished } from "../../src/run/stored.ts";
 import { ARTICLE, checker, desk, marksOf, NOTES, sideOf, TIMETABLES } from "./support.ts";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { expect, onTestFinished, test } from "vitest";
 import { whyVoid } from "../../src/cli/fail-on.ts";
-import { checkerScript } from "../../src/run/check/scripted.ts";
+import { checkerScript } from "../../src/testing/scripted-check.ts";
 import { modelFlags, scratchUser } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { ARTICLE, NOTES, sideOf, TIMETABLES } from "./support.ts";

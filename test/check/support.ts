@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
-import { checkDocument } from "../../src/run/check/check.ts";
-import { checkerScript } from "../../src/run/check/scripted.ts";
+import { checkDocument } from "../../src/protocols/check/start/start.ts";
 import { Engine } from "../../src/run/engine.ts";
-import { scriptedModel } from "../../src/run/scripted.ts";
+import { scriptedModel } from "../../src/testing/scripted.ts";
+import { checkerScript } from "../../src/testing/scripted-check.ts";
 import { scratchUser } from "../support/cli.ts";
 
 export const ARTICLE = `# Corvel gets a ferry

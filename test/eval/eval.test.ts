@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { plurality } from "../../src/protocols/baselines/baselines.ts";
-import { plotEvaluation } from "../../src/report/eval/plot.tsx";
-import { renderEvaluation } from "../../src/report/eval/terminal.ts";
+import { evaluate } from "../../src/eval/evaluate.ts";
+import { pairedDifference, rate } from "../../src/eval/intervals.ts";
+import { plurality } from "../../src/eval/methods.ts";
+import { plotEvaluation } from "../../src/eval/report/plot.tsx";
+import { renderEvaluation } from "../../src/eval/report/terminal.ts";
 import { Engine } from "../../src/run/engine.ts";
-import { evaluate } from "../../src/run/eval/evaluate.ts";
-import { pairedDifference, rate } from "../../src/run/eval/intervals.ts";
 import { meteredModels, numbered, scratch } from "../batch/support.ts";
 import { amend, PAGES, seat } from "../support/debates.ts";
 

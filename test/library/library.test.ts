@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { MockLanguageModelV3 } from "ai/test";
 import { expect, onTestFinished, test } from "vitest";
 import { debate, Engine, RunError, scriptedModel, UsageError } from "../../src/index.ts";
-import { scriptedReply } from "../../src/run/scripted.ts";
+import { scriptedReply } from "../../src/testing/scripted.ts";
 import { scratchUser } from "../support/cli.ts";
 import { PAGES, QUESTION, seat } from "../support/debates.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkerScript } from "../../src/run/check/scripted.ts";
+import { checkerScript } from "../../src/testing/scripted-check.ts";
 import { ARTICLE, NOTES } from "../check/support.ts";
 import { scriptedModels, searchServer } from "../server/support.ts";
 import { modelFlags, scratchUser } from "../support/cli.ts";

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
+import { adviceOn } from "../../src/cli/diagnosis.ts";
 import { probeClis } from "../../src/models/cli/cli.ts";
 import { autoSeat, checkModels } from "../../src/models/seating.ts";
-import { adviceOn } from "../../src/run/doctor.ts";
 import { http, KEY, listOf, serve, settingsWith } from "./server.ts";
 
 vi.mock("../../src/models/cli/cli.ts", () => ({ probeClis: vi.fn() }));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CONTROL_COUNT, knownAnswer, pickControls } from "../../src/protocols/clerk/controls.ts";
+import { knownAnswer, pickControls } from "../../src/checker/controls.ts";
 import { byId } from "../../src/record/state.ts";
 import { quotesWholeSentence } from "../../src/referee/text/quotes.ts";
 import { amend, play, QUESTION, selfContained } from "../support/debates.ts";
@@ -33,7 +33,7 @@ describe("the controls", () => {
     const { support, irrelevant } = pickControls(7, lang);
     const answers = [...support.map(({ right }) => right.includes("supported")), ...irrelevant.map(knownAnswer)];
     expect(answers.toSorted()).toEqual([...Array(6).fill(false), ...Array(4).fill(true)]);
-    expect(support.filter(({ claim, passages }) => quotesWholeSentence(claim, passages[0]))).toEqual([]);
+    expect(support.filter(({ claim, passages }) => quotesWholeSentence(claim, passages[0].text))).toEqual([]);
   });
 
   test("ride on the first two calls only, and the clerk never sees who spoke", async () => {
@@ -41,7 +41,7 @@ describe("the controls", () => {
     const [[support, ...laterSupport], [bearing, ...laterBearing]] = ["support", "bearing"].map((role) =>
       callsOf(run, role),
     );
-    expect(controlsIn(support).length + controlsIn(bearing).length).toBe(CONTROL_COUNT);
+    expect(controlsIn(support).length + controlsIn(bearing).length).toBe(10);
     expect(claimsIn(support.prompt).length).toBeGreaterThan(controlsIn(support).length);
     expect([laterSupport.length, [...laterSupport, ...laterBearing].flatMap(controlsIn)]).toEqual([1, []]);
     expect(support.prompt).not.toContain(QUESTION);

@@ -2,11 +2,16 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { speaksOf } from "../../src/checker/chat/passage-by-passage.ts";
+import { EMPTY_CHECKLIST } from "../../src/checker/clerk.ts";
+import { madeUpExcerpt, pickControls } from "../../src/checker/controls.ts";
+import { examine } from "../../src/checker/examine.ts";
+import { openClerk } from "../../src/checker/registry.ts";
+import { fromPortable, toPortable } from "../../src/exports/portable.ts";
 import { debate, scriptedModel } from "../../src/index.ts";
-import { pickControls } from "../../src/protocols/clerk/controls.ts";
-import { examine } from "../../src/protocols/clerk/examine.ts";
-import { speaksOf } from "../../src/protocols/clerk/passage-by-passage.ts";
-import { amend, QUESTION, seat } from "../support/debates.ts";
+import { describeExcerpt } from "../../src/prompts/text.ts";
+import { verifyRun } from "../../src/verify/verify.ts";
+import { amend, play, QUESTION, seat } from "../support/debates.ts";
 
 const SENTENCE = "The Harwick bridge reopened to lorries after its deck was rebuilt.";
 
@@ -19,7 +24,7 @@ async function withSmallModel(replies, text = `## Bridge\n\n${SENTENCE}`) {
     objection: () => ({ quote: "P1" }),
     redraft: amend({ answer: "It depends." }),
   };
-  const model = { ...scriptedModel("tiny", seat("yes", { ...quoting, ...replies })), small: true };
+  const model = scriptedModel("tiny", { ...seat("yes", { ...quoting, ...replies }), small: true });
   const attachments = [{ name: "bridge.md", text: `# Harwick\n\n${text}\n` }];
   return debate(QUESTION, { models: [model], attachments, home, env: {}, keep: false });
 }
@@ -197,7 +202,7 @@ test("a small panellist gives a short answer, and may revise it to a new one", a
     critique: amend({ A: { verdict: "flawed", flaw: "It misadds." } }),
     revise: amend({ shortAnswer: "70" }),
   };
-  const models = [{ ...scriptedModel("tiny", { replies }), small: true }];
+  const models = [scriptedModel("tiny", { replies, small: true })];
   const { drafts, stance } = await debate("What is 48 + 22?", {
     models,
     protocol: "panel",
@@ -243,9 +248,10 @@ async function readBySmallClerk(docket) {
     if (prompt.includes('kind="pairs"')) return { model, value: { pair1: "same" }, error: null, limit: null };
     return { model, value: { answer: /([\w ]+)\n<\/data>/.exec(prompt)[1].trim() }, error: null, limit: null };
   }
-  const clerk = { model: "tiny", debate: { ask, traits: () => ({ small: true, contextTokens: 4096 }) } };
-  const blank = { question: QUESTION, support: [], answers: [], stances: [], claims: [], pairs: [] };
-  return { prompts, ...(await examine(clerk, "test", { ...blank, ...docket }, { seed: 1, controls: null })) };
+  const clerk = openClerk({ ask, traits: () => ({ small: true, contextTokens: 4096 }) }, "tiny");
+  const support = (docket.support ?? []).map((item) => ({ ...item, passages: item.passages.map(madeUpExcerpt) }));
+  const { readings } = await examine(clerk, "test", { ...EMPTY_CHECKLIST, question: QUESTION, ...docket, support }, 1);
+  return { prompts, ...readings };
 }
 
 test.each([
@@ -255,7 +261,7 @@ test.each([
   [["unknown", "unknown"], "unsupported", []],
 ])("readings of %j make a claim %s", async (readings, mark, basis) => {
   const item = { claim: "The bridge is open.", passages: readings.map((said) => `Of the open bridge: ${said}`) };
-  expect((await readBySmallClerk({ support: [item] })).support.get(item)).toEqual({ mark, basis });
+  expect((await readBySmallClerk({ support: [item] })).support[0]).toEqual({ mark, basis });
 });
 
 test.each([
@@ -265,20 +271,20 @@ test.each([
   ["펠린 댐을 높인다.", "도가 예산을 승인하면 펠린 댐을 높인다. So: true", "partial"],
 ])("%j, over %j, is %s whatever a small clerk says", async (claim, passage, mark) => {
   const item = { claim, passages: [passage] };
-  expect((await readBySmallClerk({ support: [item] })).support.get(item).mark).toBe(mark);
+  expect((await readBySmallClerk({ support: [item] })).support[0].mark).toBe(mark);
 });
 
 test("a passage on another matter supports nothing, and is not even read", async () => {
   const item = { claim: "Neptune has no solid surface.", passages: ["Please enable scripts: true"] };
   const { support, prompts } = await readBySmallClerk({ support: [item] });
-  expect([support.get(item).mark, prompts]).toEqual(["unsupported", []]);
+  expect([support[0].mark, prompts]).toEqual(["unsupported", []]);
   expect(speaksOf("Neptune has no solid surface.", "해왕성에는 단단한 표면이 없다.")).toBe(true);
   expect(speaksOf("Please enable /ˈskrɪpts/ now.", "Neptune has no solid surface.")).toBe(false);
 });
 
 test.each(["en", "ko"])("every %s control reaches the model", (lang) => {
   const controls = Array.from({ length: 40 }, (_, seed) => pickControls(seed, lang).support).flat();
-  expect(controls.filter(({ passages, claim }) => !speaksOf(passages[0], claim))).toEqual([]);
+  expect(controls.filter(({ passages, claim }) => !speaksOf(describeExcerpt(passages[0]), claim))).toEqual([]);
 });
 
 test("a claim is for the answer that it points to, against the others, and beside a draft", async () => {
@@ -287,16 +293,16 @@ test("a claim is for the answer that it points to, against the others, and besid
     stances: ["no", "yes", "A whole draft."],
     claims: ["It says: yes", "It says: unknown"],
   });
-  expect(Object.fromEntries(bearings)).toEqual({
-    "It says: yes": ["against", "for", "beside"],
-    "It says: unknown": ["beside", "beside", "beside"],
-  });
+  expect(bearings).toEqual([
+    ["against", "for", "beside"],
+    ["beside", "beside", "beside"],
+  ]);
 });
 
 test("a claim is not against another label for the answer that it points to", async () => {
   const answers = ["a month", "four weeks", "never"];
   const docket = { answers, stances: answers, pairs: [["a month", "four weeks"]], claims: ["It says: a month"] };
-  expect([...(await readBySmallClerk(docket)).bearings.values()]).toEqual([["for", "for", "against"]]);
+  expect((await readBySmallClerk(docket)).bearings).toEqual([["for", "for", "against"]]);
 });
 
 test("a claim can oppose the only stance on the table", async () => {
@@ -305,5 +311,24 @@ test("a claim can oppose the only stance on the table", async () => {
     stances: ["Oslo"],
     claims: ["It says: something else"],
   });
-  expect([...bearings.values()]).toEqual([["against"]]);
+  expect(bearings).toEqual([["against"]]);
+});
+
+test.each(["colosseum", "panel"])("a small model's %s run on an open question verifies", async (protocol) => {
+  const home = mkdtempSync(join(tmpdir(), "colosseum-test-"));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const models = [scriptedModel("tiny", { stance: "in June", small: true })];
+  const evidence = protocol === "panel" ? {} : { attachments: [{ name: "bridge.md", text: SENTENCE }] };
+  const entries = [];
+  const options = { models, protocol, home, env: {}, keep: false, ...evidence };
+  for await (const entry of debate("When did the bridge reopen?", options)) entries.push(entry);
+  const run = fromPortable(toPortable(entries), "run.json");
+  expect([run.verdict.stance, (await verifyRun(run)).problems]).toEqual(["in June", []]);
+});
+
+test("a small clerk does not make strong debaters quote", async () => {
+  const clerk = scriptedModel("tiny", { ...seat("yes"), small: true });
+  const { verdict, calls } = await play({ scripts: { alpha: seat("yes"), beta: seat("yes") }, clerk });
+  expect([verdict.clerk, verdict.maxRounds]).toEqual(["scripted:tiny", 5]);
+  expect(JSON.stringify(calls.find(({ role }) => role === "draft").body.response_format)).not.toContain("quote");
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { knownAnswer } from "../../src/protocols/clerk/controls.ts";
+import { knownAnswer } from "../../src/checker/controls.ts";
 import { amend, play } from "../support/debates.ts";
 import { AGREED, callsOf, cast, codesOf, eventsOf, fail, nameOf, summary } from "./support.ts";
 

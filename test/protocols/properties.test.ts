@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fromPortable, toPortable } from "../../src/exports/portable.ts";
 import { hashOf } from "../../src/record/hash.ts";
 import { sourceOf } from "../../src/record/state.ts";
-import { scriptedModel } from "../../src/run/scripted.ts";
+import { scriptedModel } from "../../src/testing/scripted.ts";
+import { verifyRun } from "../../src/verify/verify.ts";
 import { PAGES, play, seat } from "../support/debates.ts";
 import { eventsOf, hunch, MIXED, paraphrasing, quote, reworded } from "./support.ts";
 
@@ -21,8 +23,12 @@ function erratic(salt, makers) {
     const pick = dice(salt, turn);
     const claim = () => {
       const passage = pick([...turn.passages, ...turn.passages, undefined]);
-      if (!passage) return hunch(`Doubt ${pick([..."abcdef"])} remains.`);
-      return { ...quote(passage), ...pick([{}, {}, {}, { text: "It was never built." }, { passages: ["P99"] }]) };
+      if (!passage) return { ...hunch(`Doubt ${pick([..."abcdef"])} remains.`), quote: turn.passages[0]?.id };
+      return {
+        ...quote(passage),
+        quote: passage.id,
+        ...pick([{}, {}, {}, { text: "It was never built." }, { passages: ["P99"] }]),
+      };
     };
     const ids = [...turn.prompt.matchAll(/\[(C\d+)\]/g)].map(([, id]) => id);
     const fields = { ...turn.usual, ...make({ pick, claim, ids, usual: turn.usual }) };
@@ -98,9 +104,11 @@ function pageFor(query) {
   return { url: `https://${tag}.example/`, text: `Note ${tag} is about ${words}.` };
 }
 
-function playOut({ seed, pages, rounds, ...scenario }, options = {}) {
+async function playOut({ seed, pages, rounds, ...scenario }, options = {}) {
   const search = (query) => [...pages, pageFor(query)];
-  return play({ scripts: scriptsOf(scenario), seed, pages: search, rounds, ...options });
+  const run = await play({ scripts: scriptsOf(scenario), seed, pages: search, rounds, ...options });
+  expect((await verifyRun(fromPortable(toPortable(run.entries), "run.json"))).problems).toEqual([]);
+  return run;
 }
 
 const holds = (arbitrary, numRuns, check) =>
@@ -175,4 +183,17 @@ test("looking ahead never changes a verdict", async () => {
     extraCalls += ahead.verdict.usage.calls - plain.verdict.usage.calls;
   });
   expect(extraCalls).toBeGreaterThan(0);
+});
+
+test("small models keep the same bounds, in both protocols", async () => {
+  const outcomes = new Set();
+  await holds(fc.tuple(scenarios(), fc.boolean()), 12, async ([scenario, isPanel]) => {
+    const scripts = Object.entries(scriptsOf(scenario)).slice(0, 3);
+    const models = scripts.map(([name, script]) => scriptedModel(name, { ...script, small: true }));
+    const { verdict } = await playOut(scenario, { models, protocol: isPanel ? "panel" : "colosseum" });
+    outcomes.add(`${verdict.protocol} ${verdict.outcome}`);
+    expect(verdict.rounds.length).toBeLessThanOrEqual(scenario.rounds);
+    if (verdict.outcome !== "decided") expect(verdict.confidence.level).toBe("LOW");
+  });
+  expect([...outcomes]).toEqual(expect.arrayContaining(["colosseum decided", "panel decided"]));
 });

@@ -1,5 +1,5 @@
 import { hashOf } from "../../src/record/hash.ts";
-import { scriptedReply } from "../../src/run/scripted.ts";
+import { scriptedReply } from "../../src/testing/scripted.ts";
 import { amend, PAGES, seat } from "../support/debates.ts";
 
 const NAMES = ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta"];
@@ -54,5 +54,6 @@ export const paraphrasing = {
   ...Object.fromEntries(
     ["draft", "attack", "defence", "judge", "redraft"].map((role) => [role, (turn) => reworded(turn.usual, turn)]),
   ),
-  support: ({ prompt }) => scriptedReply({}, { name: "support", prompt: prompt.replace(LEAD_IN, "") }),
+  support: ({ data }) =>
+    scriptedReply({}, { name: "support", data: JSON.parse(JSON.stringify(data).replace(LEAD_IN, "")) }),
 };

@@ -77,12 +77,22 @@ describe("confidence on evidence", () => {
     ["a seat is lost", (run) => run.lose("C"), "MEDIUM", "some-seats"],
     ["Evidence is below 55", (run) => run.claim("A", "yes", { mark: "unsupported" }), "MEDIUM", "weak-evidence"],
     ["a claim backs a rival", (run) => run.claim("A", null, { bearings: { no: "for" } }), "MEDIUM", "rivals"],
-    ["the judge was not heard", (run) => run.warn("no-judge"), "MEDIUM", "jury-absent"],
-    ["the advocate was not heard", (run) => run.warn("no-advocate"), "MEDIUM", "jury-absent"],
-    ["a limit was spent", (run) => run.warn("time-spent"), "MEDIUM", "cut-short"],
+    [
+      "the judge was not heard",
+      (run) => run.emit({ type: "answered", answer: { stance: "yes", sentences: ["C1"], author: null } }),
+      "MEDIUM",
+      "jury-absent",
+    ],
+    [
+      "the advocate was not heard",
+      (run) => run.emit({ type: "objected", objection: { claim: "C1", reason: { code: "objection-unheard" } } }),
+      "MEDIUM",
+      "jury-absent",
+    ],
+    ["a limit was spent", (run) => run.spend("time"), "MEDIUM", "cut-short"],
     ["no clerk is left", (run) => run.emit({ type: "clerk-lost", model: "model-A" }), "LOW", "clerk-unproven"],
     ["one seat is left", (run) => ["B", "C"].map(run.lose), "LOW", "lone-seat"],
-    ["the material was partly read", (run) => run.warn("material-cut"), "LOW", "partly-read"],
+    ["the material was partly read", (run) => run.emit({ type: "material-cut" }), "LOW", "partly-read"],
   ])("falls when %s", (_, act, level, reason) => {
     const run = backed();
     act(run);

@@ -1,5 +1,4 @@
 import { apply } from "../../src/record/fold.ts";
-import { note } from "../../src/record/notes.ts";
 import { byId, DRAFT, initialState } from "../../src/record/state.ts";
 import { decide } from "../../src/referee/decision.ts";
 import { closeRound, weighVotes } from "../../src/referee/rounds.ts";
@@ -149,6 +148,7 @@ export function record(stances = ["yes", "yes", "yes"], { parse = {}, setup = {}
   function verdict(opinions = []) {
     if (!state.jury) rule(opinions);
     if (state.answers.length === 0) answer();
+    if (!state.objection) object(hunch("advocate"));
     const decision = decide(state);
     return { ...decision, reasons: decision.reasons.map(({ code }) => code) };
   }
@@ -163,7 +163,7 @@ export function record(stances = ["yes", "yes", "yes"], { parse = {}, setup = {}
     reply: (conflict, answer, claim = null) => emit({ type: "defended", conflict, reply: { answer, claim } }),
     vote,
     lose: (seat) => emit({ type: "seat-lost", seat }),
-    warn: (code) => emit({ type: "warned", note: note(code) }),
+    spend: (limit) => emit({ type: "limit-reached", limit }),
     close,
     rule,
     answer,

@@ -156,7 +156,7 @@ describe("the rounds stop", () => {
 
   test.each(["cost", "time"])("when the %s limit is spent, under its own name", (limit) => {
     const run = backed(["yes", "no"]);
-    run.warn(`${limit}-spent`);
+    run.spend(limit);
     expect(run.close()).toMatchObject({ stop: `${limit}-limit`, roleSwitch: null });
   });
 });

@@ -158,7 +158,7 @@ describe("a retrial", () => {
   });
 
   test.each([
-    ["the budget", (run) => run.warn("cost-spent"), ["retrial-no-budget", "retrial-no-budget"]],
+    ["the budget", (run) => run.spend("cost"), ["retrial-no-budget", "retrial-no-budget"]],
     ["the clerk", (run) => run.emit({ type: "clerk-lost", model: "model-A" }), ["retrial-no-clerk", "runs"]],
     ["a second seat", (run) => run.lose("B"), ["runs", "retrial-no-seats"]],
   ])("is due but skipped once %s is gone", (_, act, expected) => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { renderCheckHtml } from "../../src/report/check/page.tsx";
-import { renderCheckMarkdown } from "../../src/report/check/text.ts";
+import { renderCheckHtml } from "../../src/protocols/check/report/page.tsx";
+import { renderCheckMarkdown } from "../../src/protocols/check/report/text.ts";
 import { ARTICLE, desk } from "../check/support.ts";
 
 test("a document that was not read in full is not said to hold no claims", async () => {

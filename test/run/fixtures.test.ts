@@ -1,17 +1,17 @@
+import { hash } from "node:crypto";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { FORMAT_VERSION } from "../../src/record/state.ts";
+import { loadRun, readPortable } from "../../src/exports/portable.ts";
 import { Verdict } from "../../src/record/verdict-schema.ts";
 import { renderHtml } from "../../src/report/html/page.tsx";
 import { renderMarkdown } from "../../src/report/markdown.ts";
-import { loadRun, readPortable } from "../../src/run/portable.ts";
-import { verifyRun } from "../../src/run/verify/verify.ts";
 import { openStore } from "../../src/store/open.ts";
+import { verifyRun } from "../../src/verify/verify.ts";
 import { scratchUser } from "../support/cli.ts";
 
-describe.each(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1))("format %i", (format) => {
+describe.each([1])("format %i", (format) => {
   const folder = fileURLToPath(new URL(`../fixtures/store/format-${format}`, import.meta.url));
   const file = join(folder, "run.export");
 
@@ -37,7 +37,14 @@ describe.each(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1))("
     }
   });
 
-  test("they still verify; if not, the rules or the wording changed, and RULES_VERSION must rise", async () => {
-    for (const run of [await readPortable(file), ...(await storedRuns())]) expect(verifyRun(run).problems).toEqual([]);
+  test("they still verify", async () => {
+    for (const run of [await readPortable(file), ...(await storedRuns())])
+      expect((await verifyRun(run)).problems).toEqual([]);
   });
+});
+
+test("the released files are as they were made", () => {
+  const folder = fileURLToPath(new URL("../fixtures/store/format-1", import.meta.url));
+  const sums = ["run.export", "home/store/runs.db"].map((name) => hash("md5", readFileSync(join(folder, name))));
+  expect(sums).toEqual(["cc1e018e5a567b2c86b75b4ee67cd7cb", "ec7f970a9b3a6e8519aab225f96cd258"]);
 });

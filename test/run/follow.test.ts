@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { fromPortable, importRun, loadRun, toPortable } from "../../src/exports/portable.ts";
 import { UsageError } from "../../src/record/errors.ts";
-import { fromPortable, importRun, loadRun, toPortable } from "../../src/run/portable.ts";
-import { verifyRun } from "../../src/run/verify/verify.ts";
+import { verifyRun } from "../../src/verify/verify.ts";
 import { plain, reply, serve } from "../evidence/web-support.ts";
 import { PAGES, play, QUESTION, SAMPLES } from "../support/debates.ts";
 import { refuse, world } from "../trust/world.ts";
@@ -20,7 +20,7 @@ test("a follow-up inherits the verdict, its passages and the models", async () =
   const drafts = server.calls.filter(({ role }) => role === "draft");
   expect(drafts).toHaveLength(3);
   for (const { prompt } of drafts) expect(prompt).toContain(`Question: ${QUESTION}\nVerdict: ${first.answer}`);
-  expect(verifyRun(await loadRun(await open.store(), second.id)).problems).toEqual([]);
+  expect((await verifyRun(await loadRun(await open.store(), second.id))).problems).toEqual([]);
 });
 
 test("a follow-up from another folder searches the same documents", async () => {

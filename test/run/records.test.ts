@@ -1,11 +1,11 @@
 import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { fromPortable, importRun, readPortable, toPortable } from "../../src/exports/portable.ts";
 import { RunError, UsageError } from "../../src/record/errors.ts";
-import { fromPortable, importRun, readPortable, toPortable } from "../../src/run/portable.ts";
 import { readInputs } from "../../src/run/stored.ts";
-import { checkQuotations } from "../../src/run/verify/online.ts";
 import { memoryStore } from "../../src/store/open.ts";
+import { checkQuotations } from "../../src/verify/online.ts";
 import { scratchUser } from "../support/cli.ts";
 import { PAGES, play, SAMPLES } from "../support/debates.ts";
 import { mockWeb } from "../trust/mock-web.ts";

@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
+import { loadRun } from "../../src/exports/portable.ts";
 import { Interrupted, RunError } from "../../src/record/errors.ts";
 import { execute } from "../../src/run/execute.ts";
 import { Journal } from "../../src/run/journal.ts";
-import { loadRun } from "../../src/run/portable.ts";
 import { readEntries } from "../../src/run/stored.ts";
-import { verifyRun } from "../../src/run/verify/verify.ts";
 import { LeaseEnded } from "../../src/store/store.ts";
+import { verifyRun } from "../../src/verify/verify.ts";
 import { QUESTION, SAMPLES } from "../support/debates.ts";
 import { refuse, substance, until, world } from "../trust/world.ts";
 
@@ -57,7 +57,7 @@ test("killed after each step in turn, a debate reaches the same verdict and repe
   expect(run.verdict.usage.searches).toBe(unbroken.usage.searches);
   expect(kills).toBeGreaterThanOrEqual(answered(server).length);
   expect(web.queries().length).toBeGreaterThan(0);
-  expect(verifyRun(run).problems).toEqual([]);
+  expect((await verifyRun(run)).problems).toEqual([]);
 });
 
 test("Ctrl-C exits 130; meanwhile no other process can take the run, and afterwards only one", async () => {
@@ -91,7 +91,7 @@ test("several processes debate at once in one new store", async () => {
   for (const { stdout } of results) {
     const run = await loadRun(store, JSON.parse(stdout).id);
     expect(run.verdict).toEqual(JSON.parse(stdout));
-    expect(verifyRun(run).problems).toEqual([]);
+    expect((await verifyRun(run)).problems).toEqual([]);
   }
 });
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { fromPortable, toPortable } from "../../src/exports/portable.ts";
 import { hashEntry } from "../../src/record/hash.ts";
-import { fromPortable, toPortable } from "../../src/run/portable.ts";
-import { verifyRun } from "../../src/run/verify/verify.ts";
+import { verifyRun } from "../../src/verify/verify.ts";
 import { amend, PAGES, play, sampleRuns, seat, selfContained } from "../support/debates.ts";
 
 const objector = {
@@ -31,9 +31,9 @@ for (const [name, sample] of Object.entries(MORE)) runs[name] = (await play(samp
 const exported = (name) => JSON.parse(JSON.stringify(toPortable(runs[name])));
 
 /** What `verify` says of a file, whether it can be read or not. */
-function complaints(file) {
+async function complaints(file) {
   try {
-    return verifyRun(fromPortable(file, "run.json")).problems.map(({ place, fault }) => `${place}: ${fault}`);
+    return (await verifyRun(fromPortable(file, "run.json"))).problems.map(({ place, fault }) => `${place}: ${fault}`);
   } catch (error) {
     return [error.message];
   }
@@ -54,7 +54,7 @@ function changed(value) {
 }
 
 /** Changes each matching leaf in turn, and returns the places at which `isCaught` is false. */
-function missed(file, wanted, isCaught) {
+async function missed(file, wanted, isCaught) {
   const places = [...leaves(file)].filter(({ place }) => wanted.test(place));
   expect(places.length).toBeGreaterThan(0);
   return places.flatMap(({ place, holder, key }) => {
@@ -78,14 +78,14 @@ function resealed({ events }) {
 
 const indexOf = (file, type) => file.events.findIndex(({ event }) => event.type === type);
 
-test.each(Object.keys(runs))("the %s run verifies, and reads back as it was", (name) => {
+test.each(Object.keys(runs))("the %s run verifies, and reads back as it was", async (name) => {
   const run = fromPortable(exported(name), "run.json");
-  expect(verifyRun(run)).toMatchObject({ ok: true, depth: "full", problems: [] });
-  expect(verifyRun(run).decisions).toBeGreaterThan(4);
+  expect((await verifyRun(run))).toMatchObject({ ok: true, depth: "full", problems: [] });
+  expect((await verifyRun(run)).decisions).toBeGreaterThan(4);
   expect(run.entries).toEqual(runs[name]);
 });
 
-test("the runs hold every kind of decision", () => {
+test("the runs hold every kind of decision", async () => {
   const events = Object.values(runs).flatMap((entries) => entries.map(({ event }) => event));
   expect(events.some(({ objection }) => objection?.sustained)).toBe(true);
   expect(events.some(({ retrial }) => retrial?.kind === "evidence" && !retrial.skipped)).toBe(true);
@@ -94,20 +94,20 @@ test("the runs hold every kind of decision", () => {
   expect(events.some(({ rulings }) => rulings?.length)).toBe(true);
 });
 
-describe("a plain edit", () => {
+describe("a plain edit", async () => {
   const SCORE_BALLOT_OR_QUOTATION =
     /\.scores\.|\.(agreement|independence|level|leader|stance|newStance|from|to|winner|mark)$|(excerpts|passages|claims|sentences)\[\d+\]\.text$|\.claim\.text$/;
 
-  test.each(["contested", "panel"])("of any leaf at the top level of the %s run is named exactly", (name) => {
+  test.each(["contested", "panel"])("of any leaf at the top level of the %s run is named exactly", async (name) => {
     const file = exported(name);
-    const named = (place) => complaints(file).some((line) => line.startsWith(`${place}: `));
-    expect(missed(file, /^(?!events|formatVersion)/, named)).toEqual([]);
+    const named = async (place) => (await complaints(file)).some((line) => line.startsWith(`${place}: `));
+    expect(await missed(file, /^(?!events|formatVersion)/, named)).toEqual([]);
   });
 
-  test.each(["contested", "panel"])("of any score, ballot or quotation in the %s run's events is placed", (name) => {
+  test.each(["contested", "panel"])("of any score, ballot or quotation in the %s run's events is placed", async (name) => {
     const file = exported(name);
-    const placed = (place) => complaints(file).some((line) => line.includes(place.split(".")[0]));
-    expect(missed(file, new RegExp(`^events.*(${SCORE_BALLOT_OR_QUOTATION.source})`), placed)).toEqual([]);
+    const placed = async (place) => (await complaints(file)).some((line) => line.includes(place.split(".")[0]));
+    expect(await missed(file, new RegExp(`^events.*(${SCORE_BALLOT_OR_QUOTATION.source})`), placed)).toEqual([]);
   });
 
   test.each([
@@ -117,14 +117,14 @@ describe("a plain edit", () => {
     ["an added field", (file) => Object.assign(file, { approved: true }), /^approved: /],
     ["a field added to an event", (file) => Object.assign(file.events[1].event, { x: 1 }), /^events\[1\]\.event\.x: /],
     ["a time", (file) => Object.assign(file.events[2], { at: "soon" }), /events\[2\].*no date/],
-  ])("is caught: %s", (_, edit, message) => {
+  ])("is caught: %s", async (_, edit, message) => {
     const file = exported("easy");
     edit(file);
-    expect(complaints(file).join("\n")).toMatch(message);
+    expect((await complaints(file)).join("\n")).toMatch(message);
   });
 });
 
-describe("an edit with the hashes and the top level made afresh", () => {
+describe("an edit with the hashes and the top level made afresh", async () => {
   const DERIVED =
     /^events\[\d+\]\.event\.((tally|moves|close|retrial|decision|jury|referred|seats|roles|objection)\b(?!.*\.(claim|kind)$)|rulings\[\d+\]\.(winner|corrected)$|(passages|sources)\[\d+\]\.(text|location|date)$|(drafts\[\d+\]|vote|answer)\.stance$)/;
 
@@ -132,53 +132,53 @@ describe("an edit with the hashes and the top level made afresh", () => {
     "is placed at any decision, ballot or passage of the %s run",
     (name) => {
       const file = exported(name);
-      const placed = (place) => {
+      const placed = async (place) => {
         let sealed = file;
         try {
           sealed = resealed(file);
         } catch {
           // An id that leads nowhere cannot even be sealed, and the file is left as it is.
         }
-        return complaints(sealed).some((line) => sealed === file || line.includes(place.split(".")[0]));
+        return (await complaints(sealed)).some((line) => sealed === file || line.includes(place.split(".")[0]));
       };
-      expect(missed(file, DERIVED, placed)).toEqual([]);
+      expect(await missed(file, DERIVED, placed)).toEqual([]);
     },
   );
 
-  test("names the score, and what it should be", () => {
+  test("names the score, and what it should be", async () => {
     const file = exported("deadlocked");
     file.events.at(-1).event.decision.level = "HIGH";
-    expect(complaints(resealed(file))).toEqual([
+    expect((await complaints(resealed(file)))).toEqual([
       `events[${file.events.length - 1}].event.decision.level: It says "HIGH", but the rules give "LOW".`,
     ]);
   });
 
-  test("cannot pass a claim off as a quotation", () => {
+  test("cannot pass a claim off as a quotation", async () => {
     const file = exported("easy");
     file.events[indexOf(file, "claimed")].event.claim.text = "The bridge has fallen down.";
-    expect(complaints(resealed(file)).join("\n")).toMatch(/marks\[0\]\.mark: It says "supported"/);
+    expect((await complaints(resealed(file))).join("\n")).toMatch(/marks\[0\]\.mark: It says "supported"/);
   });
 
-  test("cannot change the material's words", () => {
+  test("cannot change the material's words", async () => {
     const file = exported("review");
     file.events[indexOf(file, "admitted")].event.passages[0].text += "\n+ check(account);";
-    expect(complaints(resealed(file))[0]).toMatch(/passages\[0\]: No search returned/);
+    expect((await complaints(resealed(file)))[0]).toMatch(/passages\[0\]: No search returned/);
   });
 
-  test("cannot add to a finished run", () => {
+  test("cannot add to a finished run", async () => {
     const file = exported("easy");
     file.events.push({ at: file.events.at(-1).at, event: { type: "clerk-lost", model: "compat:alpha" } });
-    expect(complaints(resealed(file))[0]).toMatch(/"finished" event is out of place/);
+    expect((await complaints(resealed(file)))[0]).toMatch(/"finished" event is out of place/);
   });
 });
 
-test("under other rules nothing is recomputed, but an edit still shows", () => {
+test("under other rules nothing is recomputed, but an edit still shows", async () => {
   const file = exported("deadlocked");
   file.events[0].event.rulesVersion = 0;
   file.events.at(-1).event.decision.scores.final = 99;
   const older = JSON.parse(JSON.stringify(resealed(file)));
   older.confidence.reasons[0] = "As it was worded then.";
-  expect(verifyRun(fromPortable(older, "run.json"))).toMatchObject({ ok: true, depth: "hashes", decisions: 0 });
+  expect((await verifyRun(fromPortable(older, "run.json")))).toMatchObject({ ok: true, depth: "hashes", decisions: 0 });
   older.events.at(-1).event.decision.scores.final = 100;
-  expect(complaints(older)).toEqual([expect.stringMatching(/its hash/), expect.stringMatching(/^scores\.final: /)]);
+  expect((await complaints(older))).toEqual([expect.stringMatching(/its hash/), expect.stringMatching(/^scores\.final: /)]);
 });

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { fromPortable } from "../../src/exports/portable.ts";
 import { Verdict } from "../../src/record/verdict-schema.ts";
-import { fromPortable } from "../../src/run/portable.ts";
 import { RunSummary, ServerSetup } from "../../src/server/schemas.ts";
 import { modelFlags, scratchUser } from "../support/cli.ts";
 import { QUESTION } from "../support/debates.ts";

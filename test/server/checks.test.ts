@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { toCheckReport } from "../../src/record/check-report.ts";
-import { CheckReport } from "../../src/record/check-report-schema.ts";
-import { checkerScript } from "../../src/run/check/scripted.ts";
+import { toCheckReport } from "../../src/protocols/check/result.ts";
+import { CheckReport } from "../../src/protocols/check/result-schema.ts";
 import { readFinished } from "../../src/run/stored.ts";
+import { checkerScript } from "../../src/testing/scripted-check.ts";
 import { ARTICLE, marksOf, NOTES } from "../check/support.ts";
 import { place, SERVER } from "../store/places.ts";
 import { scratchUser } from "../support/cli.ts";

@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { estimateTokens } from "../../src/models/tokens.ts";
-import { scriptedReply } from "../../src/run/scripted.ts";
+import { scriptedReply } from "../../src/testing/scripted.ts";
 
 /**
  * Scripted models behind an OpenAI-compatible server on loopback. `scripts` maps a model's name to its script.
@@ -13,7 +13,8 @@ export async function modelServer(scripts, { delayMs = () => 0, intercept = asyn
   const server = createServer(async (request, response) => {
     const send = (status, body) =>
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
-    if (request.method === "GET") return send(200, { data: Object.keys(scripts).map((id) => ({ id })) });
+    if (request.method === "GET")
+      return send(200, { data: Object.keys(scripts).map((id) => ({ id, owned_by: "scripted" })) });
     try {
       const body = JSON.parse(await text(request));
       const call = {
@@ -21,6 +22,7 @@ export async function modelServer(scripts, { delayMs = () => 0, intercept = asyn
         role: body.response_format?.json_schema?.name,
         system: body.messages[0].content,
         prompt: body.messages.at(-1).content,
+        data: body.task,
         body,
         headers: request.headers,
         // One more than the deepest call that had been answered when this one arrived.
@@ -30,7 +32,11 @@ export async function modelServer(scripts, { delayMs = () => 0, intercept = asyn
       calls.push(call);
       if (await intercept(call, response)) return;
       await sleep(delayMs(call));
-      const content = await scriptedReply(scripts[call.model], { name: call.role, prompt: call.prompt });
+      const content = await scriptedReply(scripts[call.model], {
+        name: call.role,
+        prompt: call.prompt,
+        data: call.data,
+      });
       call.answered = true;
       const usage = {
         prompt_tokens: estimateTokens(call.system + call.prompt),

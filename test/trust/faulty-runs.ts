@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
+import { fromPortable, toPortable } from "../../src/exports/portable.ts";
 import { debate, RunError } from "../../src/index.ts";
 import { hashOf } from "../../src/record/hash.ts";
-import { fromPortable, toPortable } from "../../src/run/portable.ts";
-import { verifyRun } from "../../src/run/verify/verify.ts";
+import { verifyRun } from "../../src/verify/verify.ts";
 import { PAGES, QUESTION, SAMPLES, seat } from "../support/debates.ts";
 import { modelServer } from "../support/model-server.ts";
 import { mockWeb } from "./mock-web.ts";
@@ -50,7 +50,7 @@ async function outcomeOf(run) {
   try {
     for await (const entry of run) entries.push(entry);
     const file = JSON.parse(JSON.stringify(toPortable(entries)));
-    const [problem] = verifyRun(fromPortable(file, "The run")).problems;
+    const [problem] = (await verifyRun(fromPortable(file, "The run"))).problems;
     if (problem) return { ending: "does not verify", cause: `${problem.place}: ${problem.fault}` };
     return { ending: "verdict", verdict: await run };
   } catch (error) {

@@ -34,7 +34,7 @@ export async function world({ scripts = SAMPLES.easy.scripts, pages = PAGES.yes,
 
 /** Puts a model server behind a list that gives each of its models these details, such as a price. */
 export async function listedAs(server, details) {
-  const data = server.models.map((model) => ({ id: model.replace("compat:", ""), ...details }));
+  const data = server.models.map((model) => ({ id: model.replace("compat:", ""), owned_by: "scripted", ...details }));
   const front = createServer((request, response) => {
     if (request.method === "GET") return response.end(JSON.stringify({ data }));
     const onward = forward(

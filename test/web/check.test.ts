@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkerScript } from "../../src/run/check/scripted.ts";
+import { checkerScript } from "../../src/testing/scripted-check.ts";
 import { holdAt } from "./arena.ts";
 import { ask, inChromium, seriousFindings, textOf, visit } from "./visit.ts";
 

@@ -97,7 +97,7 @@ export function queriesOf(request: RunRequest, offer: Offer, earlier?: Setup): Q
   const hasOwnReferences = attachments.length + offer.sources.length > 0;
   const hasReferences = hasOwnReferences || (earlier !== undefined && hasTrustedDocuments(earlier));
   const { from, seesPrivate } = searchRule({
-    isPanel: protocol === "panel",
+    protocol,
     isNamed: search !== undefined || (usual.length > 0 && !bringsDocuments(request)),
     hasReferences,
     hasMaterial: material.length + (earlier?.material.length ?? 0) > 0,

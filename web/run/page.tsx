@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
-import { checkSoFar } from "../../src/record/check-report.ts";
+import { CheckView } from "../../src/protocols/check/report/view.tsx";
+import { checkSoFar } from "../../src/protocols/check/result.ts";
 import type { Setup } from "../../src/record/parts.ts";
-import { CheckView } from "../../src/report/check/view.tsx";
 import { Section } from "../../src/report/html/pieces.tsx";
 import { Report, SentTo, Stopped } from "../../src/report/html/report.tsx";
 import { setScene } from "../../src/report/html/scene.ts";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { claimsIn } from "../../src/record/check-report.ts";
+import { claimsIn } from "../../src/protocols/check/result.ts";
 import { formatUsage } from "../../src/report/format.ts";
 import { Arches } from "../../src/report/html/pieces.tsx";
 import type { Scene } from "../../src/report/html/scene.ts";

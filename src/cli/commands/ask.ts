@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { toResult } from "../../record/check-report.ts";
+import { toResult } from "../../protocols/check/result.ts";
+import { DEFAULT_PROTOCOL, PROTOCOL_HELP } from "../../protocols/registry.ts";
 import { UsageError } from "../../record/errors.ts";
 import { cleanQuestion } from "../../run/options.ts";
 import { type OutputFlags, type RunFlags, repeatable, toOptions, withOutputFlags, withRunFlags } from "../flags.ts";
@@ -42,7 +43,7 @@ export function registerAsk(program: Command): void {
     .command("ask", { isDefault: true })
     .description("debate a question; piped input is its context, or is the question")
     .argument("[question...]")
-    .option("--protocol <name>", "colosseum (default), or panel: quick, with no search")
+    .option("--protocol <name>", `${PROTOCOL_HELP} (default: ${DEFAULT_PROTOCOL})`)
     .option("--context <path|url>", "material under review, such as a design or a diff; repeatable", repeatable)
     .option("--follow <id>", "follow up an earlier run, with its verdict and sources");
   withOutputFlags(withRunFlags(command)).action(ask);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { DEFAULT_PROTOCOL, PROTOCOL_HELP, QUESTION_PROTOCOLS } from "../../protocols/registry.ts";
 import { repeatable, toNumber, withRunFlags } from "../flags.ts";
 
 function withBatchFlags(command: Command): Command {
@@ -17,13 +18,17 @@ function withBatchFlags(command: Command): Command {
 
 export function registerBatch(program: Command): void {
   withBatchFlags(program.command("batch").description("debate many questions; a second run does only what is missing"))
-    .option("--protocol <name>", "colosseum (default), or panel: quick, with no search")
+    .option("--protocol <name>", `${PROTOCOL_HELP} (default: ${DEFAULT_PROTOCOL})`)
     .option("--format <name>", "jsonl (default) or csv")
     .option("--json", "print each row's whole verdict, as JSON Lines")
     .action(async (file, flags) => (await import("../batch.ts")).batch(file, flags));
 
   withBatchFlags(program.command("eval").description("score against known answers, beside three baselines"))
-    .option("--protocol <name>", "colosseum (default) or panel; repeatable", repeatable)
+    .option(
+      "--protocol <name>",
+      `${QUESTION_PROTOCOLS.join(" or ")}; repeatable (default: ${DEFAULT_PROTOCOL})`,
+      repeatable,
+    )
     .option("--limit <count>", "only the first so many rows", toNumber)
     .option("--sample <count>", "so many rows at random, chosen by --seed", toNumber)
     .option("--plot <file.svg>", "also draw the results in this file")

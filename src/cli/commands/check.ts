@@ -25,7 +25,7 @@ async function readSubject(name: string, { engine: { settings }, screen, signal 
 }
 
 async function check(name: string, flags: CheckFlags): Promise<void> {
-  const { checkDocument, Day } = await import("../../run/check/check.ts");
+  const { checkDocument, Day } = await import("../../protocols/check/start/start.ts");
   const options = toOptions(flags);
   const failOn = statusesIn(flags.failOn ?? []);
   const date = validated(Day.optional(), flags.date, () => "--date");

@@ -17,7 +17,7 @@ async function* replay(entries: Entry[], isWatched: boolean): AsyncGenerator<Ent
 }
 
 async function demo(flags: OutputFlags): Promise<void> {
-  const { readPortable } = await import("../../run/portable.ts");
+  const { readPortable } = await import("../../exports/portable.ts");
   const { entries, state, verdict } = await readPortable(packagePath("demo", "debate.json"));
   const label = `A replay of a real debate, recorded on ${state.setup.today} with ${state.setup.models.join(", ")}. No model runs now.`;
 

@@ -7,7 +7,7 @@ const SIGNS = { ok: "ok    ", absent: "-     ", broken: "BROKEN" };
 
 async function doctor(flags: { json?: boolean; baseUrl?: string; lineup?: string }): Promise<void> {
   await withSession({}, async ({ engine }) => {
-    const { diagnose } = await import("../../run/doctor.ts");
+    const { diagnose } = await import("../diagnosis.ts");
     const found = await diagnose(engine, flags);
     if (flags.json) return printJson(found);
     const rows = (checks: typeof found.models) =>

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
+import { EXPORTS, type ExportFormat } from "../../exports/formats.ts";
+import type { LoadedRun } from "../../exports/portable.ts";
 import { Engine } from "../../run/engine.ts";
-import { EXPORTS, type ExportFormat } from "../../run/exports.ts";
-import type { LoadedRun } from "../../run/portable.ts";
 import { loadSettings, webSettings } from "../../run/settings.ts";
 import type { OutputFlags } from "../flags.ts";
 import { printVerdict } from "../print.ts";
@@ -10,7 +10,7 @@ import { withSession } from "../session.ts";
 
 /** A file is read without opening the store, so that looking at one leaves nothing behind. */
 async function load(idOrFile: string): Promise<LoadedRun> {
-  const { loadRun, namesFile, readPortable } = await import("../../run/portable.ts");
+  const { loadRun, namesFile, readPortable } = await import("../../exports/portable.ts");
   if (namesFile(idOrFile)) return readPortable(idOrFile);
   const engine = await Engine.open();
   return loadRun(engine.store, idOrFile).finally(() => engine.close());
@@ -23,21 +23,17 @@ async function exportRun(name: string, { format }: { format: ExportFormat }): Pr
 
 async function verify(name: string, { online, json }: { online?: boolean; json?: boolean }): Promise<void> {
   const run = await load(name);
-  const verification = (await import("../../run/verify/verify.ts")).verifyRun(run);
+  const verification = await (await import("../../verify/verify.ts")).verifyRun(run);
   const quotations = online
-    ? await (await import("../../run/verify/online.ts")).checkQuotations(
-        run.verdict,
-        webSettings(await loadSettings({})),
-      )
+    ? await (await import("../../verify/online.ts")).checkQuotations(run.verdict, webSettings(await loadSettings({})))
     : undefined;
   if (json) printJson({ ...verification, quotations });
-  else
-    process.stdout.write((await import("../../run/verify/describe.ts")).describeVerification(verification, quotations));
+  else process.stdout.write((await import("../../verify/describe.ts")).describeVerification(verification, quotations));
   if (!verification.ok) process.exitCode = 1;
 }
 
 async function importFile(path: string): Promise<void> {
-  const { importRun, readPortable } = await import("../../run/portable.ts");
+  const { importRun, readPortable } = await import("../../exports/portable.ts");
   const run = await readPortable(path);
   await withSession({}, async ({ engine }) => void process.stdout.write(`${await importRun(engine.store, run)}\n`));
 }

@@ -2,7 +2,7 @@ import type { Model, ModelRequest, Tokens } from "../model.ts";
 import type { JsonSchema } from "../schema.ts";
 
 /** One request as it goes out. A null part is one that this server does not take. */
-export interface Attempt extends Pick<ModelRequest, "name" | "system" | "prompt"> {
+export interface Attempt extends Pick<ModelRequest, "name" | "system" | "prompt" | "data"> {
   schema: JsonSchema | null;
   temperature: number | null;
   seed: number | null;

@@ -12,6 +12,8 @@ interface Dialect {
   fitSchema?: ((schema: JsonSchema) => JsonSchema) | undefined;
   /** Its `usage.cost` is known to be in dollars. */
   reportsCost?: boolean;
+  /** It serves scripted models, which go by the task's data and not by its prompt. */
+  scripted?: boolean;
 }
 
 /** A figure that a server may leave out or garble. */
@@ -91,6 +93,7 @@ function bodyOf(model: string, attempt: Attempt, dialect: Dialect) {
         json_schema: { name, strict: true, schema: dialect.fitSchema?.(schema) ?? schema },
       },
     }),
+    ...(dialect.scripted && { task: attempt.data }),
     ...(attempt.lowEffort && dialect.lowEffort),
   };
 }

@@ -26,7 +26,7 @@ export function attemptOf(
   dropped: ReadonlySet<Feature>,
   room: { thinkingTokens: number; contextTokens: number },
 ): Attempt {
-  const { name, system } = request;
+  const { name, system, data } = request;
   const prompt = dropped.has("schema")
     ? `${request.prompt}\n\nReply with one JSON object, and nothing else, that fits this JSON Schema:\n${JSON.stringify(request.schema)}`
     : request.prompt;
@@ -36,6 +36,7 @@ export function attemptOf(
     name,
     system,
     prompt,
+    data,
     schema: dropped.has("schema") ? null : request.schema,
     temperature: dropped.has("temperature") ? null : request.temperature,
     // Some servers take only a signed 32-bit seed.

@@ -1,12 +1,12 @@
 import { sketchOf } from "../../evidence/text/sketch.ts";
-import { checkSetupOf } from "../../record/check-report.ts";
 import type { Event } from "../../record/events.ts";
 import { apply } from "../../record/fold.ts";
 import type { NoteCode } from "../../record/notes.ts";
 import type { Setup } from "../../record/parts.ts";
 import { FORMAT_VERSION, initialState } from "../../record/state.ts";
-import { couldKnow } from "../../referee/check/findings.ts";
 import { type Debate, warn } from "../debate.ts";
+import { checkSetupOf } from "./result.ts";
+import { couldKnow } from "./rules/findings.ts";
 
 /** How many times more excerpts are asked for when some may prove too old. */
 const SPARE = 3;
@@ -24,7 +24,7 @@ export interface Hearing extends Debate {
   close(): void;
 }
 
-export type Court = (key: string, matter?: Partial<Pick<Setup, "question" | "follows">>) => Hearing;
+export type Court = (key: string, matter?: Partial<Pick<Setup, "protocol" | "question" | "follows">>) => Hearing;
 
 /** Opens hearings for a check. No search of theirs can return the document under check, or a copy of it. */
 export function courtOf(check: Debate): Court {
@@ -34,10 +34,10 @@ export function courtOf(check: Debate): Court {
   const except = locations.map((location) => ({ location, sketch }));
 
   return (prefix, matter = {}) => {
-    const { startedAt: at, rulesVersion, clerk, clerkIsSmall, formerClerks } = check.state;
+    const { startedAt: at, rulesVersion, clerk, clerkIsFallible, formerClerks } = check.state;
     const start = { type: "started", formatVersion: FORMAT_VERSION, rulesVersion } as const;
     const blank = initialState({ at, event: { ...start, setup: { ...setup, ...matter } } });
-    const state = { ...blank, clerk, clerkIsSmall, formerClerks: [...formerClerks] };
+    const state = { ...blank, clerk, clerkIsFallible, formerClerks: [...formerClerks] };
     const events: Event[] = [];
 
     const since = (day: string | null): Debate => ({
@@ -62,7 +62,8 @@ export function courtOf(check: Debate): Court {
       const keepsClerk = clerk !== null && state.clerk === null;
       for (const event of events) {
         const now = check.state;
-        if (event.type === "warned") {
+        if (event.type === "limit-reached") check.emit(event);
+        else if (event.type === "warned") {
           if (SHARED.includes(event.note.code) || (event.note.code === "no-clerk" && !keepsClerk))
             warn(check, event.note);
         } else if (event.type === "clerk-lost" || event.type === "clerk-tested") {

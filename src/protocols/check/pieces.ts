@@ -5,14 +5,14 @@ import { bounded, linesOf } from "../../evidence/text/span.ts";
 import { estimateTokens } from "../../models/tokens.ts";
 import type { CheckSetup } from "../../record/check-setup.ts";
 import { hashOf } from "../../record/hash.ts";
-import type { Piece, Sentence } from "../../referee/check/claims.ts";
+import type { Piece, Sentence } from "./rules/claims.ts";
 
 const LONGEST_SENTENCE = 700;
 /** A piece and its claims fit a context of 4,096 tokens. */
 const TOKENS = { least: 200, most: 400 };
 const MOST_SENTENCES = 16;
 const SENTENCES_BEFORE = 2;
-/** A shorter heading only names its section, and a small model would take that for a claim. */
+/** A shorter heading only names its section, and a model may take that for a claim. */
 const COULD_STATE = /\S+ \S+ \S|\S+ \S+다$|[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{8}/u;
 const LEADING_MARKUP = /^(?:[\s>]|#{1,6}\s|[-*+•·▪○※]\s|\d{1,3}[.)]\s)*/;
 

@@ -1,13 +1,14 @@
-import { checkSetupOf, claimsIn } from "../../record/check-report.ts";
+import { failureEvents } from "../../prompts/task.ts";
 import type { DocumentClaim } from "../../record/check-setup.ts";
 import { note } from "../../record/notes.ts";
-import { faithfulClaims, type Piece, placeClaims } from "../../referee/check/claims.ts";
-import { periodsIn } from "../../referee/check/periods.ts";
 import { understudies } from "../../referee/seating.ts";
-import { askInTurn, type Debate, failureNote, warn } from "../debate.ts";
-import { failRun } from "../phases/turns.ts";
+import { failRun } from "../common/turns.ts";
+import { askInTurn, type Debate, emitAll, warn } from "../debate.ts";
 import { inGroups, inOrder } from "./hearing.ts";
 import { piecesOf } from "./pieces.ts";
+import { checkSetupOf, claimsIn } from "./result.ts";
+import { faithfulClaims, type Piece, placeClaims } from "./rules/claims.ts";
+import { periodsIn } from "./rules/periods.ts";
 import { claimsTask } from "./tasks.ts";
 
 const PIECES_AT_ONCE = 8;
@@ -35,7 +36,7 @@ export async function findClaims(check: Debate): Promise<DocumentClaim[]> {
   for (const group of inGroups(pieces, PIECES_AT_ONCE)) {
     let unread = 0;
     for await (const { piece, drawn, failures } of inOrder(group, read)) {
-      for (const failure of failures) warn(check, failureNote("reader", failure));
+      for (const failure of failures) emitAll(check, failureEvents("reader", failure));
       const claims = drawn && placeClaims(piece, drawn, count + 1, date);
       const place = piece.sentences
         .map((sentence) => sentence.place)

@@ -1,21 +1,21 @@
+import { failureEvents } from "../../prompts/task.ts";
 import type { DocumentClaim, Finding } from "../../record/check-setup.ts";
 import { RunError } from "../../record/errors.ts";
 import { note } from "../../record/notes.ts";
 import type { Statement } from "../../record/parts.ts";
 import { byId, languageOf } from "../../record/state.ts";
-import { afterDebate, type Gap, weighReadings, withCorrection } from "../../referee/check/findings.ts";
-import { spentLimit } from "../../referee/rounds.ts";
 import { understudies } from "../../referee/seating.ts";
 import { claimsOf } from "../../referee/standing.ts";
 import { plainText } from "../../referee/text/quotes.ts";
-import { besideClerk } from "../clerk/clerk.ts";
-import { colosseum } from "../colosseum.ts";
-import { askInTurn, type Debate, failureNote, warn } from "../debate.ts";
-import { admit, LONGEST_QUERY } from "../phases/passages.ts";
-import { withoutTypedCitations } from "../phases/turns.ts";
-import { describePassage } from "../roles/briefing.ts";
-import { sizesOf } from "../roles/sizes.ts";
+import { protocol as colosseum } from "../colosseum/protocol.ts";
+import { describePassage } from "../common/briefing.ts";
+import { besideClerk } from "../common/checking.ts";
+import { admit, LONGEST_QUERY } from "../common/passages.ts";
+import { withoutTypedCitations } from "../common/turns.ts";
+import { askInTurn, type Debate, emitAll, warn } from "../debate.ts";
+import { styleOf } from "../styles/style.ts";
 import type { Court, Hearing } from "./hearing.ts";
+import { afterDebate, type Gap, weighReadings, withCorrection } from "./rules/findings.ts";
 import { correctionTask } from "./tasks.ts";
 
 export interface Judged {
@@ -28,9 +28,6 @@ export interface Outcome {
   judged: Judged[];
   hearings: Hearing[];
 }
-
-/** The clerk reads a claim's passages and the question never, but a hearing must have one. */
-const MATTER = { question: "Are the claims of the document true?" };
 
 function putToClerk(hearing: Debate, text: string, kind: Statement["kind"], cited: string[]): string {
   const id = `C${hearing.state.claims.length + 1}`;
@@ -45,7 +42,7 @@ function searchFor(hearing: Hearing, { id, text, topic, since }: DocumentClaim) 
     outward: query.slice(0, LONGEST_QUERY).toWellFormed(),
     topics: topic ? [topic] : [],
     lang: languageOf(hearing.state),
-    limit: sizesOf(hearing.state).passagesAClaim,
+    limit: styleOf(hearing.state).passagesAClaim,
   });
 }
 
@@ -68,7 +65,7 @@ async function correct(hearing: Hearing, judged: Judged[]): Promise<Judged[]> {
     }),
   );
   const ids = drafts.map((draft) => {
-    for (const failure of draft?.failures ?? []) warn(hearing, failureNote("corrector", failure));
+    for (const failure of draft?.failures ?? []) emitAll(hearing, failureEvents("corrector", failure));
     if (!draft?.value || plainText(draft.value.correction) === plainText(draft.wrong)) return null;
     return putToClerk(hearing, withoutTypedCitations(state, draft.value.correction), "fact", draft.cited);
   });
@@ -81,7 +78,7 @@ async function correct(hearing: Hearing, judged: Judged[]): Promise<Judged[]> {
 
 /** Searches for each claim, and has the clerk read it against each source apart, so that a disagreement shows. */
 export async function settle(court: Court, claims: DocumentClaim[]): Promise<Outcome> {
-  const hearing = court(`settle/${claims[0]?.id}`, MATTER);
+  const hearing = court(`settle/${claims[0]?.id}`);
   const { state } = hearing;
   const hadClerk = state.clerk !== null;
   const searched = await Promise.all(claims.map(async (claim) => ({ claim, ...(await searchFor(hearing, claim)) })));
@@ -104,7 +101,7 @@ export async function settle(court: Court, claims: DocumentClaim[]): Promise<Out
 
   await besideClerk(hearing, "readings");
   const absent: Gap = hadClerk ? "claim-clerk-away" : "claim-no-clerk";
-  const gap = spentLimit(state) ? "claim-no-budget" : state.clerk === null ? absent : null;
+  const gap = state.spentLimit ? "claim-no-budget" : state.clerk === null ? absent : null;
   const judged = cases.map(({ claim, readings, searchFailed }) => ({
     claim,
     finding: weighReadings(state, claim, claimsOf(state, readings), { gap, searchFailed }),
@@ -116,12 +113,13 @@ export async function settle(court: Court, claims: DocumentClaim[]): Promise<Out
 export async function debateClaim(court: Court, { claim, finding }: Judged): Promise<Outcome> {
   const excerpts = finding.quotes.map(({ says: _, ...excerpt }) => excerpt);
   const debate = court(`debate/${claim.id}`, {
+    protocol: "colosseum",
     question: `True or false: ${claim.statement}`,
     follows: { id: finding.run, question: claim.statement, answer: "The sources disagree.", excerpts },
   });
-  const aftermath = court(`debated/${claim.id}`, MATTER);
+  const aftermath = court(`debated/${claim.id}`);
   try {
-    debate.emit(await colosseum(debate.since(claim.since)));
+    debate.emit(await colosseum.play(debate.since(claim.since)));
   } catch (error) {
     // A debate that cannot be held leaves its claim disputed, and its warnings say why.
     if (!(error instanceof RunError) || debate.state.warnings.length === 0) throw error;

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { estimateTokens } from "../../models/tokens.ts";
-import type { Piece } from "../../referee/check/claims.ts";
-import type { Task } from "../debate.ts";
-import { DATA_RULE, data, lines } from "../roles/briefing.ts";
-import { choice, list, optionalText, text } from "../roles/fields.ts";
+import { choice, list, optionalText, text } from "../../prompts/fields.ts";
+import type { Task } from "../../prompts/task.ts";
+import { DATA_RULE, data, lines } from "../../prompts/text.ts";
+import type { Piece } from "./rules/claims.ts";
 
 const MOST_CLAIMS_A_SENTENCE = 4;
 
@@ -24,6 +24,7 @@ export function claimsTask({ before, sentences }: Piece) {
     name: "claims",
     system: `You find the checkable claims in a document. ${DATA_RULE} Reply with one JSON object.`,
     prompt,
+    data: { items: sentences.map(({ text }, position) => ({ id: `S${position + 1}`, text })) },
     shape: z.object({ claims: list(claim, 0, MOST_CLAIMS_A_SENTENCE * ids.length) }),
     temperature: 0,
     maxOutputTokens: 100 + 40 * ids.length + Math.ceil(2.5 * estimateTokens(numbered.join("\n"))),
@@ -41,6 +42,7 @@ export function correctionTask(claim: string, passages: string[]) {
     name: "correction",
     system: `You correct a claim from its sources alone. ${DATA_RULE} Reply with one JSON object.`,
     prompt,
+    data: { items: [{ id: "claim", text: claim, passages }] },
     shape: z.object({ correction: text(400) }),
     temperature: 0,
     maxOutputTokens: 100 + 2 * estimateTokens(claim),

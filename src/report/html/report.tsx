@@ -1,5 +1,4 @@
 import type { ComponentChildren } from "preact";
-import { kindOfRun } from "../../record/state.ts";
 import { formatCost, formatDuration } from "../format.ts";
 import { inert } from "../inert.ts";
 import { StanceChart } from "./chart.tsx";
@@ -40,7 +39,7 @@ function Heading() {
   const { state, verdict, labels, words, live, spokenLang } = scene;
   const { question, today, follows, material, attachments } = state.setup;
   const about = [
-    words.protocol[kindOfRun(state.setup)],
+    words.protocol[state.setup.protocol],
     inert(today),
     verdict && formatDuration(state.elapsedMs, labels),
     verdict && formatCost(state.usage, labels),

@@ -1,4 +1,4 @@
-import { CHECK } from "../check/styles.ts";
+import { CHECK } from "../../protocols/check/report/styles.ts";
 import { BASE } from "./styles/base.ts";
 import { PRINT } from "./styles/print.ts";
 import { RECORD } from "./styles/record.ts";

@@ -1,4 +1,4 @@
-import { EXPORTS } from "../../run/exports.ts";
+import { EXPORTS } from "../../exports/formats.ts";
 import { readFinished } from "../../run/stored.ts";
 import type { Arena } from "../arena.ts";
 import { refuseWith } from "../refusal.ts";

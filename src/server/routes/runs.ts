@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { z } from "zod";
-import { toResult } from "../../record/check-report.ts";
-import { CheckReport } from "../../record/check-report-schema.ts";
+import { toResult } from "../../protocols/check/result.ts";
+import { CheckReport } from "../../protocols/check/result-schema.ts";
 import { Verdict } from "../../record/verdict-schema.ts";
 import { cancel } from "../../run/dispatch.ts";
 import { readFinished } from "../../run/stored.ts";

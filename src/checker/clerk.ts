@@ -1,0 +1,67 @@
+import type { Asked } from "../prompts/task.ts";
+import type { Excerpt } from "../record/evidence.ts";
+import type { Bearing, Mark } from "../record/parts.ts";
+
+export interface SupportItem {
+  claim: string;
+  passages: Excerpt[];
+}
+
+export interface Support {
+  mark: Exclude<Mark, "unchecked">;
+  /** Positions in the item's passages: of those that support it or, if the clerk can say, that contradict it. */
+  basis: number[];
+  /** That the passages support it, from a clerk that can tell. */
+  probability?: number;
+}
+
+/** A claim's words or, when it quotes a whole passage, that passage: its source and headings say who "he" is. */
+export type Wording = string | Excerpt;
+
+/** What a clerk is asked at one time. It never says who spoke. */
+export interface Checklist {
+  question: string;
+  support: SupportItem[];
+  /** Each is weighed against each of `stances`. */
+  claims: Wording[];
+  stances: string[];
+  /** Every stance on the table. `stances` has only those that are asked about, and may hold a draft answer too. */
+  answers: string[];
+  /** Labels that may give the same answer. */
+  pairs: [string, string][];
+}
+
+export const EMPTY_CHECKLIST: Checklist = {
+  question: "",
+  support: [],
+  claims: [],
+  stances: [],
+  answers: [],
+  pairs: [],
+};
+
+/** In the order of the checklist. */
+export interface Readings {
+  support: Support[];
+  bearings: Bearing[][];
+  same: boolean[];
+}
+
+export interface Clerk {
+  /** It misreads so often that its word alone must not overrule most of the seats. */
+  fallible: boolean;
+  /** Its calls are journalled steps under `key`. Rejects with a `ClerkFailure` when one fails. */
+  read(key: string, checklist: Checklist): Promise<Readings>;
+  /** Corrects a known weakness. The controls are spared it, since they test the clerk and not this. */
+  correct?(item: SupportItem, found: Support): Support;
+}
+
+/** The clerk could not be reached, or gave nothing usable. */
+export class ClerkFailure extends Error {
+  readonly asked: Asked<unknown>;
+
+  constructor(asked: Asked<unknown>) {
+    super(asked.error ?? "");
+    this.asked = asked;
+  }
+}

@@ -1,0 +1,152 @@
+import { note } from "../../record/notes.ts";
+import type { Parse, Setup } from "../../record/parts.ts";
+import { byId, hasTrustedDocuments, type State } from "../../record/state.ts";
+import { canSearch } from "../../referee/retrials.ts";
+import { understudies } from "../../referee/seating.ts";
+import { voters } from "../../referee/stances.ts";
+import { isAbstention, sameLabel } from "../../referee/text/labels.ts";
+import { plainText } from "../../referee/text/quotes.ts";
+import { eachOnce } from "../common/claims.ts";
+import { admit, fitted, lookUp } from "../common/passages.ts";
+import { endingStance, failRun, recordClaim, reveal, takeTurns, withoutTypedCitations } from "../common/turns.ts";
+import { assign, type Debate, warn } from "../debate.ts";
+import { styleOf } from "../styles/style.ts";
+import { draftTask } from "./tasks/debater.ts";
+import { isOwnQuery, parseTask } from "./tasks/parser.ts";
+
+/** A question that says so changes with time, whatever the parser thinks. */
+const ASKS_ABOUT_NOW =
+  /\b(?:now|currently|today|latest|still(?! life)|this (?:year|month|week))\b|현재|지금|아직|최신|올해/i;
+
+const PLAINLY_ENGLISH_OR_KOREAN =
+  /\b(?:the|of|are|does|did|can|should|who|what|when|where|which|why|how)\b|^is\b|\p{Script=Hangul}/iu;
+
+const ASKS_YES_OR_NO =
+  /^(?:is|are|was|were|do|does|did|has|have|can|could|will|would|should) (?!you\b|.*\bor\b)[^?]*\?$/i;
+
+/** Options steer every draft, so only those that the question itself offers are kept. */
+function closedOptions(setup: Setup, proposed: string[]): string[] {
+  const { question } = setup;
+  if (/^\W*true or false\b/i.test(question)) return ["true", "false"];
+  // A guided parser often misses this, and its debaters then answer "30 days" to "Is it 30 days?".
+  if (styleOf({ setup }).guided && ASKS_YES_OR_NO.test(question)) return ["yes", "no"];
+  const options = [...new Set(proposed)].filter((option) => !isAbstention(option));
+  const isYesOrNo = (option: string) => ["yes", "no"].some((word) => sameLabel(option, word, question));
+  const asksOpenly = /^\W*(who|what|when|where|which|why|how)\b/i.test(question);
+  const offered = options.every((option) => plainText(question).includes(plainText(option)));
+  return options.length >= 2 && (offered || (options.every(isYesOrNo) && !asksOpenly)) ? options : [];
+}
+
+function questionLanguage({ lang, question }: Setup, guess: string): string {
+  if (lang) return lang;
+  if (/\p{Script=Hangul}/u.test(question)) return "ko";
+  return /^(?!ko)[a-z]{2,3}(-[a-z]{2,4})?$/i.test(guess) ? guess.toLowerCase() : "en";
+}
+
+/** Has the services' answer and its pages waiting for the fact base. Wikipedia needs the parser's keywords. */
+export function foreseeFirstSearch(debate: Debate): void {
+  const { setup } = debate.state;
+  if (!isOwnQuery(setup) || setup.search.length === 0 || setup.search.includes("wikipedia")) return;
+  const { question } = setup;
+  // In a language that only the parser can name, the search would be made twice.
+  if (!setup.lang && !PLAINLY_ENGLISH_OR_KOREAN.test(question)) return;
+  const query = { text: question, outward: question, topics: [], lang: questionLanguage(setup, ""), limit: 1 };
+  debate.lookAhead((forecast) => forecast.search("facts", query));
+}
+
+/** Phase 0. Returns the queries for the fact base. */
+export async function parseQuestion(debate: Debate): Promise<string[]> {
+  const { setup } = debate.state;
+  const { value } = await assign(debate, "parser", "parse", understudies(debate.state, null), () => parseTask(setup));
+  if (!value) failRun("No model could read the question", debate.state);
+
+  const thisYear = Number(setup.today.slice(0, 4));
+  const namesYear = value.year >= 1000 && value.year < thisYear && setup.question.includes(String(value.year));
+  const parse: Parse = {
+    type: value.type,
+    stakes: setup.stakes ?? value.stakes,
+    keywords: value.keywords,
+    axis: value.axis,
+    lang: questionLanguage(setup, value.language),
+    options: closedOptions(setup, value.options),
+    asOf:
+      !value.changesWithTime && !ASKS_ABOUT_NOW.test(setup.question)
+        ? null
+        : namesYear
+          ? `${value.year}-07-01`
+          : setup.today,
+    selfContained: value.selfContained && !hasTrustedDocuments(setup) && setup.material.length === 0,
+    aboutMaterial: value.aboutMaterial ?? false,
+  };
+  debate.emit({ type: "parsed", parse });
+  const keywords = parse.keywords.join(" ") || setup.question;
+  const latest = parse.asOf ? [`${keywords} ${parse.asOf.slice(0, 4)}`] : [];
+  // A weak parser answers "yes" and "no" where it was asked for queries.
+  const usable = (query: string) => (/\S\s+\S|[^\p{ASCII}]{4}/u.test(query) ? query : "");
+  return [usable(value.searchFor ?? "") || setup.question, usable(value.searchAgainst) || keywords, ...latest];
+}
+
+/** Deals passages out to the seats, keeping each source that the fact base lacks in one hand. */
+function deal(state: State, passages: string[]): Map<string, string[]> {
+  const sourceIdOf = (id: string) => byId(state.passages, id).source;
+  const shared = state.facts.map((fact) => sourceIdOf(fact.passage));
+  const hands = new Map(voters(state).map((seat): [string, string[]] => [seat.id, []]));
+  for (const id of passages) {
+    const all = [...hands.values()].sort((a, b) => a.length - b.length);
+    const holder = all.find(
+      (hand) => !shared.includes(sourceIdOf(id)) && hand.map(sourceIdOf).includes(sourceIdOf(id)),
+    );
+    (holder ?? all[0])?.push(id);
+  }
+  return hands;
+}
+
+/** Phase 1. Returns each seat's own passages. */
+export async function buildFactBase(debate: Debate, queries: string[]): Promise<Map<string, string[]>> {
+  const { state } = debate;
+  const { question } = state.setup;
+  const { facts, ownPassages } = styleOf(state);
+  const limit = Math.ceil((facts + ownPassages * voters(state).length) / queries.length);
+  // The first search ranks by the question itself, in case the parser's queries miss the point.
+  const lookups = queries.map((outward, index) => ({
+    by: null,
+    outward,
+    limit,
+    query: index === 0 && outward !== question ? `${question} ${outward}` : outward,
+  }));
+  const found = await lookUp(debate, "facts", lookups);
+  const inherited = admit(debate, state.setup.follows?.excerpts ?? []);
+  const factCount = inherited.length + facts;
+  const best = Array.from({ length: limit }, (_, rank) => found.flatMap((ids) => ids[rank] ?? []));
+  const ranked = [...new Set([...inherited, ...best.flat()])];
+  debate.emit({
+    type: "grounded",
+    facts: ranked.slice(0, factCount).map((passage, index) => ({ id: `F${index + 1}`, passage })),
+  });
+
+  if (canSearch(state) && String(state.setup.search) === "wikipedia") warn(debate, note("wikipedia-only"));
+  if (!canSearch(state) && !state.parse?.selfContained && !state.parse?.aboutMaterial) warn(debate, note("no-search"));
+  return deal(state, ranked.slice(factCount));
+}
+
+/** Phase 2. */
+export async function draftBlind(debate: Debate, hands: Map<string, string[]>): Promise<void> {
+  const { state } = debate;
+  const turns = voters(state).map((seat) => ({ seat, own: hands.get(seat.id) ?? [] }));
+  const spoken = await takeTurns(debate, "draft", turns, ({ seat, own }) =>
+    fitted(debate, seat.model, own, (shown) => draftTask(state, seat, own, shown)),
+  );
+  const drafts = spoken.map(({ seat, said }) => {
+    const stance = endingStance(state, seat, said);
+    return {
+      seat: seat.id,
+      stance,
+      position: withoutTypedCitations(state, said.position),
+      claims: eachOnce(state, said.claims).map((claim) => recordClaim(debate, seat.id, stance, claim)),
+      counter: withoutTypedCitations(state, said.counter ?? ""),
+      selfConfidence: said.confidence < 0 ? null : said.confidence,
+      queries: said.search ? [said.search] : [],
+    };
+  });
+  reveal(debate, drafts);
+}

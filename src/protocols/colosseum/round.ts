@@ -1,0 +1,191 @@
+import type { Attack, Claim } from "../../record/parts.ts";
+import { byId, type SeatState, type State, sourceOf } from "../../record/state.ts";
+import { roundConflicts } from "../../referee/rounds.ts";
+import { fillVacancy, pairings } from "../../referee/seating.ts";
+import { declaredStance, liveVoters, sameStance } from "../../referee/stances.ts";
+import { hurts, liveConflicts } from "../../referee/standing.ts";
+import { CANNOT_TELL } from "../../referee/text/labels.ts";
+import { board } from "../common/briefing.ts";
+import { besideClerk } from "../common/checking.ts";
+import { type SpokenClaim, spelledOut } from "../common/claims.ts";
+import { fitted, lookUp, quotedSoFar } from "../common/passages.ts";
+import { endingStance, recordClaim, recordVote, takeTurns, withoutTypedCitations } from "../common/turns.ts";
+import type { Debate } from "../debate.ts";
+import { styleOf } from "../styles/style.ts";
+import { attackTask, defenceTask, lastVoteTask } from "./tasks/debater.ts";
+
+/** Before each turn: a fresh search for what is disputed, and for the speaker's own queries. */
+async function research<Turn extends { seat: SeatState; disputed: string[] }>(
+  debate: Debate,
+  key: string,
+  turns: Turn[],
+) {
+  const { state } = debate;
+  const { claimsSearched, passagesASearch: limit } = styleOf(state);
+  const skip = quotedSoFar(state);
+  const lookups = turns.flatMap(({ seat, disputed }) =>
+    [...disputed.slice(-claimsSearched), ...seat.queries].map((query) => ({
+      by: seat.id,
+      query: styleOf(state).quotes ? `${state.setup.question} ${query}` : query,
+      limit,
+      skip,
+    })),
+  );
+  // Speakers who quote bring the clerk only what they are handed, so no two are handed the same.
+  const found = await lookUp(debate, key, lookups, styleOf(state).quotes);
+  return turns.map((turn) => ({
+    ...turn,
+    fresh: [...new Set(found.filter((_, index) => lookups[index]?.by === turn.seat.id).flat())],
+  }));
+}
+
+/** A factual attack must rest on what this round's searches found, or on the material under review. */
+function isStruck(state: State, claim: Claim): boolean {
+  const fresh = state.searches.filter((search) => search.round === state.round).flatMap((search) => search.passages);
+  return (
+    claim.kind === "fact" && !claim.cited.some((id) => fresh.includes(id) || sourceOf(state, id).kind === "material")
+  );
+}
+
+interface Attacker {
+  seat: SeatState;
+  rival: SeatState;
+  /** The rival's. */
+  stance: string;
+}
+
+/** Records the claims of an attacker's points, less those that say nothing new. */
+function recordPoints(
+  debate: Debate,
+  { seat, rival, stance }: Attacker,
+  side: string | null,
+  points: (SpokenClaim & { target: string })[],
+) {
+  const { state } = debate;
+  const made = liveConflicts(state)
+    .filter(({ attacker, defender }) => attacker === seat.id && defender === rival.id)
+    .map(({ claim }) => byId(state.claims, claim).text);
+  return points.flatMap((point) => {
+    const text = withoutTypedCitations(state, spelledOut(state, point).text);
+    // An ally that says again what their own side said has found nothing wrong.
+    const isEcho =
+      sameStance(state, side, stance) &&
+      state.claims.some(
+        (claim) => claim.text === text && claim.round === 0 && !claim.withdrawn && sameStance(state, claim.side, side),
+      );
+    if (made.includes(text) || isEcho) return [];
+    made.push(text);
+    return { target: point.target, claim: byId(state.claims, recordClaim(debate, seat.id, side, point)) };
+  });
+}
+
+function recordAttacks(debate: Debate, { seat, rival, stance }: Attacker, points: { target: string; claim: Claim }[]) {
+  const { state } = debate;
+  const attacks = points.map(({ target, claim }, index): Attack => {
+    const aim = target === "premise" || target === "stance" ? target : "claim";
+    return {
+      id: `X${state.conflicts.length + index + 1}`,
+      round: state.round,
+      attacker: seat.id,
+      defender: rival.id,
+      aim,
+      target: aim === "claim" ? target : null,
+      stance,
+      claim: claim.id,
+      struck: isStruck(state, claim),
+    };
+  });
+  debate.emit({ type: "attacked", seat: seat.id, attacks });
+}
+
+/** Opens the next round. The prosecutor and the witnesses speak at once. */
+export async function attack(debate: Debate): Promise<void> {
+  const { state } = debate;
+  debate.emit({ type: "round-opened", round: state.round + 1 });
+  const recast = liveVoters(state).length > 1 && fillVacancy(state);
+  if (recast) debate.emit(recast);
+
+  const { claims } = board(state);
+  const pairs = pairings(state).map(({ attacker, defender }) => ({
+    seat: attacker,
+    rival: defender,
+    stance: declaredStance(state, defender) ?? CANNOT_TELL,
+    // A quotation is not in doubt, and a search for it finds only more of the same.
+    disputed: styleOf(state).quotes
+      ? [defender.position]
+      : claims.filter((claim) => claim.speaker === defender.id).map(({ text }) => text),
+  }));
+  const key = `round${state.round}/attack`;
+  const spoken = await takeTurns(debate, key, await research(debate, key, pairs), ({ seat, rival, fresh }) =>
+    fitted(debate, seat.model, [...fresh, ...board(state, rival).passages], (shown) =>
+      attackTask(state, seat, rival, fresh, shown),
+    ),
+  );
+  const turns = spoken.map((turn) => {
+    const side = turn.seat.votes ? endingStance(state, turn.seat, turn.said) : null;
+    return { ...turn, points: recordPoints(debate, turn, side, turn.said.points) };
+  });
+  // A speaker who quotes does so whenever it may, so only a quotation that tells against the rival is an attack.
+  const isSifted = styleOf(state).quotes && state.clerk !== null;
+  if (isSifted) await besideClerk(debate, `${key}/points`);
+  for (const { points, said, ...turn } of turns) {
+    const idle = ({ claim }: { claim: Claim }) =>
+      isSifted && claim.cited.length > 0 && !hurts(state, claim, turn.stance);
+    recordAttacks(
+      debate,
+      turn,
+      points.filter((point) => !idle(point)),
+    );
+    recordVote(debate, turn.seat, said, { claims: points.map(({ claim }) => claim.id) });
+  }
+}
+
+export function isContested(state: State): boolean {
+  return roundConflicts(state).length > 0;
+}
+
+export async function defend(debate: Debate): Promise<void> {
+  const { state } = debate;
+  const defenders = liveVoters(state)
+    .map((seat) => ({ seat, points: roundConflicts(state).filter((conflict) => conflict.defender === seat.id) }))
+    .filter(({ points }) => points.length > 0)
+    .map((turn) => ({
+      ...turn,
+      disputed: turn.points.map(({ claim }) => byId(state.claims, claim).text),
+    }));
+  const key = `round${state.round}/defence`;
+  const spoken = await takeTurns(debate, key, await research(debate, key, defenders), ({ seat, points, fresh }) =>
+    fitted(debate, seat.model, [...fresh, ...board(state, seat).passages], (shown) =>
+      defenceTask(state, seat, points, fresh, shown),
+    ),
+  );
+  for (const { seat, points, said } of spoken) {
+    const side = endingStance(state, seat, said);
+    for (const { id } of points) {
+      const reply = said.replies[id];
+      if (!reply) continue;
+      const claim =
+        reply.answer !== "concede" && (reply.text || reply.quote) ? recordClaim(debate, seat.id, side, reply) : null;
+      debate.emit({ type: "defended", conflict: id, reply: { answer: reply.answer, claim } });
+    }
+    recordVote(debate, seat, said, {
+      claims: points.flatMap(({ reply }) => reply?.claim ?? []),
+      conceded: points.filter(({ reply }) => reply?.answer === "concede").map(({ claim }) => claim),
+      position: said.position,
+    });
+  }
+}
+
+/** Those who have not heard the defence vote once more. */
+export async function voteOnceMore(debate: Debate): Promise<void> {
+  const { state } = debate;
+  const answered = roundConflicts(state).filter(({ reply }) => reply !== null);
+  const unheard = liveVoters(state).filter((seat) => answered.some(({ defender }) => defender !== seat.id));
+  const spoken = await takeTurns(
+    debate,
+    `round${state.round}/vote`,
+    unheard.map((seat) => ({ seat })),
+    ({ seat }) => fitted(debate, seat.model, board(state).passages, (shown) => lastVoteTask(state, seat, shown)),
+  );
+  for (const { seat, said } of spoken) recordVote(debate, seat, said);
+}

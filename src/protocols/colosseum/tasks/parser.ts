@@ -1,0 +1,61 @@
+import { choice, flag, list, object, optionalText, text, when, wholeNumber } from "../../../prompts/fields.ts";
+import type { Task } from "../../../prompts/task.ts";
+import { lines } from "../../../prompts/text.ts";
+import { Parse, type Setup, Stakes } from "../../../record/parts.ts";
+
+const OPTIONS = list(text(60), 0, 5).catch([]);
+
+const LONGEST_PLAIN_QUESTION = 200;
+
+/** A short question that stands alone is its own best first query, and that search need not wait for the parser. */
+export function isOwnQuery({ question, follows, material }: Setup): boolean {
+  return question.length <= LONGEST_PLAIN_QUESTION && /\?$/.test(question) && !follows && material.length === 0;
+}
+
+/** Sees the question and nothing else of the user's, because its queries may go to a search service. */
+export function parseTask(setup: Setup) {
+  const { question, today, follows, material } = setup;
+  const hasMaterial = material.length > 0;
+  const shape = object({
+    type: choice(Parse.shape.type.options),
+    stakes: choice(Stakes.options, "medium"),
+    language: optionalText(8),
+    keywords: list(text(40), 3, 5),
+    axis: optionalText(100),
+    options: OPTIONS,
+    selfContained: flag,
+    changesWithTime: flag,
+    year: wholeNumber(9999),
+    ...when(hasMaterial, () => ({ aboutMaterial: flag })),
+    ...when(!isOwnQuery(setup), () => ({ searchFor: optionalText(100) })),
+    searchAgainst: optionalText(100),
+  });
+  const prompt = lines(
+    `Today is ${today}. Describe the question below with these fields:`,
+    `"type": factual, opinion, decision, technical or creative.`,
+    `"stakes": low, medium, or high when health, safety, law or much money hangs on it.`,
+    `"language": the question's language, as a code such as en or ko.`,
+    `"keywords": 3 to 5 search keywords.`,
+    `"axis": in a few words, what people could disagree on.`,
+    `"options": the possible answers of a closed question, such as ["yes","no"]; [] for an open one.`,
+    `"selfContained": true only for pure arithmetic, logic or invention, where no source could help. False for anything about the world.`,
+    `"changesWithTime": true if the right answer may differ from year to year, as prices and office holders do.`,
+    `"year": the year that it asks about, or 0 for now.`,
+    hasMaterial &&
+      `"aboutMaterial": the user attached a document or code that you cannot see. True if the question is about that, false if it is about the world.`,
+    `"searchAgainst": a short search query for evidence against the likeliest answer.`,
+    !isOwnQuery(setup) && `"searchFor": one for evidence in its favour.`,
+    follows && `It follows up this earlier question: ${follows.question}`,
+    `Question: ${question}`,
+  );
+  const system = "You prepare questions for a fact-checked debate, and never answer them. Reply with one JSON object.";
+  return {
+    name: "parse",
+    system,
+    prompt,
+    data: { question },
+    shape,
+    temperature: 0,
+    maxOutputTokens: 500,
+  } satisfies Task<unknown>;
+}

@@ -1,0 +1,113 @@
+import type { Asked, Task } from "../../prompts/task.ts";
+import { failureEvents } from "../../prompts/task.ts";
+import { RunError } from "../../record/errors.ts";
+import { note } from "../../record/notes.ts";
+import type { Draft } from "../../record/parts.ts";
+import { type SeatState, type State, sourceOf } from "../../record/state.ts";
+import { blindTally, declaredStance } from "../../referee/stances.ts";
+import { CANNOT_TELL } from "../../referee/text/labels.ts";
+import { type Debate, emitAll, warn } from "../debate.ts";
+import { styleOf } from "../styles/style.ts";
+import { OWN_CLAIMS, type SpokenBallot, stanceIn } from "./ballot.ts";
+import { type SpokenClaim, spelledOut } from "./claims.ts";
+
+/** A seat that fails abstains from then on. One that the budget stopped keeps its ballot. */
+function excuse(debate: Debate, seat: SeatState, asked: Asked<unknown>): void {
+  const name = seat.persona ? `${seat.model} (${seat.persona})` : seat.model;
+  if (asked.limit || !seat.votes) emitAll(debate, failureEvents("witness", asked));
+  else warn(debate, note("seat-lost", name, asked.error ?? ""));
+  if (!asked.limit || seat.stance === null) debate.emit({ type: "seat-lost", seat: seat.id });
+}
+
+/** Has several seats speak at once, and hands back what was said in the order of the seats. */
+export async function takeTurns<Turn extends { seat: SeatState }, T>(
+  debate: Debate,
+  key: string,
+  turns: Turn[],
+  taskFor: (turn: Turn) => Task<T>,
+): Promise<(Turn & { said: T })[]> {
+  const replies = await Promise.all(
+    turns.map(async (turn) => ({
+      turn,
+      asked: await debate.ask(`${key}/${turn.seat.id}`, turn.seat.model, taskFor(turn)),
+    })),
+  );
+  return replies.flatMap(({ turn, asked }) => {
+    if (asked.value === null) excuse(debate, turn.seat, asked);
+    return asked.value === null ? [] : [{ ...turn, said: asked.value }];
+  });
+}
+
+/** Citations come from the record alone, so those that a model types into its sentence are taken out. */
+export function withoutTypedCitations(state: State, text: string): string {
+  const isOwn = (words: string) =>
+    [state.setup.question, ...state.passages.map((passage) => passage.text)].some((known) => known.includes(words));
+  const bare = text
+    .replace(/(^|\s)[[(](?:[PFC]\d+[,;\s]*)+[\])]|\s\[\d{1,2}\](?=[.,;]|$)/g, "")
+    .replace(/https?:\/\/[^\s<>"')\]]*[^\s<>"')\].,;]/gi, (url) => (isOwn(url) ? url : "[link removed]"));
+  // A guided model writes "according to P1", which tells the reader nothing.
+  const isId = (word: string) => styleOf(state).guided && !isOwn(word) && state.passages.some(({ id }) => id === word);
+  return bare.replace(/\bP\d+\b/g, (word) => (isId(word) ? `“${sourceOf(state, word).title}”` : word)).trim() || text;
+}
+
+export function recordClaim(debate: Debate, speaker: string, side: string | null, said: SpokenClaim): string {
+  const { state } = debate;
+  const spoken = spelledOut(state, said);
+  const id = `C${state.claims.length + 1}`;
+  const byReason = state.parse?.selfContained ?? true;
+  const kind = spoken.kind ?? (byReason ? "reasoning" : "fact");
+  const text = withoutTypedCitations(state, spoken.text);
+  debate.emit({
+    type: "claimed",
+    claim: { id, speaker, round: state.round, text, kind, cited: spoken.passages ?? [], side },
+  });
+  return id;
+}
+
+/** The stance that a turn ends on. */
+export function endingStance(state: State, seat: SeatState, said: SpokenBallot): string {
+  return stanceIn(said) ?? declaredStance(state, seat) ?? CANNOT_TELL;
+}
+
+export function recordVote(
+  debate: Debate,
+  seat: SeatState,
+  said: SpokenBallot,
+  turn: { claims?: string[]; conceded?: string[]; position?: string } = {},
+): void {
+  if (!seat.votes) return;
+  const { state } = debate;
+  const named =
+    said.because === OWN_CLAIMS ? (turn.claims ?? []) : said.because && said.because !== "none" ? [said.because] : [];
+  const conceded = state.claims.filter(({ id }) => turn.conceded?.includes(id));
+  debate.emit({
+    type: "voted",
+    vote: {
+      round: state.round,
+      seat: seat.id,
+      stance: endingStance(state, seat, said),
+      position: turn.position ? withoutTypedCitations(state, turn.position) : null,
+      // To concede a point is to name it.
+      because: [...named, ...conceded.map(({ id }) => id)],
+      error: withoutTypedCitations(state, said.error ?? "") || (conceded[0]?.text ?? ""),
+      withdraws: said.withdraw ?? [],
+      queries: said.search ? [said.search] : [],
+    },
+  });
+}
+
+export function failRun(what: string, state: State): never {
+  const causes = state.warnings.map(({ code, values }) => {
+    if (code === "cost-spent") return "the cost limit does not cover it; raise it.";
+    if (code === "time-spent") return "the time limit ran out; raise it.";
+    return ["seat-lost", "job-failed"].includes(code) ? values.at(-1) : undefined;
+  });
+  throw new RunError(`${what}: ${[...new Set(causes.filter(Boolean))].join(" ")}`);
+}
+
+/** Shows the blind drafts, all together. With none there is no debate, and no verdict. */
+export function reveal(debate: Debate, drafts: Draft[]): void {
+  if (drafts.length === 0) failRun("No model gave a usable answer", debate.state);
+  debate.emit({ type: "drafted", drafts });
+  debate.emit({ type: "revealed", tally: blindTally(debate.state) });
+}

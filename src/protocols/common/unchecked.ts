@@ -1,0 +1,111 @@
+import type { Checklist, Readings, SupportItem } from "../../checker/clerk.ts";
+import type { EventOf } from "../../record/events.ts";
+import type { Bearing, Claim } from "../../record/parts.ts";
+import { DRAFT, excerptFrom, type State } from "../../record/state.ts";
+import { textOf } from "../../record/verdict.ts";
+import { capMark, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
+import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
+import { inContext, wordingOf } from "./briefing.ts";
+
+type Checked = EventOf<"checked">;
+
+const pairOf = (claim: Claim) => JSON.stringify([claim.text, claim.passages.toSorted()]);
+
+/** What is known without asking: code's own mark, or the clerk's earlier one for the same claim and passages. */
+function knownMark(state: State, claim: Claim): (Marking & { by: "code" | "clerk" }) | null {
+  const own = markByCode(state, claim);
+  if (own) return { ...own, by: "code" };
+  const twin = state.claims.find((other) => other.markedBy === "clerk" && pairOf(other) === pairOf(claim));
+  // The twin may have been reasoning, whose figures are not checked.
+  return twin ? { ...capMark(state, claim, twin), by: "clerk" } : null;
+}
+
+function bearingFor(state: State, claim: Claim, stance: string): Bearing | undefined {
+  return claim.bearings.find((entry) => sameStance(state, entry.stance, stance))?.bearing;
+}
+
+function knownBearing(state: State, claim: Claim, stance: string): Bearing | undefined {
+  const twins = state.claims.filter(
+    (other) => other.text === claim.text && inContext(state, other) === inContext(state, claim),
+  );
+  return twins.map((twin) => bearingFor(state, twin, stance)).find(Boolean);
+}
+
+/** Everything in the state that has not been checked yet: what to ask, and how to record the answer. */
+export function gatherUnchecked(state: State) {
+  const unmarked = state.claims
+    .filter((claim) => claim.markedBy === null)
+    .map((claim) => ({ claim, known: knownMark(state, claim) }));
+  const items = new Map<string, SupportItem>();
+  for (const { claim, known } of unmarked)
+    if (!known)
+      items.set(pairOf(claim), {
+        claim: claim.text,
+        passages: claim.passages.toSorted().map((id) => excerptFrom(state, id)),
+      });
+
+  // Only a claim that may yet stand can bear on anything; the judge's are read too, in case they undercut the answer.
+  const matters = (claim: Claim) => {
+    const mark =
+      unmarked.find((entry) => entry.claim === claim)?.known?.mark ?? (claim.markedBy ? claim.mark : "supported");
+    return !state.parse?.selfContained && !claim.withdrawn && (mark === "supported" || claim.speaker === "judge");
+  };
+  const cells = state.claims
+    .filter(matters)
+    .flatMap((claim) =>
+      [...allStances(state), ...(claim.speaker === "advocate" ? [DRAFT] : [])]
+        .filter((stance) => !bearingFor(state, claim, stance))
+        .map((stance) => ({ claim, stance, known: knownBearing(state, claim, stance) })),
+    );
+  const open = cells.filter(({ known }) => !known);
+  const stances = [...new Set(open.map(({ stance }) => stance))];
+  const weighed = new Map(open.map(({ claim }) => [inContext(state, claim), wordingOf(state, claim)]));
+  const pairs = doubtfulLabels(state);
+
+  const checklist: Checklist = {
+    question: state.setup.question,
+    support: [...items.values()],
+    stances: stances.map((stance) =>
+      stance === DRAFT ? textOf(state, state.answers.at(-1)?.sentences ?? []) : stance,
+    ),
+    answers: allStances(state),
+    claims: [...weighed.values()],
+    pairs,
+  };
+
+  function mark(claim: Claim, readings: Readings | null, assumed: "supported" | "unchecked") {
+    const item = items.get(pairOf(claim));
+    const found = item && readings?.support[checklist.support.indexOf(item)];
+    if (!found && assumed === "supported")
+      return { mark: assumed, basis: claim.passages.toSorted(), by: "code" as const };
+    if (!found) return { ...markWithoutClerk(state, claim), by: "code" as const };
+    const basis = claim.passages.toSorted().filter((_, position) => found.basis.includes(position));
+    return { ...capMark(state, claim, { mark: found.mark, basis }), by: "clerk" as const };
+  }
+
+  /** With no readings, what the clerk would have said is filled in from `otherwise`. */
+  function record(
+    readings: Readings | null,
+    otherwise: { mark: "supported" | "unchecked"; bearing(claim: Claim, stance: string): Bearing },
+  ): Checked {
+    return {
+      type: "checked",
+      marks: unmarked.map(({ claim, known }) => ({
+        claim: claim.id,
+        passages: claim.passages,
+        ...(known ?? mark(claim, readings, otherwise.mark)),
+      })),
+      bearings: cells.map(({ claim, stance, known }) => ({
+        claim: claim.id,
+        stance,
+        bearing:
+          known ??
+          readings?.bearings[[...weighed.keys()].indexOf(inContext(state, claim))]?.[stances.indexOf(stance)] ??
+          otherwise.bearing(claim, stance),
+      })),
+      labels: pairs.map(([a, b], index) => ({ a, b, same: readings?.same[index] ?? false })),
+    };
+  }
+
+  return { checklist, record, isEmpty: unmarked.length + cells.length + pairs.length === 0 };
+}

@@ -1,0 +1,40 @@
+import { label, object, optionalText, text, when } from "../../prompts/fields.ts";
+import type { Task } from "../../prompts/task.ts";
+import { lines } from "../../prompts/text.ts";
+import type { State } from "../../record/state.ts";
+import { claimsOf } from "../../referee/standing.ts";
+import { IT_DEPENDS, type Judgement, juror, jurorData, weighedClaims } from "../colosseum/tasks/juror.ts";
+import { form, morePassages, opening, reminder } from "../common/briefing.ts";
+
+/**
+ * A judge among speakers who quote cannot tell "attack" from "defence", and picks passages badly. It reads the quotations that count and
+ * chooses a stance, from which its rulings follow.
+ */
+export function choiceTask(state: State, stances: string[], shown: string[]): Task<Judgement> {
+  const objection = claimsOf(state, [state.objection?.claim]);
+  const passages = [...weighedClaims(state), ...objection].flatMap(({ basis }) => basis);
+  const [only, ...rivals] = stances;
+  const prompt = lines(
+    opening(state, shown),
+    morePassages(state, passages, shown),
+    passages.length > 0 &&
+      `You are the judge. Weigh ${[...new Set(passages)].join(", ")}; a newer source may replace an older one.`,
+    rivals.length > 0 && `A stance is one of ${stances.map((stance) => JSON.stringify(stance)).join(", ")}.`,
+    rivals.length === 0 &&
+      (only === IT_DEPENDS ? "No single stance stands, so say what is unsettled." : `The answer is "${only}".`),
+    form(state, {
+      answer: "your answer, as one full sentence with no ids",
+      ...(rivals.length > 0 && { stance: "…" }),
+      wrongIf: "This is wrong if …",
+    }),
+    reminder(state),
+  );
+  const stance = when(rivals.length > 0, () => ({ stance: label(stances) }));
+  return juror(
+    "judge",
+    prompt,
+    jurorData(state, stances, shown),
+    object({ answer: text(240), ...stance, wrongIf: optionalText(240) }),
+    300,
+  );
+}
