@@ -4,13 +4,11 @@ import { z } from "zod";
 import { decode } from "../evidence/parse/decode.ts";
 import { toResult } from "../protocols/check/result.ts";
 import type { CheckReport } from "../protocols/check/result-schema.ts";
-import { loadProtocol } from "../protocols/registry.ts";
 import { messageOf, RunError, UsageError } from "../record/errors.ts";
 import { Entry } from "../record/events.ts";
 import { apply, fold } from "../record/fold.ts";
 import { FORMAT_VERSION, type State } from "../record/state.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
-import { endingOf } from "../run/journal.ts";
 import { readFinished } from "../run/stored.ts";
 import type { Store } from "../store/store.ts";
 
@@ -109,22 +107,4 @@ export async function loadRun(store: Store, idOrFile: string): Promise<LoadedRun
   if (namesFile(idOrFile)) return readPortable(idOrFile);
   const { entries, state } = await readFinished(store, idOrFile);
   return { entries, state, verdict: toResult(state) };
-}
-
-/** Stores a run that verifies, and returns its id. It gets no inputs, so it can name no model or path to open. */
-export async function importRun(store: Store, run: LoadedRun): Promise<string> {
-  const { verifyRun } = await import("../verify/verify.ts");
-  const [problem] = (await verifyRun(run)).problems;
-  if (problem)
-    throw new RunError(`The run was not imported, as it does not verify. ${problem.place}: ${problem.fault}`);
-  const { id, question } = run.state.setup;
-  const protocol = run.state.setup.protocol;
-  // Any other could pass for a path, or hide the stored runs that begin with it.
-  if (!/^[0-9a-f]{12}$/.test(id)) throw new RunError("The run was not imported, as Colosseum did not make its id.");
-  await store.create(
-    { id, protocol, question, createdAt: run.state.startedAt },
-    run.entries,
-    endingOf(run.state, await loadProtocol(protocol)),
-  );
-  return id;
 }

@@ -6,7 +6,7 @@ const hunch = (text: string) => ({ passages: [], text, kind: "reasoning" });
 
 /** An honest debater: it quotes what tells for its stance, attacks with what it finds, and concedes when it has nothing. */
 export function usualReply(script: Script, role: string, data: TaskData): Record<string, unknown> {
-  const { question = "", passages = [], items = [], stances = [] } = data;
+  const { question = "Is it so?", passages = [], items = [], stances = [] } = data;
   const sideOf = script.sideOf ?? (() => script.stance ?? "yes");
   const stance = data.seat && data.stance !== undefined ? (data.stance ?? "cannot tell") : (script.stance ?? "yes");
   const position = `The answer is ${stance}.`;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { DATA_RULE, PRIME_DIRECTIVE } from "../../src/protocols/common/briefing.ts";
+import { DATA_RULE } from "../../src/prompts/text.ts";
+import { PRIME_DIRECTIVE } from "../../src/protocols/common/briefing.ts";
 import { sourceOf } from "../../src/record/state.ts";
 import { amend, PAGES, play, selfContained } from "../support/debates.ts";
 import { AGREED, callsOf, cast, codesOf, eventsOf, fail, MIXED, nameOf, seatOf, summary } from "./support.ts";

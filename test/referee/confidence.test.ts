@@ -176,7 +176,7 @@ describe("confidence on a self-contained question", () => {
 
   test("is MEDIUM after a sustained objection, and LOW with no clerk", () => {
     const run = puzzle(["4", "4"]);
-    run.emit({ type: "objected", objection: { claim: run.hunch("advocate"), sustained: true } });
+    run.emit({ type: "objected", objection: { claim: run.hunch("advocate"), sustained: true, reason: {} } });
     expect(grade(run)).toEqual(["MEDIUM", "objection-sustained"]);
     run.emit({ type: "clerk-lost", model: "model-A" });
     expect(grade(run)).toEqual(["LOW", "clerk-unproven"]);

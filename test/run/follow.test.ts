@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { fromPortable, importRun, loadRun, toPortable } from "../../src/exports/portable.ts";
+import { importRun } from "../../src/exports/import.ts";
+import { fromPortable, loadRun, toPortable } from "../../src/exports/portable.ts";
 import { UsageError } from "../../src/record/errors.ts";
 import { verifyRun } from "../../src/verify/verify.ts";
 import { plain, reply, serve } from "../evidence/web-support.ts";

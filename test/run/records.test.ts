@@ -1,7 +1,8 @@
 import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { fromPortable, importRun, readPortable, toPortable } from "../../src/exports/portable.ts";
+import { importRun } from "../../src/exports/import.ts";
+import { fromPortable, readPortable, toPortable } from "../../src/exports/portable.ts";
 import { RunError, UsageError } from "../../src/record/errors.ts";
 import { readInputs } from "../../src/run/stored.ts";
 import { memoryStore } from "../../src/store/open.ts";
@@ -80,7 +81,7 @@ test.each([
   ["half an export", text.slice(0, 5000), UsageError, /cut off/],
   ["other JSON", "[1, 2]", UsageError, /not an exported run/],
   ["the output of --json", JSON.stringify(verdict), UsageError, /has no events.*colosseum export/],
-  ["a newer format", JSON.stringify({ ...portable, formatVersion: 2, events: 0 }), UsageError, /format 2.*Update/],
+  ["a newer format", JSON.stringify({ ...portable, formatVersion: 9, events: 0 }), UsageError, /format 9.*Update/],
   ["no events", JSON.stringify({ ...portable, events: [] }), RunError, /damaged/],
   ["an unknown event", text.replace('"type":"seated"', '"type":"bribed"'), RunError, /events\[1\]\.event\.type/],
 ])("a file that holds %s is refused in one line", async (_, content, kind, message) => {

@@ -57,13 +57,14 @@ function changed(value) {
 async function missed(file, wanted, isCaught) {
   const places = [...leaves(file)].filter(({ place }) => wanted.test(place));
   expect(places.length).toBeGreaterThan(0);
-  return places.flatMap(({ place, holder, key }) => {
+  const uncaught = [];
+  for (const { place, holder, key } of places) {
     const original = holder[key];
     holder[key] = changed(original);
-    const caught = isCaught(place);
+    if (!(await isCaught(place))) uncaught.push(place);
     holder[key] = original;
-    return caught ? [] : place;
-  });
+  }
+  return uncaught;
 }
 
 /** The file as a careful editor would leave it: hashes and top level made afresh from the edited events. */
@@ -80,7 +81,7 @@ const indexOf = (file, type) => file.events.findIndex(({ event }) => event.type 
 
 test.each(Object.keys(runs))("the %s run verifies, and reads back as it was", async (name) => {
   const run = fromPortable(exported(name), "run.json");
-  expect((await verifyRun(run))).toMatchObject({ ok: true, depth: "full", problems: [] });
+  expect(await verifyRun(run)).toMatchObject({ ok: true, depth: "full", problems: [] });
   expect((await verifyRun(run)).decisions).toBeGreaterThan(4);
   expect(run.entries).toEqual(runs[name]);
 });
@@ -104,11 +105,14 @@ describe("a plain edit", async () => {
     expect(await missed(file, /^(?!events|formatVersion)/, named)).toEqual([]);
   });
 
-  test.each(["contested", "panel"])("of any score, ballot or quotation in the %s run's events is placed", async (name) => {
-    const file = exported(name);
-    const placed = async (place) => (await complaints(file)).some((line) => line.includes(place.split(".")[0]));
-    expect(await missed(file, new RegExp(`^events.*(${SCORE_BALLOT_OR_QUOTATION.source})`), placed)).toEqual([]);
-  });
+  test.each(["contested", "panel"])(
+    "of any score, ballot or quotation in the %s run's events is placed",
+    async (name) => {
+      const file = exported(name);
+      const placed = async (place) => (await complaints(file)).some((line) => line.includes(place.split(".")[0]));
+      expect(await missed(file, new RegExp(`^events.*(${SCORE_BALLOT_OR_QUOTATION.source})`), placed)).toEqual([]);
+    },
+  );
 
   test.each([
     ["a dropped event", (file) => file.events.splice(indexOf(file, "called"), 1), /events\[\d+\]: .* its hash/],
@@ -130,7 +134,7 @@ describe("an edit with the hashes and the top level made afresh", async () => {
 
   test.each(["contested", "overturned", "panel"])(
     "is placed at any decision, ballot or passage of the %s run",
-    (name) => {
+    async (name) => {
       const file = exported(name);
       const placed = async (place) => {
         let sealed = file;
@@ -148,7 +152,7 @@ describe("an edit with the hashes and the top level made afresh", async () => {
   test("names the score, and what it should be", async () => {
     const file = exported("deadlocked");
     file.events.at(-1).event.decision.level = "HIGH";
-    expect((await complaints(resealed(file)))).toEqual([
+    expect(await complaints(resealed(file))).toEqual([
       `events[${file.events.length - 1}].event.decision.level: It says "HIGH", but the rules give "LOW".`,
     ]);
   });
@@ -178,7 +182,10 @@ test("under other rules nothing is recomputed, but an edit still shows", async (
   file.events.at(-1).event.decision.scores.final = 99;
   const older = JSON.parse(JSON.stringify(resealed(file)));
   older.confidence.reasons[0] = "As it was worded then.";
-  expect((await verifyRun(fromPortable(older, "run.json")))).toMatchObject({ ok: true, depth: "hashes", decisions: 0 });
+  expect(await verifyRun(fromPortable(older, "run.json"))).toMatchObject({ ok: true, depth: "hashes", decisions: 0 });
   older.events.at(-1).event.decision.scores.final = 100;
-  expect((await complaints(older))).toEqual([expect.stringMatching(/its hash/), expect.stringMatching(/^scores\.final: /)]);
+  expect(await complaints(older)).toEqual([
+    expect.stringMatching(/its hash/),
+    expect.stringMatching(/^scores\.final: /),
+  ]);
 });

@@ -33,7 +33,8 @@ async function verify(name: string, { online, json }: { online?: boolean; json?:
 }
 
 async function importFile(path: string): Promise<void> {
-  const { importRun, readPortable } = await import("../../exports/portable.ts");
+  const { readPortable } = await import("../../exports/portable.ts");
+  const { importRun } = await import("../../exports/import.ts");
   const run = await readPortable(path);
   await withSession({}, async ({ engine }) => void process.stdout.write(`${await importRun(engine.store, run)}\n`));
 }

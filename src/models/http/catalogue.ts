@@ -45,6 +45,7 @@ export async function lookUp<T>(
 /** An OpenAI-style list of models, with each one's context size under whichever name the server gives it. */
 export async function listModels(endpoint: Endpoint, signal: AbortSignal | undefined, path = "/models") {
   const list = await lookUp(endpoint, path, openAiList, signal);
+  endpoint.isScripted = list?.data[0]?.owned_by === "scripted";
   return (list?.data ?? []).map((details) => ({
     id: details.id,
     contextTokens:

@@ -12,8 +12,6 @@ interface Dialect {
   fitSchema?: ((schema: JsonSchema) => JsonSchema) | undefined;
   /** Its `usage.cost` is known to be in dollars. */
   reportsCost?: boolean;
-  /** It serves scripted models, which go by the task's data and not by its prompt. */
-  scripted?: boolean;
 }
 
 /** A figure that a server may leave out or garble. */
@@ -53,7 +51,8 @@ export function messagesOf({ system, prompt }: Attempt) {
 
 export function chatSender(endpoint: Endpoint, model: string, dialect: Dialect = {}): Backend["send"] {
   return async (attempt, signal) => {
-    const json = await endpoint.send("/chat/completions", bodyOf(model, attempt, dialect), signal);
+    const body = { ...bodyOf(model, attempt, dialect), ...(endpoint.isScripted && { task: attempt.data }) };
+    const json = await endpoint.send("/chat/completions", body, signal);
     const { choices: [choice] = [], usage } = chatReply.safeParse(json).data ?? {};
     if (!choice) throw new Fault("passing", `the reply holds no completion: ${JSON.stringify(json)}`);
     const { message, error, finish_reason: finish } = choice;
@@ -93,7 +92,6 @@ function bodyOf(model: string, attempt: Attempt, dialect: Dialect) {
         json_schema: { name, strict: true, schema: dialect.fitSchema?.(schema) ?? schema },
       },
     }),
-    ...(dialect.scripted && { task: attempt.data }),
     ...(attempt.lowEffort && dialect.lowEffort),
   };
 }

@@ -21,6 +21,8 @@ export interface Address extends Party {
 
 /** A server that speaks JSON. Whatever goes wrong is thrown as a `Fault`, and nothing that leaves holds the key. */
 export class Endpoint implements Party {
+  /** It lists scripted models, which go by a task's data and not by its prompt. */
+  isScripted = false;
   readonly name: string;
   readonly keyName: string;
   readonly base: URL;

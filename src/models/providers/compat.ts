@@ -55,7 +55,6 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     slots: properties?.total_slots || undefined,
     send: chatSender(endpoint, name, {
       lowEffort: llamaCpp ? { chat_template_kwargs: { enable_thinking: false } } : undefined,
-      scripted: listed?.details.owned_by === "scripted",
       fitSchema: llamaCpp || ollama ? fitToGrammar : undefined,
     }),
   };
