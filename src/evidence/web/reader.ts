@@ -11,7 +11,10 @@ import { locationOf, reliabilityOf } from "./publisher.ts";
 import { tidy, webUrl } from "./url.ts";
 
 // The package's own types describe an ES module, which it is not.
-const parseRobots = robotsParser as unknown as typeof robotsParser.default;
+const parseRobots = robotsParser as unknown as (
+  url: string,
+  text: string,
+) => { isAllowed(url: string, agent: string): boolean | undefined };
 
 const RESULT = { bytes: 10 * MB, downloadMs: 6000, parseMs: 8000, characters: 500_000 };
 const GIVEN = { bytes: 50 * MB, downloadMs: 60_000, parseMs: LIMITS.timeoutMs, characters: Infinity };
