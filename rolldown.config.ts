@@ -13,6 +13,7 @@ const UNBUNDLED = [
   "graphile-worker",
   "libsql",
   "pg",
+  "protobufjs",
   "undici",
 ];
 

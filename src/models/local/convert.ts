@@ -34,7 +34,7 @@ async function* convertTensor(reader: SafetensorsReader, { name, shape, type }: 
   const rotary = /attn_[qk]\./.test(name);
   const step = rotary ? headRows : ROWS_AT_A_TIME;
   for (let row = 0; row < rows; row += step) {
-    const weights = await reader.weights(Math.min(step, rows - row) * columns);
+    const weights = await reader.weights(Math.min(step, rows - row) * columns, "BF16");
     yield quantise(rotary ? interleaveHalves(weights, columns) : weights, type);
   }
   yield padding(tensorBytes(type, shape));
@@ -66,7 +66,8 @@ const TENSOR_NAMES = new Map([
   ["mlp.down_proj.weight", "ffn_down"],
 ]);
 
-function planTensor({ name, shape }: StoredTensor, conversion: Conversion): TensorInfo {
+function planTensor({ name, shape, type }: StoredTensor, conversion: Conversion): TensorInfo {
+  if (type !== "BF16") throw new Error(`only BF16 weights can be converted, and ${name} is ${type}`);
   const [, layer, part = name] = /^model\.layers\.(\d+)\.(.+)$/.exec(name) ?? [];
   const known = TENSOR_NAMES.get(part);
   if (!known) throw new Error(`its tensor ${name} is not part of a plain Llama model`);

@@ -1,10 +1,11 @@
-import { mkdir, open, rename, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../record/errors.ts";
-import { ModelError, type ModelSettings } from "../model.ts";
+import { ModelError } from "../model.ts";
 import { CONVERSIONS, convert } from "./convert.ts";
 import { checkDescription } from "./description.ts";
-import { type HubFile, HubRepository } from "./hub.ts";
+import { type HubFile, HubRepository, type HubSettings } from "./hub.ts";
 import { type HubName, type ModelFile, quantisationsFor, storedAs } from "./names.ts";
 import { createScratch } from "./scratch.ts";
 
@@ -28,28 +29,48 @@ interface Source {
   toGguf(download: (part: HubFile) => AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
 }
 
-export async function download(name: HubName, settings: ModelSettings, signal: AbortSignal): Promise<ModelFile> {
-  let hub: HubRepository | undefined;
-  try {
-    const repository = new HubRepository(name.repository, settings.env, signal);
-    hub = repository;
+export function download(name: HubName, settings: HubSettings, signal: AbortSignal): Promise<ModelFile> {
+  return fromHub(name.repository, settings, signal, async (hub, announce) => {
     const files = await hub.files();
     const { quantisation, parts, converts, toGguf } =
       findGguf(name, files) ?? (await findConvertible(name, files, hub));
     const stored = storedAs(name.repository, quantisation, settings.home);
-    const size = parts.reduce((sum, part) => sum + part.size, 0);
     const how = converts ? "once, converted to a smaller file as it arrives" : "once";
-    settings.notify(`Downloading ${name.repository} (${sizeText(size)}, ${how}) to ${dirname(stored.path)}`);
-    const onBytes = progressReporter(`Downloading ${name.repository}`, size, settings);
-    const gguf = toGguf((part) => repository.download(part, onBytes));
-    await writeAtomically(stored.path, gguf, settings.home);
+    const gguf = toGguf(announce(parts, how, dirname(stored.path)));
+    await store(stored.path, settings.home, async (folder) => {
+      const partial = join(folder, "download");
+      await writeFile(partial, gguf, { mode: 0o600, flush: true });
+      return partial;
+    });
     return stored;
+  });
+}
+
+/** Tells the user what is about to be downloaded, and returns the way to download each part with progress. */
+type Announce = (parts: HubFile[], how: string, folder: string) => (part: HubFile) => AsyncIterable<Uint8Array>;
+
+export async function fromHub<T>(
+  repository: string,
+  settings: HubSettings,
+  signal: AbortSignal,
+  get: (hub: HubRepository, announce: Announce) => Promise<T>,
+): Promise<T> {
+  let hub: HubRepository | undefined;
+  try {
+    const opened = new HubRepository(repository, settings.env, signal);
+    hub = opened;
+    return await get(hub, (parts, how, folder) => {
+      const size = parts.reduce((sum, part) => sum + part.size, 0);
+      settings.notify(`Downloading ${repository} (${sizeText(size)}, ${how}) to ${folder}`);
+      const onBytes = progressReporter(`Downloading ${repository}`, size, settings);
+      return (part) => opened.download(part, onBytes);
+    });
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof Error && "syscall" in error) {
       throw new ModelError(`Cannot store the model: ${error.message}. Free some space, or set COLOSSEUM_HOME.`);
     }
-    throw new DownloadError(name.repository, messageOf(error).replace(/\s+/g, " "));
+    throw new DownloadError(repository, messageOf(error).replace(/\s+/g, " "));
   } finally {
     await hub?.close();
   }
@@ -83,26 +104,22 @@ async function findConvertible(name: HubName, files: HubFile[], hub: HubReposito
   return { quantisation, parts, converts: true, toGguf };
 }
 
-/** Each writer has its own partial file, so two that race both end with a whole model. */
-async function writeAtomically(path: string, bytes: AsyncIterable<Uint8Array>, home: string): Promise<void> {
+/** Moves to `path` the file or folder that `write` made. Each writer has its own, so two can race safely. */
+export async function store(path: string, home: string, write: (folder: string) => Promise<string>): Promise<void> {
   const scratch = await createScratch(home);
   try {
-    const partial = join(scratch.path, "download");
-    const file = await open(partial, "wx", 0o600);
-    try {
-      await writeFile(file, bytes);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
+    const partial = await write(scratch.path);
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await rename(partial, path);
+    await rename(partial, path).catch((error) => {
+      // A folder cannot replace the one that a rival has put there.
+      if (!existsSync(path)) throw error;
+    });
   } finally {
     scratch.remove();
   }
 }
 
-function progressReporter(task: string, total: number, settings: ModelSettings): (bytes: number) => void {
+function progressReporter(task: string, total: number, settings: HubSettings): (bytes: number) => void {
   let lastStep = -1;
   let done = 0;
   return (bytes) => {

@@ -16,6 +16,7 @@ const listing = z.array(
   z.object({ path: z.string(), size: z.number().default(0), lfs: z.object({ oid: z.string() }).optional() }),
 );
 
+export type HubSettings = Pick<ModelSettings, "env" | "home" | "notify" | "progress">;
 export type HubFile = z.infer<typeof listing>[number];
 
 /** The hub answered, and asking again would not change its answer. */

@@ -1,20 +1,41 @@
 import { z } from "zod";
 
 const MAX_HEADER_BYTES = 16 * 2 ** 20;
-const WEIGHT_BYTES = 2;
+const BYTES = { BF16: 2, F16: 2, F32: 4, I64: 8 };
 
 const headerEntry = z.object({
-  dtype: z.string(),
+  dtype: z.enum(["BF16", "F16", "F32", "I64"]),
   shape: z.array(z.int().positive()),
   data_offsets: z.tuple([z.int(), z.int()]),
 });
 
+function checked(name: string, entry: unknown) {
+  const { data } = headerEntry.safeParse(entry);
+  if (!data) throw new Error(`its tensor ${name} is of a kind that cannot be converted`);
+  return data;
+}
+
+/** The value of each 16-bit float, which Node 20 cannot read. */
+function halfValues(fractionBits: number): Float32Array {
+  const bias = 2 ** (14 - fractionBits) - 1;
+  return Float32Array.from({ length: 2 ** 16 }, (_, bits) => {
+    const exponent = (bits & 0x7fff) >> fractionBits;
+    const fraction = (bits % 2 ** fractionBits) / 2 ** fractionBits;
+    return (bits >> 15 ? -1 : 1) * (exponent ? 1 + fraction : 2 * fraction) * 2 ** (exponent - bias);
+  });
+}
+const F16_VALUES = halfValues(10);
+const BF16_VALUES = halfValues(7);
+
 export interface StoredTensor {
   name: string;
   shape: number[];
+  type: keyof typeof BYTES;
+  /** In bytes. */
+  length: number;
 }
 
-/** Reads a bfloat16 safetensors file once, from front to back, holding only what was asked for. */
+/** Reads a safetensors file once, from front to back, holding only what was asked for. */
 export class SafetensorsReader {
   readonly #chunks: AsyncIterator<Uint8Array>;
   #rest: Uint8Array = new Uint8Array();
@@ -25,27 +46,29 @@ export class SafetensorsReader {
 
   /** The tensors, in the order in which their weights follow. */
   async header(): Promise<StoredTensor[]> {
-    const length = Number((await this.#bytes(8)).readBigUInt64LE());
+    const length = Number((await this.bytes(8)).readBigUInt64LE());
     if (length > MAX_HEADER_BYTES) throw new Error("its weights are not in safetensors format");
-    const { __metadata__, ...entries } = JSON.parse((await this.#bytes(length)).toString());
+    const { __metadata__, ...entries } = JSON.parse((await this.bytes(length)).toString());
     const tensors = Object.entries(entries)
-      .map(([name, entry]) => ({ name, ...headerEntry.parse(entry) }))
+      .map(([name, entry]) => ({ name, ...checked(name, entry) }))
       .sort((a, b) => a.data_offsets[0] - b.data_offsets[0]);
     let offset = 0;
-    for (const { name, dtype, shape, data_offsets } of tensors) {
-      if (dtype !== "BF16") throw new Error(`only BF16 weights can be converted, and ${name} is ${dtype}`);
-      const end = offset + shape.reduce((product, size) => product * size, WEIGHT_BYTES);
-      if (data_offsets[0] !== offset || data_offsets[1] !== end) throw new Error(`${name} is misplaced in its file`);
-      offset = end;
-    }
-    return tensors;
+    return tensors.map(({ name, dtype, shape, data_offsets: [from, to] }) => {
+      const length = shape.reduce((product, size) => product * size, BYTES[dtype]);
+      if (from !== offset || to !== from + length) throw new Error(`${name} is misplaced in its file`);
+      offset = to;
+      return { name, shape, type: dtype, length };
+    });
   }
 
-  async weights(count: number): Promise<Float32Array> {
-    const halves = new Uint16Array((await this.#bytes(count * WEIGHT_BYTES)).buffer);
-    const bits = new Uint32Array(count);
-    for (let i = 0; i < count; i++) bits[i] = (halves[i] as number) << 16;
-    return new Float32Array(bits.buffer);
+  async weights(count: number, type: Exclude<StoredTensor["type"], "I64">): Promise<Float32Array> {
+    const { buffer } = await this.bytes(count * BYTES[type]);
+    if (type === "F32") return new Float32Array(buffer);
+    const halves = new Uint16Array(buffer);
+    const values = type === "F16" ? F16_VALUES : BF16_VALUES;
+    const weights = new Float32Array(count);
+    for (let i = 0; i < count; i++) weights[i] = values[halves[i] as number] as number;
+    return weights;
   }
 
   /** Drives the source to its end, which is where a download checks its checksum. */
@@ -53,7 +76,7 @@ export class SafetensorsReader {
     if (this.#rest.length > 0 || !(await this.#chunks.next()).done) throw new Error("its weights file is too long");
   }
 
-  async #bytes(count: number): Promise<Buffer> {
+  async bytes(count: number): Promise<Buffer> {
     const bytes = Buffer.allocUnsafeSlow(count);
     for (let filled = 0; filled < count; ) {
       if (this.#rest.length === 0) {
