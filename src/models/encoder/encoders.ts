@@ -7,7 +7,7 @@ import { parseHubName } from "../local/names.ts";
 import { ModelError } from "../model.ts";
 import { checkConfig, FILES } from "./config.ts";
 import { EncoderProcess } from "./process.ts";
-import { findRuntime } from "./runtime.ts";
+import { findRuntime, installRuntime } from "./runtime.ts";
 
 export const RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2";
 export const EMBEDDER = "intfloat/e5-small-v2";
@@ -87,22 +87,29 @@ export async function openEntailer(name: string, settings: HubSettings, signal?:
   };
 }
 
-/** Whether opening it would download no model. */
-export const isStored = (name: string, settings: Pick<HubSettings, "home">) => existsSync(folderOf(name, settings));
+/** Whether opening it would download nothing. */
+export const isStored = (name: string, settings: Pick<HubSettings, "home">) =>
+  existsSync(folderOf(name, settings)) && findRuntime(settings.home) !== undefined;
 
 const folderOf = (name: string, { home }: Pick<HubSettings, "home">) =>
   join(home, "models", parseHubName(name).repository, FORMAT);
 
-/** By folder: all the runs of a process share an encoder. */
-const running = new Map<string, EncoderProcess>();
+/** By folder: all the runs of a process share an encoder, and its download. */
+const opened = new Map<string, Promise<EncoderProcess>>();
 
-async function open(name: string, settings: HubSettings, signal = new AbortController().signal) {
+function open(name: string, settings: HubSettings, signal = new AbortController().signal): Promise<EncoderProcess> {
   const folder = folderOf(name, settings);
-  // Before the download, which would be wasted if nothing could run it.
-  const runtime = await findRuntime();
+  const opening = opened.get(folder) ?? obtain(name, folder, settings, signal);
+  opened.set(folder, opening);
+  opening.catch(() => opened.delete(folder));
+  return opening;
+}
+
+async function obtain(name: string, folder: string, settings: HubSettings, signal: AbortSignal) {
+  if (!isStored(name, settings) && /^(1|on|yes|true)$/i.test(settings.env.HF_HUB_OFFLINE ?? ""))
+    throw new ModelError(`Cannot get ${name}: HF_HUB_OFFLINE is set.`);
+  // The runtime first, since the download would be wasted if nothing could run it.
+  const runtime = findRuntime(settings.home) ?? (await installRuntime(settings, signal));
   if (!existsSync(folder)) await (await import("./download.ts")).downloadEncoder(name, folder, settings, signal);
-  const threads = Math.min(MOST_THREADS, availableParallelism());
-  const encoder = running.get(folder) ?? new EncoderProcess(runtime, folder, threads);
-  running.set(folder, encoder);
-  return encoder;
+  return new EncoderProcess(runtime, folder, Math.min(MOST_THREADS, availableParallelism()));
 }

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
 import PQueue from "p-queue";
+import { packagePath } from "../../common/package-path.ts";
 import { firstLine } from "../local/library.ts";
 import { ModelError } from "../model.ts";
 
@@ -10,8 +10,6 @@ export type Texts = [first: string, second?: string];
 export type Outputs = number[][][];
 export type Reply = { outputs: Outputs } | { cause: string };
 
-// It must be JavaScript. This path is right from both src/ and dist/.
-const SCRIPT = fileURLToPath(new URL("../../../dist/models/encoder/child.js", import.meta.url));
 const IDLE_MS = 10 * 60_000;
 
 /** Runs an encoder in a child process, which starts when it is needed, and ends with this one or when long idle. */
@@ -36,7 +34,7 @@ export class EncoderProcess {
   async #ask(texts: Texts): Promise<Outputs> {
     clearTimeout(this.#idle);
     // Left to itself, the runtime reports its use to its makers.
-    this.#child ??= fork(SCRIPT, this.#arguments, {
+    this.#child ??= fork(packagePath("dist/models/encoder/child.js"), this.#arguments, {
       env: { ORT_DISABLE_TELEMETRY: "1" },
       execArgv: [],
       stdio: "ignore",

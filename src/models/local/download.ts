@@ -16,8 +16,8 @@ const TEMPLATE_FILE = "chat_template.jinja";
 export class DownloadError extends ModelError {
   readonly reason: string;
 
-  constructor(repository: string, reason: string) {
-    super(`Cannot get ${repository}: ${reason}. Check the name, the network and HF_TOKEN, or use local:FILE.gguf.`);
+  constructor(repository: string, reason: string, cure: string) {
+    super(`Cannot get ${repository}: ${reason}. Check the name, the network and HF_TOKEN${cure}.`);
     this.reason = reason;
   }
 }
@@ -30,20 +30,26 @@ interface Source {
 }
 
 export function download(name: HubName, settings: HubSettings, signal: AbortSignal): Promise<ModelFile> {
-  return fromHub(name.repository, settings, signal, async (hub, announce) => {
-    const files = await hub.files();
-    const { quantisation, parts, converts, toGguf } =
-      findGguf(name, files) ?? (await findConvertible(name, files, hub));
-    const stored = storedAs(name.repository, quantisation, settings.home);
-    const how = converts ? "once, converted to a smaller file as it arrives" : "once";
-    const gguf = toGguf(announce(parts, how, dirname(stored.path)));
-    await store(stored.path, settings.home, async (folder) => {
-      const partial = join(folder, "download");
-      await writeFile(partial, gguf, { mode: 0o600, flush: true });
-      return partial;
-    });
-    return stored;
-  });
+  return fromHub(
+    name.repository,
+    settings,
+    signal,
+    async (hub, announce) => {
+      const files = await hub.files();
+      const { quantisation, parts, converts, toGguf } =
+        findGguf(name, files) ?? (await findConvertible(name, files, hub));
+      const stored = storedAs(name.repository, quantisation, settings.home);
+      const how = converts ? "once, converted to a smaller file as it arrives" : "once";
+      const gguf = toGguf(announce(parts, how, dirname(stored.path)));
+      await store(stored.path, settings.home, async (folder) => {
+        const partial = join(folder, "download");
+        await writeFile(partial, gguf, { mode: 0o600, flush: true });
+        return partial;
+      });
+      return stored;
+    },
+    ", or use local:FILE.gguf",
+  );
 }
 
 /** Tells the user what is about to be downloaded, and returns the way to download each part with progress. */
@@ -54,6 +60,7 @@ export async function fromHub<T>(
   settings: HubSettings,
   signal: AbortSignal,
   get: (hub: HubRepository, announce: Announce) => Promise<T>,
+  otherCure = "",
 ): Promise<T> {
   let hub: HubRepository | undefined;
   try {
@@ -70,7 +77,7 @@ export async function fromHub<T>(
     if (error instanceof Error && "syscall" in error) {
       throw new ModelError(`Cannot store the model: ${error.message}. Free some space, or set COLOSSEUM_HOME.`);
     }
-    throw new DownloadError(repository, messageOf(error).replace(/\s+/g, " "));
+    throw new DownloadError(repository, messageOf(error).replace(/\s+/g, " "), otherCure);
   } finally {
     await hub?.close();
   }
