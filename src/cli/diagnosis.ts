@@ -6,7 +6,7 @@ import { modelSettings, webSettings } from "../run/settings.ts";
 
 const STRONGER = [
   "Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY. One OPENROUTER_API_KEY seats all three families.",
-  "Or install an agent CLI that you subscribe to (claude, codex, gemini or copilot), and log in.",
+  "Or install an agent CLI that you subscribe to (claude, codex or copilot), and log in.",
   "Or stay on this machine: install Ollama and run `ollama pull qwen3:8b`, or name a larger embedded model with -m local:OWNER/REPO.",
 ];
 

@@ -11,6 +11,8 @@ export interface Query {
   lang: string;
   /** The most excerpts to return. */
   limit: number;
+  /** Services that cost money are left out. */
+  mustBeFree?: boolean;
   /** Documents that must not be found, and no copy of them either. */
   except?: Pick<Origin, "location" | "sketch">[];
 }
@@ -21,6 +23,8 @@ export interface Evidence {
   readonly services: string[];
   /** How many of the user's own documents are searched. */
   readonly documents: number;
+  /** The most that one search can cost. */
+  readonly worstCostUsd?: number | undefined;
   /** Starts loading what a first search needs. */
   prepare?(): void;
   /** Rejects only when aborted: a failed service or page is part of the result. */

@@ -43,6 +43,7 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
   return {
     services: webs.flatMap((web) => web.services),
     documents: held.length + (index?.documents ?? 0),
+    worstCostUsd: webs[0]?.worstCostUsd,
     prepare() {
       for (const web of webs) web.prepare?.();
     },
@@ -51,7 +52,12 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
       const found = await Promise.all(webs.map((web) => web.search(query, signal)));
       const pages = withoutNeedlessSnippets(found.flatMap((findings) => findings.pages));
       const ranked = await (options.ranker ?? rankByWords)(query, [...collections, ...pages.map(collectionOf)]);
-      return { excerpts: selectExcerpts(ranked, query.limit), failures: found.flatMap(({ failures }) => failures) };
+      return {
+        excerpts: selectExcerpts(ranked, query.limit),
+        failures: found.flatMap(({ failures }) => failures),
+        costUsd: found[0]?.costUsd,
+        unsureUsd: found[0]?.unsureUsd,
+      };
     },
     async close() {
       index?.close();
@@ -60,9 +66,10 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
   };
 }
 
-async function openWebs({ services, search, web }: EvidenceOptions): Promise<Web[]> {
+/** The named services come first. Only they can cost money. */
+async function openWebs({ services, search, web, notify }: EvidenceOptions): Promise<Web[]> {
   const webs: Web[] = [];
-  if (services.length > 0) webs.push((await import("./web/web.ts")).openWeb(services, web));
+  if (services.length > 0) webs.push((await import("./web/web.ts")).openWeb(services, { ...web, notify }));
   if (search) webs.push((await import("./own-search.ts")).openOwnSearch(search, web));
   return webs;
 }

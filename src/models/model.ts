@@ -1,5 +1,7 @@
 import type { TaskData } from "../prompts/task-data.ts";
 
+export type Effort = "low" | "medium" | "high";
+
 export interface ModelRequest {
   /** The role's name, such as `draft`. It is sent as the schema's name. */
   name: string;
@@ -13,6 +15,10 @@ export interface ModelRequest {
   /** Room for the reply alone; a back end adds its own allowance for thinking. */
   maxOutputTokens: number;
   seed: number;
+  /** How many leading characters of `prompt` other turns have too. With the system text, they may be cached. */
+  shared?: number | undefined;
+  /** How hard a model that thinks may do so. Default: low. */
+  effort?: Effort | undefined;
 }
 
 export interface Tokens {
@@ -28,6 +34,14 @@ export interface ModelReply extends Tokens {
   temperature: number | null;
   /** The reply hit a length limit. */
   cutOff: boolean;
+}
+
+/** Lets a caller keep count of tries that it would otherwise never hear of. */
+export interface TryWatcher {
+  /** A try brought no reply, but may have been billed. */
+  lost(): void;
+  /** Another try is about to start. Throwing ends the call. */
+  retrying(): void;
 }
 
 export interface Model {
@@ -46,9 +60,9 @@ export interface Model {
   /** Prompt and reply together. */
   readonly contextTokens: number;
   /** The most that a call of this size can cost, thinking included; null unless `metered`. */
-  worstCostUsd(tokens: Tokens): number | null;
+  worstCostUsd(tokens: Tokens, effort?: Effort): number | null;
   /** Retries passing faults itself. Rejects with a `ModelError`, or with the signal's reason. */
-  complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
+  complete(request: ModelRequest, signal: AbortSignal, tries?: TryWatcher): Promise<ModelReply>;
   close?(): Promise<void>;
 }
 
@@ -75,4 +89,11 @@ export interface ModelSettings {
 /** A call failed for good. The message is one line with the cause and the cure, and holds no key. */
 export class ModelError extends Error {
   override name = "ModelError";
+  /** `request`: the model is there, but will not take this one. `silence`: it never answered. `outage`: all else. */
+  readonly kind: "request" | "silence" | "outage";
+
+  constructor(message: string, kind: ModelError["kind"] = "outage") {
+    super(message);
+    this.kind = kind;
+  }
 }

@@ -5,6 +5,7 @@ import type { Model, ModelReply, ModelRequest } from "./model.ts";
 import { oneLine } from "./one-line.ts";
 import { isObject, type JsonSchema, schemaOf } from "./schema.ts";
 import { estimatePromptTokens } from "./tokens.ts";
+import { reasonWithheld } from "./withheld.ts";
 
 export interface Answer<T> {
   value: T | null;
@@ -42,7 +43,8 @@ export async function askFor<T>(
       const reading = await read(reply, shape, next.schema);
       if ("value" in reading) return { value: reading.value, error: null, replies };
       if (replies.length === 2) {
-        const sample = reply.text.trim() && ` (it began "${oneLine(reply.text, 80)}")`;
+        const sample =
+          reply.text.trim() && !reasonWithheld(reply.text) ? ` (it began "${oneLine(reply.text, 80)}")` : "";
         return failure(
           `${model.id} gave no usable reply in two tries: ${reading.problem}${sample}. Try another model.`,
         );
@@ -68,6 +70,8 @@ function secondTry(first: ModelRequest, problem: string, cutOff: boolean, contex
 
 async function read<T>(reply: ModelReply, shape: z.ZodType<T>, schema: JsonSchema): Promise<Reading<T>> {
   if (reply.text.length > MAX_REPLY_CHARACTERS) return { problem: "it was far too long" };
+  const refusal = reasonWithheld(reply.text);
+  if (refusal) return { problem: `the provider withheld it (${oneLine(refusal, 240)})` };
   const { objects, prose, unfinished } = findObjects(reply.text);
   // At the length limit only a lone, closed object is surely the answer: amid prose it may be a first sketch.
   const alone = objects.length === 1 && prose.replace(/```(json)?/g, "").trim() === "";

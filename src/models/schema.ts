@@ -35,6 +35,10 @@ export function relaxSchema(schema: JsonSchema, refused: (keyword: string, value
   });
 }
 
+export function withoutLengths(schema: JsonSchema): JsonSchema {
+  return relaxSchema(schema, (keyword) => /^(min|max)Length$/.test(keyword));
+}
+
 /** llama.cpp and Ollama unroll a length limit into grammar rules, and refuse a grammar with too many. */
 export function fitToGrammar(schema: JsonSchema): JsonSchema {
   return relaxSchema(schema, (keyword, value) => keyword === "maxLength" && Number(value) > 1000);

@@ -1,8 +1,8 @@
+import { HOSTED, type HostedName, keyNameOf } from "../common/providers.ts";
 import { messageOf, UsageError } from "../record/errors.ts";
 import { familyOf } from "./cli/family.ts";
 import type { ModelSettings } from "./model.ts";
 import { openModel } from "./open.ts";
-import { HOSTED, type HostedName, keyNameOf } from "./providers/hosted.ts";
 import { installedModels, OllamaAbsent } from "./providers/ollama.ts";
 
 export interface ModelCheck {

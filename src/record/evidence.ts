@@ -35,5 +35,9 @@ export const Retrieval = z.object({
   excerpts: z.array(Excerpt),
   /** One line for each search service that failed: its name, the cause and the cure. */
   failures: z.array(z.string()),
+  /** What it cost on a model's key. */
+  costUsd: z.number().optional(),
+  /** The most that requests which got no reply may have cost. */
+  unsureUsd: z.number().optional(),
 });
 export type Retrieval = z.infer<typeof Retrieval>;

@@ -1,5 +1,6 @@
+import { HOSTED, type HostedName } from "../common/providers.ts";
 import type { ModelSettings } from "../models/model.ts";
-import { connect as connectHosted, HOSTED, type HostedName } from "../models/providers/hosted.ts";
+import { connect as connectHosted } from "../models/providers/hosted.ts";
 import { connect as connectOllama } from "../models/providers/ollama.ts";
 import { UsageError } from "../record/errors.ts";
 

@@ -128,7 +128,7 @@ describe("requests and results", () => {
     });
   });
 
-  test("Wikipedia: reads articles on the topics once, in the query's language, with the operator's contact", async () => {
+  test("Wikipedia: searches for each query, and reads an article once, in the query's language, with the operator's contact", async () => {
     const { origin, seen } = await serve((response, request) => {
       const parameters = request.url.searchParams;
       const search = [
@@ -144,8 +144,8 @@ describe("requests and results", () => {
       env: { COLOSSEUM_CONTACT: "ops@example.org" },
       baseUrls: { wikipedia: `${origin}/{lang}` },
     });
-    for (const outward of ["one", "two"]) {
-      const { pages } = await web.search(query({ outward, topics: ["조석", '-insource:"달"'], lang: "ko-KR" }), NEVER);
+    for (const outward of ['조석 -insource:"달"', "밀물 썰물"]) {
+      const { pages } = await web.search(query({ outward, topics: ["바다"], lang: "ko-KR" }), NEVER);
       expect(pages).toMatchObject([
         {
           location: encodeURI(`${origin}/ko/wiki/조석_현상`),
@@ -161,6 +161,8 @@ describe("requests and results", () => {
       "조석 OR insource OR 달",
       null,
       null,
+      "밀물 썰물",
+      "밀물 OR 썰물",
     ]);
     expect(seen[0]).toMatchObject({
       url: { pathname: "/ko/w/api.php" },

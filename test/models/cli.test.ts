@@ -171,6 +171,16 @@ test("gemini reads commented settings and its own .env, gets each @ escaped, and
   expect(runs()[0]?.env).not.toHaveProperty("OTHER_KEY");
 });
 
+test("gemini's Google sign-in sits only with a licence's project", async () => {
+  const machine = scratchMachine();
+  imitate(machine, "gemini");
+  machine.write(".gemini/settings.json", '{ "security": { "auth": { "selectedType": "oauth-personal" } } }');
+  machine.write(".gemini/oauth_creds.json", "{}");
+  await expect(openCli("gemini", machine.settings)).rejects.toThrow(/no longer serves personal Google accounts/);
+  machine.settings.env.GOOGLE_CLOUD_PROJECT = "ours";
+  expect((await openCli("gemini", machine.settings)).billing).toBe("subscription");
+});
+
 test("a CLI that is pointed at a cloud platform names that as the one who gets the text", async () => {
   const machine = scratchMachine({ GOOGLE_GENAI_USE_VERTEXAI: "true", GOOGLE_VERTEX_BASE_URL: "https://gate.example" });
   imitate(machine, "gemini");

@@ -56,7 +56,7 @@ const chatReply = (text, finish) => completion(text, { finish });
 describe.each([
   ["openai", (reply) => chatApi(listOf("gpt-6.1-sol"), reply), chatReply, "length"],
   ["openrouter", (reply) => chatApi(listOf("anthropic/claude-sonnet-5.5"), reply), chatReply, "length"],
-  ["nim", (reply) => chatApi(listOf("openai/gpt-oss-120b"), reply), chatReply, "length"],
+  ["nim", (reply) => chatApi(listOf("nvidia/nemotron-3-ultra-550b-a55b"), reply), chatReply, "length"],
   ["compat", (reply) => chatApi(listOf("m"), reply), chatReply, "length"],
   ["anthropic", claudeApi, claudeReply, "max_tokens"],
   ["google", geminiApi, geminiReply, "MAX_TOKENS"],
@@ -184,8 +184,8 @@ describe("Google", () => {
     const config = last().body.generationConfig;
     expect(last().headers["x-goog-api-key"]).toBe(KEY);
     expect(config).toMatchObject({ maxOutputTokens: 4296, thinkingConfig: { thinkingLevel: "low" } });
-    expect(config.responseSchema.properties.stance.enum).toEqual(["yes", "no"]);
-    expect(JSON.stringify(config)).not.toMatch(/additionalProperties|temperature/);
+    expect(config.responseJsonSchema.properties).toMatchObject({ score: { maximum: 10 }, notes: { maxItems: 3 } });
+    expect(JSON.stringify(config)).not.toMatch(/"(responseSchema|maxLength|temperature)"/);
     expect(reply.costUsd).toBeGreaterThan(0);
     expect(model.contextTokens).toBe(1_048_576);
   });

@@ -25,16 +25,19 @@ export class Client {
   #notBefore = 0;
   /** The service asked for a longer wait than a run can afford, so until then it is not called. */
   #rest: { until: number; fault: Fault } | undefined;
+  #notify: ((message: string) => void) | undefined;
 
-  constructor(service: Service, network: Network) {
+  constructor(service: Service, network: Network, notify?: (message: string) => void) {
+    this.#notify = notify;
     this.service = service;
     this.#network = network;
     this.#queue = new PQueue({ concurrency: service.pace.atOnce });
     this.#calls = service.pace.calls;
   }
 
-  asker(signal: AbortSignal): Ask {
-    return (call) => this.#queue.add(() => this.#ask(call, signal), { signal });
+  /** `onLost` hears of each search that was sent and got no reply. */
+  asker(signal: AbortSignal, onLost = () => {}): Ask {
+    return (call) => this.#queue.add(() => this.#ask(call, signal, onLost), { signal });
   }
 
   /** The service's name, the cause and the cure. */
@@ -47,7 +50,7 @@ export class Client {
     return `${label}: ${oneLine(cause).slice(0, 240).replace(/\.$/, "")}. ${cure}.`;
   }
 
-  async #ask(call: Call, signal: AbortSignal): Promise<unknown> {
+  async #ask(call: Call, signal: AbortSignal, onLost: () => void): Promise<unknown> {
     for (let attempt = 1; ; attempt++) {
       await this.#awaitTurn(signal);
       try {
@@ -59,7 +62,10 @@ export class Client {
       } catch (error) {
         signal.throwIfAborted();
         const fault = error instanceof Fault ? error : undefined;
-        if (error instanceof TooSlow || fault?.transient === false) throw error;
+        // Another try could be billed again, past what the run has set aside.
+        const mayBeBilled = !fault && call.json !== undefined && this.service.worstCostUsd !== undefined;
+        if (mayBeBilled) onLost();
+        if (mayBeBilled || error instanceof TooSlow || fault?.transient === false) throw error;
         const delay = fault?.delayMs ?? 250 * attempt;
         if (fault && delay > MAX_DELAY_MS) {
           this.#rest = { until: performance.now() + Math.min(delay, MAX_REST_MS), fault };
@@ -79,13 +85,22 @@ export class Client {
       this.#starts = this.#starts.filter((start) => start > now - perMs);
       const free = Math.max(this.#notBefore, (this.#starts.at(-this.#calls) ?? -Infinity) + perMs);
       if (free <= now) break;
+      if (free - now > MAX_DELAY_MS) this.#explainWait();
       await sleep(free - now, undefined, { signal });
     }
     this.#starts.push(performance.now());
   }
 
+  /** Said once. */
+  #explainWait(): void {
+    const { label, pace, paceAdvice } = this.service;
+    if (paceAdvice)
+      this.#notify?.(`Waiting for ${label}, which allows ${pace.calls} requests a minute. ${paceAdvice}.`);
+    this.#notify = undefined;
+  }
+
   #send({ url, headers, json }: Call, signal: AbortSignal): Promise<Reply> {
-    return within(REQUEST_MS, signal, async (deadline) => {
+    return within(this.service.requestMs ?? REQUEST_MS, signal, async (deadline) => {
       const response = await this.#network.send(url, {
         signal: deadline,
         // The address comes from the user's settings.

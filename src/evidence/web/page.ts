@@ -23,4 +23,12 @@ export interface WebSettings {
   reliability: Record<string, Reliability>;
   /** For the download of one page. */
   pageTimeoutMs?: number;
+  notify?(message: string): void;
+}
+
+/** Cuts at a line's end, as half a sentence may say something else. */
+export function shortened(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const end = text.lastIndexOf("\n", limit);
+  return text.slice(0, end > 0 ? end : limit);
 }

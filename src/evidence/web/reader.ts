@@ -6,7 +6,7 @@ import { looksPrivate, RefusedAddress, resolvesPrivately } from "./address.ts";
 import { ROBOT_NAME } from "./agent.ts";
 import { Memo } from "./memo.ts";
 import { type Network, readBody, within } from "./network.ts";
-import type { Page, WebSettings } from "./page.ts";
+import { type Page, shortened, type WebSettings } from "./page.ts";
 import { locationOf, reliabilityOf } from "./publisher.ts";
 import { tidy, webUrl } from "./url.ts";
 
@@ -133,11 +133,4 @@ function formatOf(contentType: string, url: URL): Format {
   if (type === "text/html" || type === "application/xhtml+xml" || type === "") return "html";
   if (type.startsWith("text/") || type === "application/json") return "text";
   throw new Error(`it is ${type.replace(/[^\w/+.-]/g, "").slice(0, 80)}, not HTML, PDF, DOCX or text`);
-}
-
-/** Cuts at a line's end, as half a sentence may say something else. */
-function shortened(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  const end = text.lastIndexOf("\n", limit);
-  return text.slice(0, end > 0 ? end : limit);
 }

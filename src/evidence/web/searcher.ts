@@ -3,7 +3,7 @@ import type { Query } from "../evidence.ts";
 import { dayOf } from "../parse/date.ts";
 import { MB } from "../parse/job.ts";
 import { warmParsers } from "../parse/parse.ts";
-import { oneLine, titleOf } from "../parse/text.ts";
+import { oneLine, paragraphs, titleOf } from "../parse/text.ts";
 import { RefusedAddress } from "./address.ts";
 import { Client } from "./client.ts";
 import { Memo } from "./memo.ts";
@@ -11,7 +11,7 @@ import { Network } from "./network.ts";
 import type { Page, WebSettings } from "./page.ts";
 import { reliabilityOf } from "./publisher.ts";
 import { Reader } from "./reader.ts";
-import type { Hit, Service, Terms } from "./services/service.ts";
+import { Fault, type Hit, type Service, type Terms } from "./services/service.ts";
 import { type Read, withoutSlowPages } from "./slow-pages.ts";
 import { tidy, webUrl } from "./url.ts";
 
@@ -26,6 +26,15 @@ export interface Findings {
   /** In the order of the services, then of each one's ranking. */
   pages: Page[];
   failures: string[];
+  costUsd?: number;
+  unsureUsd?: number;
+}
+
+/** What one search has spent, and the reads that it has started, as some may outlast it. */
+interface Outlay {
+  costUsd: number;
+  unsureUsd: number;
+  reads: Promise<Page>[];
 }
 
 /** Asks each service, and reads the pages behind its first results. */
@@ -42,10 +51,10 @@ export class Searcher {
     this.#settings = settings;
     this.#network = new Network(settings.env);
     this.#reader = new Reader(this.#network, settings);
-    this.#clients = services.map((service) => new Client(service, this.#network));
+    this.#clients = services.map((service) => new Client(service, this.#network, settings.notify));
   }
 
-  async search({ outward, topics, lang }: Omit<Query, "text" | "limit">, outer: AbortSignal): Promise<Findings> {
+  async search({ outward, lang, mustBeFree }: Omit<Query, "text" | "limit">, outer: AbortSignal): Promise<Findings> {
     outer.throwIfAborted();
     const controller = new AbortController();
     const signal = AbortSignal.any([outer, controller.signal]);
@@ -53,29 +62,43 @@ export class Searcher {
     setMaxListeners(0, signal);
     this.#running.add(controller);
     if (this.#clients.some(({ service }) => !service.givesText)) warmParsers(signal);
-    const reads: Promise<Page>[] = [];
-    const all = await Promise.all(
-      this.#clients.map((client) =>
-        this.#searchWith(client, client.service.termsOf({ outward, topics, lang }), signal, reads).then(
-          (pages) => ({ pages, failures: [] }),
-          (error) => ({ pages: [], failures: [client.failureLine(error)] }),
-        ),
-      ),
-    );
+    const outlay: Outlay = { costUsd: 0, unsureUsd: 0, reads: [] };
+    const searchWith = async (client: Client): Promise<Findings> => {
+      try {
+        if (mustBeFree && client.service.worstCostUsd)
+          throw new Fault("the cost limit leaves no room for more of its searches", "Raise the limit");
+        const terms = client.service.termsOf({ outward, lang });
+        return { pages: await this.#searchWith(client, terms, signal, outlay), failures: [] };
+      } catch (error) {
+        return { pages: [], failures: [client.failureLine(error)] };
+      }
+    };
+    const askAll = (fallbacks: boolean) =>
+      Promise.all(this.#clients.filter(({ service }) => Boolean(service.isFallback) === fallbacks).map(searchWith));
+    const all = await askAll(false);
+    if (all.every(({ failures }) => failures.length > 0)) all.push(...(await askAll(true)));
+    const { reads, costUsd, unsureUsd } = outlay;
     // A slow page is read on, so that a later search finds it in the cache.
     void Promise.allSettled(reads).then(() => this.#running.delete(controller));
     signal.throwIfAborted();
-    return { pages: distinct(all.flatMap(({ pages }) => pages)), failures: all.flatMap(({ failures }) => failures) };
+    return {
+      pages: distinct(all.flatMap(({ pages }) => pages)),
+      failures: all.flatMap(({ failures }) => failures),
+      ...(costUsd > 0 && { costUsd }),
+      ...(unsureUsd > 0 && { unsureUsd }),
+    };
   }
 
   /** One fixed query to each service, with no page read: a failure line, or null if it answered. */
   probe(signal: AbortSignal): Promise<(string | null)[]> {
     return Promise.all(
       this.#clients.map((client) =>
-        client.service.find({ text: "Colosseum", lang: "en" }, client.asker(signal)).then(
-          () => null,
-          (error) => client.failureLine(error),
-        ),
+        client.service
+          .find({ text: "Colosseum", lang: "en" }, client.asker(signal), () => {})
+          .then(
+            () => null,
+            (error) => client.failureLine(error),
+          ),
       ),
     );
   }
@@ -85,41 +108,53 @@ export class Searcher {
     return this.#network.close();
   }
 
-  /** Adds each read that it starts to `started`, as some may outlast it. */
-  async #searchWith(client: Client, terms: Terms, signal: AbortSignal, started: Promise<Page>[]): Promise<Page[]> {
+  async #searchWith(client: Client, terms: Terms, signal: AbortSignal, outlay: Outlay): Promise<Page[]> {
     if (!terms.text) return [];
     const { service } = client;
-    const { hits, retrievedAt } = await this.#searches.get(JSON.stringify([service.label, terms]), signal, (shared) =>
-      service.find(terms, client.asker(shared)).then((hits) => ({ hits, retrievedAt: new Date().toISOString() })),
-    );
+    // Of the searches that share an answer, the first pays for it.
+    const find = async (shared: AbortSignal) => {
+      const ask = client.asker(shared, () => (outlay.unsureUsd += service.worstCostUsd ?? 0));
+      const hits = await service.find(terms, ask, (costUsd) => (outlay.costUsd += costUsd));
+      return { hits, retrievedAt: new Date().toISOString() };
+    };
+    const { hits, retrievedAt } = await this.#searches.get(JSON.stringify([service.label, terms]), signal, find);
     const usable = hits.flatMap((hit) => {
       const url = webUrl(hit.url);
       return url && (hit.text || !this.#reader.refuses(url)) ? [{ hit, url: new URL(tidy(url)) }] : [];
     });
     const reads = usable.slice(0, PAGES_READ).map(({ hit, url }) => this.#read(client, hit, url, signal));
-    started.push(...reads.map(({ page }) => page));
+    outlay.reads.push(...reads.map(({ page }) => page));
     const outcomes = await withoutSlowPages(reads);
     return usable.flatMap(({ hit, url }, rank) => {
       const outcome = outcomes[rank];
       if (outcome?.status === "fulfilled") return outcome.value;
-      return outcome?.reason instanceof RefusedAddress ? [] : snippetOf(hit, url, retrievedAt);
+      if (outcome?.reason instanceof RefusedAddress) return [];
+      if (rank >= PAGES_READ || !hit.copy?.trim()) return snippetOf(hit, url, retrievedAt);
+      return this.#pageOf(hit, url, paragraphs(hit.copy.split("\n")), retrievedAt);
     });
   }
 
-  #read(client: Client, { text, title }: Hit, url: URL, signal: AbortSignal): Read {
-    const key = text ? `${client.service.label} ${url.href}` : url.href;
-    const page = this.#pages.get(key, signal, async (shared) => {
-      if (!text) return this.#reader.readResult(url, shared);
-      return {
-        location: url.href,
-        title: titleOf(title) ?? url.href,
-        date: null,
-        text: await text(client.asker(shared)),
-        retrievedAt: new Date().toISOString(),
-        reliability: reliabilityOf(url, this.#settings.reliability),
-        snippet: false,
-      };
-    });
+  /** A page whose text the service gave. */
+  #pageOf({ title, date }: Hit, url: URL, text: string, retrievedAt: string): Page {
+    const [location, reliability] = [url.href, reliabilityOf(url, this.#settings.reliability)];
+    return {
+      location,
+      title: titleOf(title) ?? location,
+      date: dayOf(date),
+      retrievedAt,
+      reliability,
+      text,
+      snippet: false,
+    };
+  }
+
+  #read(client: Client, hit: Hit, url: URL, signal: AbortSignal): Read {
+    const key = hit.text ? `${client.service.label} ${url.href}` : url.href;
+    const page = this.#pages.get(key, signal, async (shared) =>
+      hit.text
+        ? this.#pageOf(hit, url, await hit.text(client.asker(shared)), new Date().toISOString())
+        : this.#reader.readResult(url, shared),
+    );
     return { page, since: this.#pages.since(key) ?? performance.now() };
   }
 }

@@ -1,3 +1,4 @@
+import { addressOf, isAzure, keyNameOf } from "../../common/providers.ts";
 import { proxiesOf } from "../../common/proxy.ts";
 import { messageOf, UsageError } from "../../record/errors.ts";
 import type { Query } from "../evidence.ts";
@@ -5,7 +6,9 @@ import { oneLine } from "../parse/text.ts";
 import type { Page, WebSettings } from "./page.ts";
 import type { Findings, Searcher } from "./searcher.ts";
 import { brave } from "./services/brave.ts";
+import { byModel } from "./services/by-model.ts";
 import { exa } from "./services/exa.ts";
+import { OLLAMA_KEY, ollama } from "./services/ollama.ts";
 import { searxng } from "./services/searxng.ts";
 import { MissingSetting, type Service, settingOf, VARIABLES } from "./services/service.ts";
 import { keylessTavily, tavily } from "./services/tavily.ts";
@@ -18,6 +21,7 @@ export type { Page, WebSettings };
 export interface Web {
   /** Display names. */
   services: string[];
+  worstCostUsd?: number;
   prepare?(): void;
   /** Rejects only when aborted or closed. `query.text` is never sent anywhere. */
   search(query: Query, signal: AbortSignal): Promise<Findings>;
@@ -30,7 +34,25 @@ export interface ServiceCheck {
   detail: string;
 }
 
-const SERVICES = new Map(Object.entries({ brave, tavily, "tavily-keyless": keylessTavily, exa, searxng, wikipedia }));
+const SERVICES = new Map<string, (settings: WebSettings) => Service>(
+  Object.entries({
+    brave,
+    tavily,
+    "tavily-keyless": keylessTavily,
+    exa,
+    searxng,
+    anthropic: (settings) => byModel("anthropic", settings),
+    openai: (settings) => byModel("openai", settings),
+    openrouter: (settings) => byModel("openrouter", settings),
+    ollama,
+    wikipedia,
+    "wikipedia-fallback": (settings) => ({
+      ...wikipedia(settings),
+      label: "Wikipedia (as a fallback)",
+      isFallback: true,
+    }),
+  }),
+);
 const CHECK_MS = 10_000;
 
 function openService(name: string, settings: WebSettings): Service {
@@ -57,6 +79,7 @@ export function openWeb(names: string[], settings: WebSettings): Web {
   };
   return {
     services: services.map(({ label }) => label),
+    worstCostUsd: services.reduce((sum, service) => sum + (service.worstCostUsd ?? 0), 0),
     // A failure shows at the first search.
     prepare: () => void opened().catch(() => {}),
     async search(query, signal) {
@@ -92,6 +115,17 @@ export async function readUrl(address: string, settings: WebSettings, signal: Ab
 /** The first service whose key or URL is set. */
 export function keyedService(env: WebSettings["env"]): string | null {
   return Object.entries(VARIABLES).find(([, variables]) => settingOf(env, variables))?.[0] ?? null;
+}
+
+/** The first provider of these models that searches on the same key. Google's terms forbid it, and so do Azure's. */
+export function providerSearch(models: string[], settings: WebSettings): string | undefined {
+  return models
+    .map((model) => model.trim().replace(/:.*/s, ""))
+    .find((provider) => {
+      if (provider === "ollama") return settingOf(settings.env, [OLLAMA_KEY]);
+      if (provider !== "anthropic" && provider !== "openai" && provider !== "openrouter") return false;
+      return keyNameOf(provider, settings) && !isAzure(addressOf(provider, settings).baseUrl);
+    });
 }
 
 /** Sends one fixed query to Wikipedia and to each service that is set up. */

@@ -9,6 +9,8 @@ import type { Output } from "./sealed.ts";
 
 const OWN =
   /^(GEMINI_(API_KEY|MODEL|FORCE_\w+_STORAGE)|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|CLOUD_(PROJECT(_ID)?|LOCATION)|GENAI_USE_\w+|(GEMINI|VERTEX)_BASE_URL))$/;
+const WAYS_IN =
+  "set GEMINI_API_KEY and use -m google, or run `gemini`, sign in with a Code Assist licence and set GOOGLE_CLOUD_PROJECT";
 const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"];
 const LOCKED_SETTINGS = {
   tools: { core: [] },
@@ -34,9 +36,10 @@ export const gemini: AgentCli = {
     const logins = LOGIN_FILES.filter((name) => existsSync(join(userFolder, name)));
     const authType = textAt(user, "security", "auth", "selectedType") ?? authTypeOf(env);
     const unfinished = authType === "oauth-personal" && logins.length === 0;
-    if (!authType || unfinished) {
-      throw new NotReady("logged-out", "gemini is not logged in: run `gemini` and sign in, or set GEMINI_API_KEY.");
-    }
+    if (!authType || unfinished) throw new NotReady("logged-out", `gemini is not logged in: ${WAYS_IN}.`);
+    // A licence belongs to a Cloud project.
+    if (authType === "oauth-personal" && !env.GOOGLE_CLOUD_PROJECT && !env.GOOGLE_CLOUD_PROJECT_ID)
+      throw new NotReady("logged-out", `gemini no longer serves personal Google accounts: ${WAYS_IN}.`);
     const baseUrl = authType === "vertex-ai" ? env.GOOGLE_VERTEX_BASE_URL : env.GOOGLE_GEMINI_BASE_URL;
     return {
       destination: destinationOf("Google", baseUrl),

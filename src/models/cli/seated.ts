@@ -23,9 +23,9 @@ export function seatedModel(id: string, program: string, seat: Seat, settings: M
   const withoutKeys = redactor(secrets.filter((secret) => !PLAIN_WORD.test(secret)));
   const takes = { ...seat.takes };
 
-  function failure(what: string, cause: string, cure: string): ModelError {
+  function failure(what: string, cause: string, cure: string, kind?: ModelError["kind"]): ModelError {
     const quoted = quoteCause(cause, secrets);
-    return new ModelError(`${id} ${what}${quoted && `: ${quoted}`}. ${cure}.`);
+    return new ModelError(`${id} ${what}${quoted && `: ${quoted}`}. ${cure}.`, kind);
   }
 
   async function run(call: Call, signal: AbortSignal): Promise<Output> {
@@ -39,21 +39,27 @@ export function seatedModel(id: string, program: string, seat: Seat, settings: M
     if (output.exceeded === "time") {
       const cure = "A CLI can hang like this when its quota is spent or its login has expired: try it in a terminal";
       const cause = seat.read(output).fault ?? lastWords(output.stderr);
-      throw failure(`was stopped after ${timeoutMs / 1000} s without an answer`, cause, cure);
+      throw failure(`was stopped after ${timeoutMs / 1000} s without an answer`, cause, cure, "silence");
     }
-    if (output.exceeded) throw failure(`printed more than ${mebibytes(MAX_OUTPUT_BYTES)}`, "", "Use another model");
+    if (output.exceeded)
+      throw failure(`printed more than ${mebibytes(MAX_OUTPUT_BYTES)}`, "", "Use another model", "request");
     return output;
   }
 
   async function complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     const call = callFor(request, takes);
     if (Buffer.byteLength(call.system + call.prompt) > MAX_PROMPT_BYTES) {
-      throw failure(`takes no prompt over ${mebibytes(MAX_PROMPT_BYTES)}`, "", "Give it less material");
+      throw failure(`takes no prompt over ${mebibytes(MAX_PROMPT_BYTES)}`, "", "Give it less material", "request");
     }
     const output = await run(call, signal);
     const answer = seat.read(output);
     if (answer.usedTool) {
-      throw failure("used a tool although all were turned off, so its reply is refused", "", "Use another model");
+      throw failure(
+        "used a tool although all were turned off, so its reply is refused",
+        "",
+        "Use another model",
+        "request",
+      );
     }
     if (output.exitCode === 0 && answer.text?.trim()) return replyOf(withoutKeys(answer.text.trim()), answer, call);
 

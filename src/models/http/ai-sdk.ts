@@ -1,7 +1,8 @@
 import type { LanguageModel } from "ai";
 import { redactKeyLike } from "../../common/secrets.ts";
 import { isObject } from "../schema.ts";
-import { type Attempt, type Backend, type Completion, withheld } from "./backend.ts";
+import { withheld } from "../withheld.ts";
+import { type Attempt, type Backend, type Completion, partsOf } from "./backend.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { Fault, faultOfError, faultOfResponse } from "./fault.ts";
 import type { Headers } from "./transport.ts";
@@ -11,6 +12,8 @@ type CurrentModel = Extract<SdkModel, { specificationVersion: "v3" }>;
 type CallOptions = Parameters<CurrentModel["doGenerate"]>[0];
 type ProviderOptions = NonNullable<CallOptions["providerOptions"]>;
 
+const CACHE_MARK = { providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } } };
+
 /** Calls an AI SDK model directly: `generateText` would add only its own retries and a slow import. */
 export function sdkSender(model: SdkModel, optionsFor?: (attempt: Attempt) => ProviderOptions): Backend["send"] {
   return async (attempt, abortSignal) => {
@@ -18,7 +21,7 @@ export function sdkSender(model: SdkModel, optionsFor?: (attempt: Attempt) => Pr
     const options: CallOptions = {
       prompt: [
         ...(system ? [{ role: "system" as const, content: system }] : []),
-        { role: "user", content: [{ type: "text", text: attempt.prompt }] },
+        { role: "user", content: partsOf(attempt, CACHE_MARK) },
       ],
       responseFormat: schema ? { type: "json", name, schema } : undefined,
       temperature: attempt.temperature ?? undefined,
@@ -40,7 +43,7 @@ export function sdkSender(model: SdkModel, optionsFor?: (attempt: Attempt) => Pr
 function completionOf(result: Awaited<ReturnType<SdkModel["doGenerate"]>>): Completion {
   const { content, finishReason, usage, warnings } = result;
   const finish = typeof finishReason === "string" ? { unified: finishReason, raw: finishReason } : finishReason;
-  if (finish.unified === "error") throw new Fault("passing", `generation failed part-way: ${finish.raw}`);
+  if (finish.unified === "error") throw new Fault("lost", `generation failed part-way: ${finish.raw}`);
   const input = typeof usage.inputTokens === "object" ? usage.inputTokens : undefined;
   const total = (tokens: number | undefined | { total: number | undefined }) =>
     typeof tokens === "object" ? tokens.total : tokens;
@@ -48,8 +51,12 @@ function completionOf(result: Awaited<ReturnType<SdkModel["doGenerate"]>>): Comp
     (warning) => ("feature" in warning && warning.feature) || ("setting" in warning && warning.setting),
   );
   const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
+  const { category, explanation } = Object(result.providerMetadata?.anthropic?.stopDetails);
+  // What Claude writes after it has broken the schema must be discarded.
+  const isWithheld = finish.unified === "content-filter" || finish.raw === "schema_enforcement_failed";
+  const reason = [finish.raw ?? finish.unified, category, explanation].filter(Boolean).join(": ");
   return {
-    text: finish.unified === "content-filter" ? withheld(finish.raw ?? finish.unified) : text,
+    text: isWithheld ? withheld(reason) : text,
     cutOff: finish.unified === "length",
     inputTokens: total(usage.inputTokens),
     outputTokens: total(usage.outputTokens),
@@ -68,17 +75,18 @@ function faultOfSdkError(error: unknown): Fault {
 }
 
 /** Options for an SDK provider that send its requests through `endpoint`, which alone holds the key and the address. */
-export function through(endpoint: Endpoint) {
+export function through(endpoint: Endpoint, amend = (body: Record<string, object>): unknown => body) {
   const baseURL = "https://endpoint.invalid";
   const fetch: typeof globalThis.fetch = async (url, { body, headers, signal } = {}) => {
     const path = String(url).slice(baseURL.length);
     const json = await endpoint.send(
       path,
-      JSON.parse(String(body)),
+      amend(JSON.parse(String(body))),
       signal as AbortSignal,
       headers as Record<string, string>,
     );
-    return Response.json(json);
+    // Anthropic's own types allow null citations, which this SDK refuses. We ask for none.
+    return new Response(JSON.stringify(json, (key, value) => (key === "citations" ? undefined : value)));
   };
   return { baseURL, apiKey: "set-by-endpoint", fetch };
 }

@@ -1,4 +1,5 @@
-import type { Model, ModelRequest, Tokens } from "../model.ts";
+import type { Price } from "../../common/prices.ts";
+import type { Effort, Model, ModelRequest } from "../model.ts";
 import type { JsonSchema } from "../schema.ts";
 
 /** One request as it goes out. A null part is one that this server does not take. */
@@ -8,8 +9,9 @@ export interface Attempt extends Pick<ModelRequest, "name" | "system" | "prompt"
   seed: number | null;
   /** Thinking included. */
   maxTokens: number;
-  /** Ask for little thinking, in the provider's own way. */
-  lowEffort: boolean;
+  effort: Effort | null;
+  /** Where in `prompt` a part that is to be cached ends, ascending. Null if the server takes no such marks. */
+  cacheMarks: number[] | null;
   /** The server refused the usual name of the length limit. */
   renameLimit: boolean;
 }
@@ -31,8 +33,6 @@ export interface Completion {
   schemaDropped?: boolean;
 }
 
-export type Price = (usage: Tokens & Pick<Completion, "cacheReadTokens" | "cacheWriteTokens">) => number;
-
 /** What a provider supplies. `reliableModel` adds all the handling of faults. */
 export interface Backend extends Pick<Model, "id" | "destination" | "contextTokens" | "parameters"> {
   keyName: string;
@@ -43,13 +43,19 @@ export interface Backend extends Pick<Model, "id" | "destination" | "contextToke
   thinks?: boolean;
   takesTemperature?: boolean;
   takesSchema?: boolean;
+  /** It caches what is marked, and charges extra for writing that. */
+  takesCacheMarks?: boolean;
   /** The most calls that it serves at once, if it says. */
   slots?: number | undefined;
   /** One try, with no retries. Rejects with a `Fault`. */
   send(attempt: Attempt, signal: AbortSignal): Promise<Completion>;
 }
 
-/** Stands in for a reply that a filter withheld, so that the cause and the cost are both kept. */
-export function withheld(reason: string): string {
-  return `[withheld by the provider: ${reason}]`;
+/** The prompt as a list of text parts, with `mark` added to each that ends at a cache mark. */
+export function partsOf<Mark extends object>({ prompt, cacheMarks }: Attempt, mark: Mark) {
+  const starts = [0, ...(cacheMarks ?? [])];
+  return starts.map((start, index) => {
+    const end = starts[index + 1];
+    return { type: "text" as const, text: prompt.slice(start, end), ...(end !== undefined && mark) };
+  });
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isAzure } from "../../common/providers.ts";
 import { UsageError } from "../../record/errors.ts";
 import { oneLine } from "../one-line.ts";
 import { count } from "./chat.ts";
@@ -37,7 +38,7 @@ export async function lookUp<T>(
     if (!(fault instanceof Fault)) throw fault;
     const silent = fault.kind === "timeout" || fault.kind === "unreachable";
     if (silent) throw new UsageError(explain(new Fault("unreachable", fault.message), endpoint));
-    if (fault.kind === "key") throw new UsageError(explain(fault, endpoint));
+    if (fault.kind === "key" || fault.kind === "workspace") throw new UsageError(explain(fault, endpoint));
     return undefined;
   }
 }
@@ -46,7 +47,9 @@ export async function lookUp<T>(
 export async function listModels(endpoint: Endpoint, signal: AbortSignal | undefined, path = "/models") {
   const list = await lookUp(endpoint, path, openAiList, signal);
   endpoint.isScripted = list?.data[0]?.owned_by === "scripted";
-  return (list?.data ?? []).map((details) => ({
+  // Azure lists the models that can be deployed, but a request names a deployment, so its list proves nothing.
+  const hidesNames = isAzure(endpoint.base.href) || list?.data.some((model) => model.lifecycle_status);
+  return (hidesNames ? [] : (list?.data ?? [])).map((details) => ({
     id: details.id,
     contextTokens:
       details.max_model_len || details.context_length || details.context_window || details.max_input_tokens,
@@ -65,24 +68,5 @@ export function findListed<T extends { id: string }>(name: string, list: T[], pr
   throw new UsageError(
     `${provider} has no model "${oneLine(name, 100)}"; it may be misspelt or retired. ` +
       `Use one that it lists, such as ${oneLine(nearest.slice(0, 3).join(", "), 200)}.`,
-  );
-}
-
-export interface Defaults {
-  /** Best first. */
-  preferred: [string, ...string[]];
-  /** Once all of those are retired, the highest version that matches takes over. */
-  successors: RegExp;
-}
-
-export function defaultIn(list: { id: string }[], { preferred, successors }: Defaults): string | undefined {
-  if (list.length === 0) return preferred[0];
-  const ids = list.map(({ id }) => id);
-  return (
-    preferred.find((name) => ids.includes(name)) ??
-    ids
-      .filter((id) => successors.test(id))
-      .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
-      .at(-1)
   );
 }

@@ -60,7 +60,7 @@ export class Endpoint implements Party {
     if (response.status >= 300 || (isObject(json) && json.error)) {
       throw faultOfResponse(response.status, response.headers, JSON.stringify(json) ?? this.#redact(response.text));
     }
-    if (json === undefined) throw new Fault("passing", `the reply is not JSON: ${this.#redact(response.text)}`);
+    if (json === undefined) throw new Fault("lost", `the reply is not JSON: ${this.#redact(response.text)}`);
     return json;
   }
 

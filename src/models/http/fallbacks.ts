@@ -7,6 +7,7 @@ import type { Fault } from "./fault.ts";
 const FEATURES = [
   // First, since a refusal of a schema may quote fields with any of the names below.
   ["schema", /schema|response.?format|structured|grammar/i],
+  ["cacheMarks", /prompt_cache|cache_control/i],
   ["temperature", /temperature/i],
   ["seed", /\bseed\b/i],
   ["allowance", /max_?\w*tokens.*(too large|at most|less than|exceed|maximum|<=|> \d)/i],
@@ -25,6 +26,7 @@ export function attemptOf(
   request: ModelRequest,
   dropped: ReadonlySet<Feature>,
   room: { thinkingTokens: number; contextTokens: number },
+  cacheMarks: number[],
 ): Attempt {
   const { name, system, data } = request;
   const prompt = dropped.has("schema")
@@ -42,7 +44,8 @@ export function attemptOf(
     // Some servers take only a signed 32-bit seed.
     seed: dropped.has("seed") ? null : request.seed & 0x7fffffff,
     maxTokens: request.maxOutputTokens + allowance,
-    lowEffort: !dropped.has("effort"),
+    effort: dropped.has("effort") ? null : (request.effort ?? "low"),
+    cacheMarks: dropped.has("cacheMarks") ? null : cacheMarks,
     renameLimit: dropped.has("limitName"),
   };
 }

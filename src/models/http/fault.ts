@@ -1,11 +1,25 @@
 import { parseJson } from "../../common/json.ts";
+import { SPENT_ACCOUNT } from "../../common/providers.ts";
 import { messageOf } from "../../record/errors.ts";
 import { oneLine } from "../one-line.ts";
 import { isObject } from "../schema.ts";
 import type { Headers } from "./transport.ts";
 
+/** `schemas`: too many new ones for now. `lost`: the server took the request, and its reply broke off or is unusable. */
 export type FaultKind =
-  "busy" | "passing" | "timeout" | "unreachable" | "key" | "quota" | "missing" | "overflow" | "invalid" | "refused";
+  | "busy"
+  | "schemas"
+  | "passing"
+  | "lost"
+  | "timeout"
+  | "unreachable"
+  | "key"
+  | "workspace"
+  | "quota"
+  | "missing"
+  | "overflow"
+  | "invalid"
+  | "refused";
 
 /** One failed request. The message is the server's own account of it. */
 export class Fault extends Error {
@@ -32,8 +46,7 @@ const UNREACHABLE =
   /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|ETIMEDOUT|EPROTO|CONNECT_TIMEOUT|CERT|SSL|TLS|SIGNATURE|^Proxy response/;
 const OVERFLOW =
   /exceed_context_size|context[_ ](length|window)|prompt is too long|input token count|input (is )?too long|available context/i;
-// Gemini words a per-minute limit just as OpenAI words a spent account, so only codes tell them apart.
-const SPENT = /insufficient_quota|billing_hard_limit|credit balance|PerDay|per-day/i;
+const TOO_MANY_SCHEMAS = /(schema|grammar).?compilation.{0,12}limit/i;
 const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key|authentication_error/i;
 
 export function faultOfResponse(status: number, headers: Headers, body: string): Fault {
@@ -45,7 +58,9 @@ export function faultOfResponse(status: number, headers: Headers, body: string):
   const retry = headers["x-should-retry"];
   let kind = kindOf(code, body);
   if (retry === "false" && (kind === "passing" || kind === "busy")) kind = "refused";
-  if (retry === "true" && kind !== "busy") kind = "passing";
+  if (retry === "true" && !["busy", "schemas", "quota"].includes(kind)) kind = "passing";
+  // A gateway that gave up waiting did not stop the model behind it.
+  if (kind === "passing" && (inside || status === 504)) kind = "lost";
   const label = inside ? `error inside HTTP ${status}` : `HTTP ${status}`;
   return new Fault(kind, cause.trim() ? `${label}: ${cause}` : label, delayOf(headers, body));
 }
@@ -54,7 +69,7 @@ export function faultOfError(error: unknown, redact = (text: string) => text): F
   if (error instanceof Fault) return error;
   const code = isObject(error) && typeof error.code === "string" ? error.code : "";
   const cause = redact(messageOf(error) || code);
-  return new Fault(UNREACHABLE.test(code) || UNREACHABLE.test(cause) ? "unreachable" : "passing", cause);
+  return new Fault(UNREACHABLE.test(code) || UNREACHABLE.test(cause) ? "unreachable" : "lost", cause);
 }
 
 /** One line: what happened, the server's own words, then the cure. */
@@ -63,11 +78,14 @@ export function explain(fault: Fault, { name, keyName }: Party): string {
   const wait = fault.delayMs ? `It asks for a wait of ${Math.ceil(fault.delayMs / 1000)} s. ` : "";
   const [what, cure] = {
     busy: ["is rate-limited or overloaded", wait + later],
+    schemas: ["takes no more new schemas for now", wait + later],
     passing: ["failed", wait + later],
+    lost: ["failed", wait + later],
     timeout: ["did not answer in time", later],
     unreachable: ["cannot be reached", "Check that it is running, and check its base URL and your network"],
     key: ["refused the key", `Set ${keyName} to a valid key`],
-    quota: ["has no quota or credit left", "Add credit, or use another model"],
+    workspace: ["does not know which workspace the key is to use", "Set ANTHROPIC_WORKSPACE_ID to its id"],
+    quota: ["has no quota or credit left", "Add credit or raise the account's limit, or use another model"],
     missing: ["was not found, or is retired", "Check the model's name and the base URL"],
     overflow: ["cannot fit the prompt in its context", "Give it less material, or use a larger context"],
     invalid: ["refused the request", "Try another model"],
@@ -77,7 +95,9 @@ export function explain(fault: Fault, { name, keyName }: Party): string {
 }
 
 function kindOf(status: number, body: string): FaultKind {
-  if (status === 402 || SPENT.test(body)) return "quota";
+  if (status === 402 || SPENT_ACCOUNT.test(body)) return "quota";
+  if (TOO_MANY_SCHEMAS.test(body)) return "schemas";
+  if (/anthropic-workspace-id/i.test(body) && status === 400) return "workspace";
   if (status === 401 || BAD_KEY.test(body)) return "key";
   // llama.cpp's words when parallel calls, each of which fits alone, fill the context that they share.
   if (status === 429 || /context size has been exceeded/i.test(body)) return "busy";

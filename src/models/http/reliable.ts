@@ -1,14 +1,23 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Model, ModelError, type ModelReply, type ModelRequest } from "../model.ts";
+import { type Effort, type Model, ModelError, type ModelReply, type ModelRequest, type TryWatcher } from "../model.ts";
 import { estimatePromptTokens, estimateTokens } from "../tokens.ts";
 import type { Attempt, Backend, Completion } from "./backend.ts";
 import { withinTime } from "./endpoint.ts";
 import { attemptOf, type Feature, refusedFeature } from "./fallbacks.ts";
 import { explain, type FaultKind } from "./fault.ts";
 import { Gate } from "./gate.ts";
+import { PromptCache } from "./prompt-cache.ts";
 
-const TRIES: Partial<Record<FaultKind, number>> = { busy: 5, passing: 5, timeout: 5, unreachable: 2 };
+const TRIES: Partial<Record<FaultKind, number>> = { busy: 5, passing: 5, lost: 5, unreachable: 2 };
+/** Counted apart from other faults, since each takes the whole time limit. */
+const MOST_TIMEOUTS = 2;
+const FAILURES: Partial<Record<FaultKind, ModelError["kind"]>> = {
+  timeout: "silence",
+  overflow: "request",
+  invalid: "request",
+  refused: "request",
+};
 /** Refusals that our own crowding may have caused are not counted as tries, up to this many. */
 const CROWDED_TRIES = 12;
 const REMOTE_TIMEOUT_MS = 120_000;
@@ -16,6 +25,8 @@ const LOCAL_TIMEOUT_MS = 900_000;
 const LONGEST_DELAY_MS = 120_000;
 const MAX_IN_FLIGHT = 512;
 const THINKING_TOKENS = 4096;
+/** More thinking needs this many times the room, and the time. */
+const STRETCH: Record<Effort, number> = { low: 1, medium: 2, high: 3 };
 
 /** Makes a `Model` of a back end: retries, time limits, rate limits, fallbacks and cost. */
 export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
@@ -26,29 +37,44 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
   const refused = new Set<Feature>();
   if (backend.takesTemperature === false) refused.add("temperature");
   if (backend.takesSchema === false) refused.add("schema");
-  let thinkingTokens = backend.thinks ? THINKING_TOKENS : 0;
+  if (!backend.takesCacheMarks) refused.add("cacheMarks");
+  const cache = new PromptCache();
+  let thinks = backend.thinks ?? false;
+  const stretchOf = (effort: Effort = "low") => (thinks ? STRETCH[effort] : 1);
+  const thinkingTokensAt = (effort?: Effort) => (thinks ? THINKING_TOKENS * stretchOf(effort) : 0);
 
-  async function complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+  async function complete(request: ModelRequest, signal: AbortSignal, watcher?: TryWatcher): Promise<ModelReply> {
     // Hundreds of calls may share it.
     setMaxListeners(0, signal);
     let dropped = new Set<Feature>();
+    let sparesSchema = false;
     let tries = 0;
+    let timeouts = 0;
     let crowdedTries = 0;
-    const send = async () => {
-      // Built once through the gate, so that a call in the queue gains from what others have learnt.
-      dropped = new Set([...dropped, ...refused]);
-      const attempt = attemptOf(request, dropped, { thinkingTokens, contextTokens });
-      const completion = await withinTime(timeoutMs, signal, (limited) => backend.send(attempt, limited));
+    const send = async (cacheMarks: number[]) => {
+      const room = { thinkingTokens: thinkingTokensAt(request.effort), contextTokens };
+      const attempt = attemptOf(request, sparesSchema ? new Set([...dropped, "schema"]) : dropped, room, cacheMarks);
+      const limitMs = callTimeoutMs ?? timeoutMs * stretchOf(request.effort);
+      const completion = await withinTime(limitMs, signal, (limited) => backend.send(attempt, limited));
       // Only a success proves that the features left out were the trouble.
       for (const feature of dropped) refused.add(feature);
       if (completion.schemaDropped) refused.add("schema");
-      if (completion.thought) thinkingTokens = THINKING_TOKENS;
+      if (completion.thought) thinks = true;
       return replyOf(attempt, completion, price);
     };
     for (;;) {
-      const outcome = await gate.pass(send, signal);
+      const outcome = await gate.pass(() => {
+        // Settled once through the gate, so that a call in the queue gains from what others have learnt.
+        dropped = new Set([...dropped, ...refused]);
+        return dropped.has("cacheMarks") || sparesSchema ? send([]) : cache.use(request, send);
+      }, signal);
       if ("value" in outcome) return outcome.value;
       const { fault, crowded } = outcome;
+      // The schema goes in the prompt, which is quicker than waiting, but only this once.
+      if (fault.kind === "schemas" && !sparesSchema) {
+        sparesSchema = true;
+        continue;
+      }
       if (fault.kind === "invalid") {
         // A refusal that names nothing is most often about the schema.
         const feature = refusedFeature(fault, dropped) ?? "schema";
@@ -57,11 +83,14 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
           continue;
         }
       }
+      if (fault.kind === "lost" || fault.kind === "timeout") watcher?.lost();
       const excused = fault.kind === "busy" && crowded && ++crowdedTries <= CROWDED_TRIES;
-      if (!excused) tries++;
-      if (tries >= (TRIES[fault.kind] ?? 1) || (fault.delayMs ?? 0) > LONGEST_DELAY_MS) {
-        throw new ModelError(explain(fault, { name: id, keyName: backend.keyName }));
+      if (!excused && fault.kind !== "timeout") tries++;
+      const isSpent = fault.kind === "timeout" ? ++timeouts >= MOST_TIMEOUTS : tries >= (TRIES[fault.kind] ?? 1);
+      if (isSpent || (fault.delayMs ?? 0) > LONGEST_DELAY_MS) {
+        throw new ModelError(explain(fault, { name: id, keyName: backend.keyName }), FAILURES[fault.kind]);
       }
+      watcher?.retrying();
       if (fault.delayMs) gate.closeFor(fault.delayMs);
       else await sleep(firstBackoffMs * 2 ** tries * (0.5 + Math.random() / 2), undefined, { signal });
     }
@@ -74,13 +103,13 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
     local,
     parameters: backend.parameters,
     billing: price === undefined ? "unpriced" : price === "free" ? "free" : "metered",
-    worstCostUsd({ inputTokens, outputTokens }) {
+    worstCostUsd({ inputTokens, outputTokens }, effort) {
       if (typeof price !== "function") return null;
-      const usage = { inputTokens, outputTokens: outputTokens + thinkingTokens };
+      const usage = { inputTokens, outputTokens: outputTokens + thinkingTokensAt(effort) };
       return Math.max(price(usage), price({ ...usage, cacheWriteTokens: inputTokens }));
     },
-    complete: (request, signal) =>
-      complete(request, signal).catch((error: unknown) => {
+    complete: (request, signal, watcher) =>
+      complete(request, signal, watcher).catch((error: unknown) => {
         throw signal.aborted ? signal.reason : error;
       }),
   };

@@ -1,7 +1,8 @@
+import { priceList } from "../../common/prices.ts";
+import type { Defaults } from "../../common/providers.ts";
 import { sdkSender, through } from "../http/ai-sdk.ts";
 import type { Backend } from "../http/backend.ts";
-import { type Defaults, listModels } from "../http/catalogue.ts";
-import { priceList } from "../http/prices.ts";
+import { listModels } from "../http/catalogue.ts";
 import type { ModelSettings } from "../model.ts";
 import { choose, connect } from "./hosted.ts";
 
@@ -25,10 +26,10 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     price,
     contextTokens: listed?.contextTokens ?? contextTokens,
     thinks,
-    // Nothing is marked for the cache, which costs extra to write and is lost whenever the reply's schema changes.
+    takesCacheMarks: true,
     // The SDK knows which models refuse a temperature, and which keywords a schema may not have.
-    send: sdkSender(createAnthropic(through(endpoint))(name), ({ lowEffort }) => ({
-      anthropic: { structuredOutputMode: "outputFormat", ...(thinks && lowEffort && { effort: "low" }) },
+    send: sdkSender(createAnthropic(through(endpoint))(name), ({ effort }) => ({
+      anthropic: { structuredOutputMode: "outputFormat", ...(thinks && effort && { effort }) },
     })),
   };
 }

@@ -54,7 +54,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     contextTokens: properties?.default_generation_settings.n_ctx || listed?.contextTokens || assumed,
     slots: properties?.total_slots || undefined,
     send: chatSender(endpoint, name, {
-      lowEffort: llamaCpp ? { chat_template_kwargs: { enable_thinking: false } } : undefined,
+      effort: llamaCpp ? () => ({ chat_template_kwargs: { enable_thinking: false } }) : undefined,
       fitSchema: llamaCpp || ollama ? fitToGrammar : undefined,
     }),
   };

@@ -1,11 +1,12 @@
+import type { Defaults } from "../../common/providers.ts";
 import type { Backend } from "../http/backend.ts";
-import { type Defaults, listModels } from "../http/catalogue.ts";
+import { listModels } from "../http/catalogue.ts";
 import { chatSender } from "../http/chat.ts";
 import type { ModelSettings } from "../model.ts";
 import { ASSUMED_CONTEXT_TOKENS, choose, connect } from "./hosted.ts";
 
 const DEFAULTS: Defaults = {
-  preferred: ["openai/gpt-oss-120b", "nvidia/nemotron-3-super-120b-a12b"],
+  preferred: ["nvidia/nemotron-3-ultra-550b-a55b", "nvidia/nemotron-3.5-lightning-30b-a3b"],
   successors: /^(?!.*(guard|safety|embed|reward|vision|code|-vl)).*(-instruct|nemotron.*-(super|ultra).*)$/,
 };
 
@@ -23,6 +24,8 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     ...identity,
     contextTokens: listed?.contextTokens ?? ASSUMED_CONTEXT_TOKENS,
     thinks: /gpt-oss|nemotron|deepseek|thinking/.test(name),
-    send: chatSender(endpoint, name, { lowEffort: name.includes("gpt-oss") ? { reasoning_effort: "low" } : undefined }),
+    send: chatSender(endpoint, name, {
+      effort: name.includes("gpt-oss") ? (effort) => ({ reasoning_effort: effort }) : undefined,
+    }),
   };
 }

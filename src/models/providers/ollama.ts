@@ -87,7 +87,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
   const trained = about?.model_info?.[`${about.model_info["general.architecture"]}.context_length`];
   const contextTokens = Math.min(CONTEXT_TOKENS, Number(trained) || CONTEXT_TOKENS);
   // gpt-oss cannot stop thinking; it takes a level.
-  const think = name.includes("gpt-oss") ? "low" : false;
+  const thinks = name.includes("gpt-oss");
   const local = endpoint.loopback && !cloud;
   return {
     id: `ollama:${name}`,
@@ -98,7 +98,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     contextTokens,
     price: cloud ? undefined : "free",
     slots: SLOTS,
-    thinks: think !== false,
+    thinks,
     takesSchema: !cloud,
     async send(attempt, limited) {
       const body = {
@@ -109,7 +109,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
         truncate: false,
         shift: false,
         format: attempt.schema ? fitToGrammar(attempt.schema) : undefined,
-        think: attempt.lowEffort && about?.capabilities?.includes("thinking") ? think : undefined,
+        think: attempt.effort && about?.capabilities?.includes("thinking") ? thinks && attempt.effort : undefined,
         options: {
           num_ctx: contextTokens,
           num_predict: attempt.maxTokens,
@@ -119,7 +119,7 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
       };
       const json = await endpoint.send("/api/chat", body, limited);
       const reply = chatReply.safeParse(json).data;
-      if (!reply) throw new Fault("passing", `the reply holds no message: ${JSON.stringify(json)}`);
+      if (!reply) throw new Fault("lost", `the reply holds no message: ${JSON.stringify(json)}`);
       return {
         text: reply.message.content,
         cutOff: reply.done_reason === "length",

@@ -1,9 +1,10 @@
+import { priceList } from "../../common/prices.ts";
+import type { Defaults } from "../../common/providers.ts";
 import type { Backend } from "../http/backend.ts";
-import { type Defaults, listModels } from "../http/catalogue.ts";
+import { listModels } from "../http/catalogue.ts";
 import { chatSender } from "../http/chat.ts";
-import { priceList } from "../http/prices.ts";
 import type { ModelSettings } from "../model.ts";
-import { relaxSchema } from "../schema.ts";
+import { withoutLengths } from "../schema.ts";
 import { choose, connect } from "./hosted.ts";
 
 const DEFAULTS: Defaults = {
@@ -22,10 +23,16 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     contextTokens,
     thinks,
     takesTemperature: !thinks,
+    // From 5.6 on, every whole prompt is written to the cache at a premium, unless the request says which part to write.
+    takesCacheMarks: Number(/^gpt-(\d+(\.\d)?)/.exec(name)?.[1]) >= 5.6,
     send: chatSender(endpoint, name, {
       limitName: "max_completion_tokens",
-      lowEffort: thinks ? { reasoning_effort: "low" } : undefined,
-      fitSchema: (schema) => relaxSchema(schema, (keyword) => /^(min|max)Length$/.test(keyword)),
+      effort: thinks ? (effort) => ({ reasoning_effort: effort }) : undefined,
+      cache: {
+        mark: { prompt_cache_breakpoint: { mode: "explicit" } },
+        only: { prompt_cache_options: { mode: "explicit" } },
+      },
+      fitSchema: withoutLengths,
     }),
   };
 }

@@ -1,6 +1,8 @@
 import { z } from "zod";
-import type { Backend, Price } from "../http/backend.ts";
-import { type Defaults, defaultIn, listModels, lookUp } from "../http/catalogue.ts";
+import type { Price } from "../../common/prices.ts";
+import { type Defaults, defaultIn } from "../../common/providers.ts";
+import type { Backend } from "../http/backend.ts";
+import { listModels, lookUp } from "../http/catalogue.ts";
 import { chatSender } from "../http/chat.ts";
 import type { Endpoint } from "../http/endpoint.ts";
 import type { ModelSettings } from "../model.ts";
@@ -53,9 +55,11 @@ export async function open(wanted: string, settings: ModelSettings, signal?: Abo
     // OpenRouter silently drops what a model does not support, so no refusal would ever tell us.
     takesTemperature: parameters?.includes("temperature") ?? true,
     takesSchema: parameters?.includes("structured_outputs") ?? true,
+    takesCacheMarks: name.startsWith("anthropic/"),
     send: chatSender(endpoint, name, {
       reportsCost: true,
-      lowEffort: thinks ? { reasoning: { effort: "low" } } : undefined,
+      effort: thinks ? (effort) => ({ reasoning: { effort } }) : undefined,
+      cache: { mark: { cache_control: { type: "ephemeral" } } },
       fitSchema: (schema) => relaxSchema(schema, (keyword) => /^(min|max)(imum|Length|Items)$/.test(keyword)),
     }),
   };

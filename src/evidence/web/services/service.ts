@@ -6,7 +6,7 @@ import type { WebSettings } from "../page.ts";
 import { webUrl } from "../url.ts";
 
 /** The part of a query that may leave the machine. */
-type PublicQuery = Pick<Query, "outward" | "topics" | "lang">;
+type PublicQuery = Pick<Query, "outward" | "lang">;
 
 /** What one service is sent. Equal terms cost one search. */
 export interface Terms {
@@ -19,6 +19,8 @@ export interface Hit {
   title?: string | null;
   date?: string | null;
   snippet?: string | null;
+  /** The service's own copy of the page, for when the reader cannot have it. */
+  copy?: string | null | undefined;
   /** Gets the page's text from the service itself, in place of the reader. */
   text?(ask: Ask): Promise<string>;
 }
@@ -47,8 +49,17 @@ export interface Service {
   pace: { calls: number; perMs: number; atOnce: number };
   /** Every hit has its `text`, so the reader is never needed. */
   givesText?: true;
+  /** It is asked only when all the other services have failed. */
+  isFallback?: true;
+  /** The most that a search costs, where that counts against a run's limit. */
+  worstCostUsd?: number;
+  /** How long a request may take, if longer than usual. */
+  requestMs?: number;
+  /** How to lift `pace`, if the user can. */
+  paceAdvice?: string | undefined;
   termsOf(query: PublicQuery): Terms;
-  find(terms: Terms, ask: Ask): Promise<Hit[]>;
+  /** `pay` hears what a request cost, even if the search then fails. */
+  find(terms: Terms, ask: Ask, pay: (costUsd: number) => void): Promise<Hit[]>;
   faultOf(reply: Reply): Fault | null;
   /** The `pace.calls` that a reply says this account has. */
   allowance?(reply: Reply): number | undefined;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { WebSettings } from "../page.ts";
+import { shortened, type WebSettings } from "../page.ts";
 import {
   clipped,
   commonFault,
@@ -16,9 +16,17 @@ import {
   VARIABLES,
 } from "./service.ts";
 
+const COPY_CHARACTERS = 100_000;
+
 const Body = z.object({
   results: listOf(
-    z.object({ url: z.string(), title: OptionalText, content: OptionalText, published_date: OptionalText }),
+    z.object({
+      url: z.string(),
+      title: OptionalText,
+      content: OptionalText,
+      raw_content: OptionalText,
+      published_date: OptionalText,
+    }),
   ),
 });
 
@@ -42,11 +50,13 @@ function open({ baseUrls }: WebSettings, key: string | null): Service {
     pace: { calls: key ? 100 : 30, perMs: 60_000, atOnce: 8 },
     termsOf: ({ outward }) => ({ text: clipped(outward), lang: "" }),
     async find({ text }, ask) {
-      const body = await ask({ url, headers, json: { query: text, search_depth: "basic", max_results: RESULTS } });
-      return Body.parse(body).results.map(({ url, title, content, published_date }) => ({
+      const json = { query: text, search_depth: "basic", max_results: RESULTS, include_raw_content: "text" };
+      const body = await ask({ url, headers, json });
+      return Body.parse(body).results.map(({ url, title, content, raw_content, published_date }) => ({
         url,
         title,
         snippet: content,
+        copy: raw_content && shortened(raw_content, COPY_CHARACTERS),
         date: published_date,
       }));
     },

@@ -20,6 +20,7 @@ import {
 } from "./service.ts";
 
 const ARTICLES = 3;
+const CONTACT = "Set COLOSSEUM_CONTACT to your e-mail address for a larger allowance";
 const QUERY_CHARACTERS = 300;
 /** Languages whose edition goes by another code. */
 const EDITIONS: Record<string, string> = { nb: "no", fil: "tl", cmn: "zh", yue: "zh-yue", und: "en" };
@@ -63,6 +64,8 @@ async function withoutMarkup(html: string): Promise<string> {
 
 export function wikipedia({ env, baseUrls }: WebSettings): Service {
   const contact = env.COLOSSEUM_CONTACT?.trim();
+  // Wikimedia allows a client that gives no contact a twentieth as much; a mirror is not held to that.
+  const isAnonymous = !contact && !baseUrls.wikipedia;
   const base = baseUrls.wikipedia ?? "https://{lang}.wikipedia.org";
   const apiOf = (lang: string) => endpoint("Wikipedia", base.replace("{lang}", lang), "/w/api.php");
   // A wrong base URL is refused now, not at the first search.
@@ -89,11 +92,11 @@ export function wikipedia({ env, baseUrls }: WebSettings): Service {
   return {
     label: "Wikipedia",
     secrets: [],
-    // Wikimedia allows a client that gives no contact a twentieth as much; a mirror is not held to that.
-    pace: { calls: contact || baseUrls.wikipedia ? 200 : 10, perMs: 60_000, atOnce: 3 },
+    pace: { calls: isAnonymous ? 10 : 200, perMs: 60_000, atOnce: 3 },
+    paceAdvice: isAnonymous ? `${CONTACT}, or set a search key` : undefined,
     givesText: true,
-    termsOf: ({ topics, outward, lang }) => ({
-      text: plainWords(topics.join(" ")) || plainWords(outward),
+    termsOf: ({ outward, lang }) => ({
+      text: plainWords(outward),
       lang: EDITIONS[languageOf(lang)] ?? languageOf(lang),
     }),
     async find({ text, lang }, ask) {
@@ -107,8 +110,7 @@ export function wikipedia({ env, baseUrls }: WebSettings): Service {
     faultOf(reply) {
       const code = field(reply.body, "error", "code");
       if (reply.status === 429 && !contact) {
-        const cure = "Set COLOSSEUM_CONTACT to your e-mail address for a larger allowance";
-        return new Fault("it is limiting requests (HTTP 429)", cure, delayOf(reply));
+        return new Fault("it is limiting requests (HTTP 429)", CONTACT, delayOf(reply));
       }
       if (reply.status !== 200 || !code) return commonFault(reply, { detail: code });
       const busy = /maxlag|ratelimited|too-busy/.test(code);

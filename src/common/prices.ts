@@ -1,4 +1,10 @@
-import type { Price } from "./backend.ts";
+/** The cached tokens are parts of `inputTokens`. */
+export type Price = (usage: {
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens?: number | undefined;
+  cacheWriteTokens?: number | undefined;
+}) => number;
 
 /** A model's price and context size from the bundled table; both are undefined for a model that it lacks. */
 export async function priceList(providerId: string, model: string) {
