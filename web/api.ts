@@ -96,6 +96,6 @@ export const api = {
   // A finished run answers with its verdict, which has no status.
   status: async (id: string) => (await call<Partial<Summary>>(apiPath(id))).status ?? "finished",
   cancel: (id: string) => call(`${apiPath(id)}/cancel`, { method: "POST" }),
-  resume: (id: string) => call(`${apiPath(id)}/resume`, { method: "POST" }),
+  resume: (id: string, changes: object) => begin(`${apiPath(id)}/resume`, changes),
   delete: (id: string) => call(apiPath(id), { method: "DELETE" }),
 };

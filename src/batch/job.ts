@@ -116,7 +116,9 @@ export class Job {
       const { status, createdAt } = await engine.store.find(id);
       if (fresh && createdAt < this.#since) return null;
       const run = await this.#read(id);
-      return isStarved(run) ? null : { ...run, isHeld: status === "queued" || status === "running" };
+      // One that was resumed with other models no longer answers for these.
+      const isOurs = String(run.state.setup.models) === String(this.plan.setup.models);
+      return isStarved(run) || !isOurs ? null : { ...run, isHeld: status === "queued" || status === "running" };
     } catch (error) {
       // It was deleted.
       if (error instanceof UsageError) return null;

@@ -3,7 +3,7 @@ import PQueue from "p-queue";
 import { z } from "zod";
 import { Interrupted } from "../record/errors.ts";
 import type { Entry } from "../record/events.ts";
-import { countCall } from "../record/fold.ts";
+import { countStep } from "../record/fold.ts";
 import { noUsage } from "../record/state.ts";
 import { describeRecipients } from "../report/format.ts";
 import { WAITS_FOR_WORKERS } from "../run/dispatch.ts";
@@ -52,7 +52,8 @@ export class BatchRunner {
     setMaxListeners(0, signal);
     const total = options.maxCost ?? engine.settings.config.maxCost ?? DEFAULT_MAX_COST_USD;
     const paid = (entries: Entry[]) => {
-      for (const { event } of entries) if (event.type === "called") countCall(this.usage, event);
+      for (const { event } of entries)
+        if (event.type === "called" || event.type === "searched") countStep(this.usage, event);
     };
     this.shared = {
       engine,

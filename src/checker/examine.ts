@@ -1,4 +1,4 @@
-import { type Asker, failureEvents } from "../prompts/task.ts";
+import { type Asked, type Asker, failureEvents, stopForOutage } from "../prompts/task.ts";
 import { describeExcerpt, describeWording } from "../prompts/text.ts";
 import type { Event } from "../record/events.ts";
 import { note } from "../record/notes.ts";
@@ -53,6 +53,7 @@ export function possibleClerks(state: State): string[] {
  */
 export async function consultClerk(asker: Asker, key: string, state: State, list: Checklist, controls: Controls) {
   const events: Event[] = [];
+  const failures: Asked<unknown>[] = [];
   for (const model of possibleClerks(state)) {
     const clerk = openClerk(asker, model);
     const test = model === state.clerk ? NO_CONTROLS : controls;
@@ -67,7 +68,9 @@ export async function consultClerk(asker: Asker, key: string, state: State, list
       events.push(...failureEvents("clerk", error.asked));
       if (error.asked.limit) return { readings: null, events, isLimited: true };
       events.push({ type: "clerk-lost", model });
+      failures.push(error.asked);
     }
   }
+  stopForOutage(failures);
   return { readings: null, events, isLimited: false };
 }

@@ -26,12 +26,12 @@ export async function diagnose(
 ) {
   const silent = { ...settings, notify: () => {}, confirm: undefined };
   const named = lineup === undefined ? undefined : lineupNamed(settings, lineup);
-  const [models, search, seats, wouldSearch] = await Promise.all([
+  const [models, search, seats] = await Promise.all([
     checkModels(modelSettings(silent, baseUrl)),
     checkServices(webSettings(settings)),
     named ?? defaultModels(silent),
-    defaultSearch(silent, store),
   ]);
+  const wouldSearch = await defaultSearch(silent, store, seats);
   const advice = adviceOn(seats, models);
   // Named seats are taken as given, so their back ends may be among those that do not work.
   const failing = models.filter(({ state }) => state !== "ok");

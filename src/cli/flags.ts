@@ -40,15 +40,24 @@ export function withModelFlags(command: Command): Command {
 
 /** Who takes part, what they may search, and the limits. */
 export function withRunFlags(command: Command): Command {
-  return withModelFlags(command)
-    .option("--search <name>", "brave, tavily, tavily-keyless, exa, searxng, wikipedia or none; repeatable", repeatable)
+  const flagged = withModelFlags(command)
+    .option(
+      "--search <name>",
+      "brave, tavily, tavily-keyless, exa, searxng, anthropic, openai, openrouter, ollama, wikipedia or none; repeatable",
+      repeatable,
+    )
     .option("--sources <path|url>", "references that you trust: a file, folder or page; repeatable", repeatable)
     .option("--rounds <1..5>", "the most rounds (default: 5; with a small model, 1)", toNumber)
     .option("--stakes <level>", "low, medium or high; high adds an expert to the jury")
     .option("--lang <code>", "the language of the report (default: the question's)")
-    .option("--seed <number>", "fixes the seating and the sampling", toNumber)
-    .option("--max-cost <usd>", "the most to spend (default: 1)", (value) => toNumber(value.replace(/^\$/, "")))
-    .option("--max-time <duration>", "the longest to take, such as 90s or 5m (default: 10m for remote models)");
+    .option("--seed <number>", "fixes the seating and the sampling", toNumber);
+  return withLimitFlags(flagged);
+}
+
+export function withLimitFlags(command: Command, cost = "1", time = "10m for remote models"): Command {
+  return command
+    .option("--max-cost <usd>", `the most to spend (default: ${cost})`, (value) => toNumber(value.replace(/^\$/, "")))
+    .option("--max-time <duration>", `the longest to take, such as 90s or 5m (default: ${time})`);
 }
 
 export function withOutputFlags(command: Command): Command {

@@ -37,12 +37,11 @@ export async function watch(
   try {
     for await (const entry of entries) {
       if (state) apply(state, entry);
-      else {
-        state = initialState(entry);
-        if (announce) announceRun(state, screen);
-      }
+      else state = initialState(entry);
       const { event, at } = entry;
-      if (event.type === "called") tick();
+      // A resume may have added recipients.
+      if (announce && (event.type === "started" || event.type === "amended")) announceRun(state, screen);
+      if (event.type === "called" || event.type === "silent") tick();
       if (fromResume && at < opened) continue;
       screen.print(progressLines(event, state, { color }));
       if (event.type === "warned" && CURES[event.note.code]) screen.print([`  → ${CURES[event.note.code]}`]);

@@ -2,7 +2,7 @@ import type { Job, Shared, StoredRun } from "../batch/job.ts";
 import { withOwnAbort } from "../common/abort.ts";
 import { admitMaterial } from "../protocols/common/passages.ts";
 import type { Called, Entry } from "../record/events.ts";
-import { countCall, fold } from "../record/fold.ts";
+import { countStep, fold } from "../record/fold.ts";
 import type { Usage } from "../record/parts.ts";
 import { noUsage } from "../record/state.ts";
 import { Budget, chargedUsd } from "../run/budget.ts";
@@ -96,7 +96,7 @@ async function play(
   const callsOf = (keys: string[]) => keys.flatMap((key) => notebook.calls.get(key) ?? []);
   const withCalls = (start: Usage, keys: string[]) => {
     const sum = { ...start };
-    for (const call of callsOf(keys)) countCall(sum, call);
+    for (const call of callsOf(keys)) countStep(sum, call);
     return sum;
   };
   const size = sizeOf(run.state.usage, byTokens) - sizeOf(usage, byTokens);

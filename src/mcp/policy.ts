@@ -1,5 +1,9 @@
+import { resolve } from "node:path";
 import { z } from "zod";
+import { isUrl } from "../evidence/text/kinds.ts";
 import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
+import { UsageError } from "../record/errors.ts";
+import { type ResumeOptions, readResumable } from "../run/amend.ts";
 import type { Engine } from "../run/engine.ts";
 import { inMilliseconds, PlainOptions } from "../run/options.ts";
 import { type Options, type Plan, splitSearch } from "../run/plan.ts";
@@ -55,6 +59,31 @@ export class Policy {
       stakes: wishes.stakes ?? own.stakes,
       lang: wishes.lang ?? own.lang,
     };
+  }
+
+  /** The server's own models and limits for a stored run, if a caller could have started that. */
+  async resumeOptionsFor(id: string, wishes: Wishes, signal: AbortSignal, notify: (message: string) => void) {
+    const engine = this.#engine;
+    const { setup, inputs } = await readResumable(engine, id);
+    const located = (source: string, cwd: string) => (isUrl(source) ? source : resolve(cwd, source));
+    const own = (this.#own.sources ?? []).map((source) => located(source, engine.settings.cwd));
+    for (const source of setup.sources.map((one) => located(one, inputs.cwd)))
+      if (!own.includes(source)) this.folders.admit(source);
+
+    const usual: Options = { ...this.#own, protocol: DEFAULT_PROTOCOL, sources: [] };
+    const plan = lower(await engine.plan(usual, signal), wishes, notify);
+    await plan.backends.evidence.close();
+    const { models, judge, clerk, search, maxCostUsd, maxTimeMs } = plan.setup;
+    const other = setup.search.find((service) => !search.includes(service));
+    if (other) throw new UsageError(`This server does not search with ${other}. \`colosseum resume ${id}\` goes on.`);
+    return {
+      models,
+      judge: judge ?? (setup.judge && models[0]) ?? undefined,
+      clerk: clerk ?? (setup.clerk && models[0]) ?? undefined,
+      baseUrl: plan.inputs.baseUrl ?? undefined,
+      maxCost: maxCostUsd,
+      maxTime: maxTimeMs ?? undefined,
+    } satisfies ResumeOptions;
   }
 }
 

@@ -175,5 +175,34 @@ function cancelDebate(server: McpServer, { jobs }: Desk): void {
   );
 }
 
+function resumeDebate(server: McpServer, { engine, policy, jobs }: Desk): void {
+  server.registerTool(
+    "resume_debate",
+    {
+      title: "Go on with a debate or a check",
+      description:
+        "Goes on with a debate or a check that was stopped or that failed, with the models and limits that this " +
+        "server now has. Finished steps are not paid for again. It may cost money, so ask the user first.",
+      inputSchema: z.strictObject({
+        id: Id,
+        ...Wishes.pick({ maxCost: true, maxTime: true }).shape,
+        waitSeconds: WaitSeconds,
+      }),
+      outputSchema: Reply,
+      annotations: SPENDS,
+    },
+    async (request, call) => {
+      const { id, status, state } = await jobs.look(request.id);
+      if (!state || (status !== "stopped" && status !== "failed"))
+        return replyWithin(request.waitSeconds, jobs, id, call);
+      const ticket = jobs.start((notify) => async (signal, onEntry) => {
+        const options = await policy.resumeOptionsFor(id, request, signal, notify);
+        for await (const entry of engine.resumeAs(() => {}, id, { ...options, signal })) onEntry(entry);
+      });
+      return firstReply(request.waitSeconds, jobs, ticket, call);
+    },
+  );
+}
+
 /** Each registers one tool. */
-export const TOOLS = [debate, check, getDebate, cancelDebate];
+export const TOOLS = [debate, check, getDebate, cancelDebate, resumeDebate];

@@ -36,13 +36,11 @@ export interface ModelReply extends Tokens {
   cutOff: boolean;
 }
 
-/** Lets a caller keep count of tries that it would otherwise never hear of. */
-export interface TryWatcher {
-  /** A try brought no reply, but may have been billed. */
-  lost(): void;
-  /** Another try is about to start. Throwing ends the call. */
-  retrying(): void;
-}
+/**
+ * Hears how a call stands, so that what may be billed can be counted: no try is out, one is about to be sent, or one
+ * was taken and brought no reply. Throwing ends the call.
+ */
+export type TryWatcher = (state: "waiting" | "sending" | "lost") => void;
 
 export interface Model {
   /** `provider:name`, as the user would type it. */
@@ -62,7 +60,7 @@ export interface Model {
   /** The most that a call of this size can cost, thinking included; null unless `metered`. */
   worstCostUsd(tokens: Tokens, effort?: Effort): number | null;
   /** Retries passing faults itself. Rejects with a `ModelError`, or with the signal's reason. */
-  complete(request: ModelRequest, signal: AbortSignal, tries?: TryWatcher): Promise<ModelReply>;
+  complete(request: ModelRequest, signal: AbortSignal, watch?: TryWatcher): Promise<ModelReply>;
   close?(): Promise<void>;
 }
 

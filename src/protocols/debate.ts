@@ -1,6 +1,6 @@
 import type { Query } from "../evidence/evidence.ts";
 import type { Asked, Asker, Task } from "../prompts/task.ts";
-import { failureEvents } from "../prompts/task.ts";
+import { failureEvents, stopForOutage } from "../prompts/task.ts";
 import type { Event } from "../record/events.ts";
 import type { Retrieval } from "../record/evidence.ts";
 import type { Note } from "../record/notes.ts";
@@ -45,6 +45,7 @@ export async function askInTurn<T>(
     if (asked.value !== null) return { model, value: asked.value, failures };
     failures.push(asked);
   }
+  stopForOutage(failures);
   return { model: null, value: null, failures };
 }
 

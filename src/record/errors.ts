@@ -8,6 +8,9 @@ export class RunError extends Error {
   override name = "RunError";
 }
 
+/** The models that a job needs are away, so the run stops without a verdict, to be resumed. */
+export class Outage extends RunError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -8,6 +8,9 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 
 const step = { key: z.string(), inputHash: z.string(), ms: z.number() };
 
+/** The most that tries which brought no reply may have cost. It counts against the limit, but is not shown as cost. */
+const unsure = { unsureUsd: z.number().optional() };
+
 const Called = event("called", {
   ...step,
   role: z.string(),
@@ -30,6 +33,9 @@ const Called = event("called", {
   error: z.string().nullable(),
   /** The limit that refused or ended the call. */
   limit: z.enum(["cost", "time"]).nullable(),
+  /** It failed because the model was away, silent or out of credit. */
+  outage: z.boolean().optional(),
+  ...unsure,
 });
 export type Called = z.infer<typeof Called>;
 
@@ -40,6 +46,10 @@ export const Event = z.discriminatedUnion("type", [
   event("started", { formatVersion: z.number(), rulesVersion: z.number(), setup: part.Setup }),
   /** The protocol runs again from the top over the stored steps, so all that was derived starts afresh. */
   event("resumed", { rulesVersion: z.number() }),
+  /** Before a resume: other models or limits from here on. */
+  event("amended", { changes: part.Amendment }),
+  /** A model has had a call for `ms`, and has answered none. It may be thinking. */
+  event("silent", { model: z.string(), ms: z.number() }),
   Called,
   Searched,
   event("warned", { note: part.NoteSchema }),
@@ -98,8 +108,8 @@ export const Event = z.discriminatedUnion("type", [
   event("objected", { objection: part.Objection }),
   event("finished", { decision: part.Decision }),
   ...checkEvents,
-  event("failed", { cause: z.string() }),
-  event("interrupted", {}),
+  event("failed", { cause: z.string(), ...unsure }),
+  event("interrupted", unsure),
 ]);
 export type Event = z.infer<typeof Event>;
 export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;

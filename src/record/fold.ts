@@ -1,4 +1,4 @@
-import type { Called, Entry, EventOf } from "./events.ts";
+import type { Called, Entry, EventOf, Searched } from "./events.ts";
 import type { Usage } from "./parts.ts";
 import { blankDerivation, byId, initialState, type State } from "./state.ts";
 
@@ -12,18 +12,26 @@ export function fold(entries: Pick<Entry, "event" | "at">[]): State {
 
 /** Changes `state` in place, and never the event. */
 export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">): void {
-  if (event.type !== "resumed" && at !== state.lastAt) state.elapsedMs += Date.parse(at) - Date.parse(state.lastAt);
+  const endsPause = event.type === "resumed" || event.type === "amended";
+  if (!endsPause && at !== state.lastAt) state.elapsedMs += Date.parse(at) - Date.parse(state.lastAt);
   state.lastAt = at;
 
   switch (event.type) {
     case "resumed":
       Object.assign(state, blankDerivation(), { rulesVersion: event.rulesVersion });
       break;
+    case "amended":
+      state.setup = { ...state.setup, ...event.changes };
+      break;
+    case "silent":
+      state.silent.push({ model: event.model, since: Date.parse(at) - event.ms });
+      break;
     case "called":
-      countCall(state.usage, event);
+      countStep(state.usage, event);
+      state.silent = state.silent.filter(({ model }) => model !== event.model);
       break;
     case "searched":
-      state.usage.searches++;
+      countStep(state.usage, event);
       break;
     case "warned":
       state.warnings.push(event.note);
@@ -163,7 +171,17 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
   }
 }
 
-export function countCall(usage: Usage, call: Called): void {
+export function countStep(usage: Usage, step: Called | Searched): void {
+  if (step.type === "called") countReplies(usage, step);
+  else {
+    usage.searches++;
+    usage.knownCostUsd += step.result.costUsd ?? 0;
+  }
+  const onlySubscriptions = usage.subscriptionCalls > 0 && usage.knownCostUsd === 0;
+  usage.costUsd = usage.unpricedCalls > 0 || onlySubscriptions ? null : usage.knownCostUsd;
+}
+
+function countReplies(usage: Usage, call: Called): void {
   for (const reply of call.replies) {
     usage.calls++;
     usage.inputTokens += reply.inputTokens;
@@ -172,8 +190,6 @@ export function countCall(usage: Usage, call: Called): void {
     else if (call.billing === "subscription") usage.subscriptionCalls++;
     else usage.unpricedCalls++;
   }
-  const onlySubscriptions = usage.subscriptionCalls > 0 && usage.knownCostUsd === 0;
-  usage.costUsd = usage.unpricedCalls > 0 || onlySubscriptions ? null : usage.knownCostUsd;
 }
 
 function settle(state: State, { moves }: EventOf<"settled">): void {

@@ -6,6 +6,10 @@ type Wording = Record<string, [english: string, korean: string]>;
 const warnings = {
   "seat-lost": ["{0} was lost and counts as abstaining: {1}", "{0} 모델이 응답하지 못해 기권으로 셉니다: {1}"],
   "job-failed": ["{1} failed as {0} and was passed over: {2}", "{1} 모델이 {0} 역할에 실패해 제외했습니다: {2}"],
+  "model-silent": [
+    "{0} had not answered for {1} s when the time ran out. Check that it is running.",
+    "{0} 모델이 {1}초 동안 응답하지 않은 채 시간이 끝났습니다. 모델이 작동하는지 확인하세요.",
+  ],
   "clerk-failed": [
     "{0} failed the clerk's test ({1} of {2} known answers wrong), so its marks were discarded.",
     "{0} 모델이 서기 시험에 떨어져({2}문항 중 {1}문항 오답) 그 판정을 버렸습니다.",

@@ -48,6 +48,18 @@ export const Setup = z.object({
 });
 export type Setup = z.infer<typeof Setup>;
 
+/** What a resume may change. */
+export const Amendment = Setup.pick({
+  models: true,
+  judge: true,
+  clerk: true,
+  frugal: true,
+  maxCostUsd: true,
+  maxTimeMs: true,
+  recipients: true,
+});
+export type Amendment = z.infer<typeof Amendment>;
+
 export const Parse = z.object({
   type: z.enum(["factual", "opinion", "decision", "technical", "creative"]),
   stakes: Stakes,

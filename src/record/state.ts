@@ -33,6 +33,8 @@ export interface State {
   /** For display. The referee reads none of them. */
   warnings: Note[];
   spentLimit: "cost-limit" | "time-limit" | null;
+  /** The models that are keeping the run waiting, and since when, in milliseconds of the epoch. */
+  silent: { model: string; since: number }[];
   isMaterialCut: boolean;
   seats: SeatState[];
   parse: part.Parse | null;
@@ -75,6 +77,7 @@ export function blankDerivation() {
     failure: null,
     warnings: [],
     spentLimit: null,
+    silent: [],
     isMaterialCut: false,
     seats: [],
     parse: null,

@@ -1,4 +1,6 @@
 import type { Scores, Setup, Usage } from "../record/parts.ts";
+import type { State } from "../record/state.ts";
+import { inert } from "./inert.ts";
 import type { Labels } from "./labels.ts";
 
 export function formatPercent(share: number): string {
@@ -30,6 +32,13 @@ export function formatUsage(usage: Usage, labels: Labels): string {
     usage.calls > 0 && formatCost(usage, labels),
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+/** The models that are keeping a run waiting, each with its clock. */
+export function describeSilence({ silent }: Pick<State, "silent">, labels: Labels): string[] {
+  return silent.map(({ model, since }) =>
+    labels.progress.silent(inert(model), Math.max(0, Math.round((Date.now() - since) / 1000))),
+  );
 }
 
 export function formatDuration(ms: number, { amount }: Labels): string {

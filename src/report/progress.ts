@@ -5,7 +5,7 @@ import { wordNote } from "../record/notes.ts";
 import type { Attack } from "../record/parts.ts";
 import { byId, languageOf, type State } from "../record/state.ts";
 import { type Inline, joined, spansOf, styled } from "./document.ts";
-import { formatPercent, formatScores, formatUsage, shorten } from "./format.ts";
+import { describeSilence, formatPercent, formatScores, formatUsage, shorten } from "./format.ts";
 import { inert } from "./inert.ts";
 import { type Labels, labelsFor } from "./labels.ts";
 import { paint } from "./paint.ts";
@@ -52,13 +52,15 @@ export function progressLines(event: Event, state: State, options: { color: bool
 
 /** Calls, tokens and cost so far, for a live last line. */
 export function statusLine(state: State): string {
-  return formatUsage(state.usage, labelsFor(languageOf(state)));
+  const labels = labelsFor(languageOf(state));
+  return [...describeSilence(state, labels), formatUsage(state.usage, labels)].join(" · ");
 }
 
 const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
   "piece-read": (event, { state }) => checkProgress(event, state, clip).map((line) => [0, line]),
   "claim-judged": (event, { state }) => checkProgress(event, state, clip).map((line) => [0, line]),
   resumed: (_, { labels }) => [[0, labels.progress.resumed]],
+  silent: ({ model, ms }, { labels }) => [[0, labels.progress.silent(model, ms / 1000)]],
   warned: ({ note }, { labels, lang }) => [[0, styled("warn", `${labels.field.warning}: ${wordNote(note, lang)}`)]],
   seated: ({ seats }, { labels, who }) => {
     const names = seats.map(({ id }) => who(id)).join(", ");

@@ -1,7 +1,7 @@
-import { keyedService } from "../evidence/web/web.ts";
+import { keyedService, providerSearch } from "../evidence/web/web.ts";
 import { UsageError } from "../record/errors.ts";
 import type { Store } from "../store/store.ts";
-import { modelSettings, type Settings } from "./settings.ts";
+import { modelSettings, type Settings, webSettings } from "./settings.ts";
 
 const KEYLESS_CONSENT = "consent:tavily-keyless";
 
@@ -19,9 +19,12 @@ export async function defaultModels(settings: Settings): Promise<string[]> {
 }
 
 /** The search service when the caller names none. A stranger's keyless service is used only with consent. */
-export async function defaultSearch(settings: Settings, store: Store): Promise<string[]> {
+export async function defaultSearch(settings: Settings, store: Store, models: string[]): Promise<string[]> {
   const keyed = keyedService(settings.env);
   if (settings.config.search || keyed) return settings.config.search ?? [keyed ?? ""];
+  const provider = providerSearch(models, webSettings(settings));
+  // An account may have search turned off, and a gateway may not have it.
+  if (provider) return [provider, "wikipedia-fallback"];
   let consent = await store.recall(KEYLESS_CONSENT);
   if (consent === null && settings.confirm) {
     const question =

@@ -3,6 +3,7 @@ import { fold } from "../record/fold.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import type { Store } from "../store/store.ts";
 import type { Engine } from "./engine.ts";
+import { howToResume } from "./execute.ts";
 import type { Backends } from "./steps.ts";
 import { readEntries } from "./stored.ts";
 
@@ -41,8 +42,8 @@ export function dispatch(engine: Engine, id: string, backends: Backends, signal:
 
     const { status } = await store.find(id);
     if (status === "finished") return engine.verdict(id);
-    const cure = `\`colosseum resume ${id}\``;
-    if (status !== "failed") throw new Interrupted(`Stopped. ${cure} goes on from here.`);
-    throw new RunError(`${fold(await readEntries(store, id)).failure} ${cure} tries again.`);
+    if (status !== "failed") throw new Interrupted(`Stopped. \`colosseum resume ${id}\` goes on from here.`);
+    const state = fold(await readEntries(store, id));
+    throw new RunError(`${state.failure} ${howToResume(state)}`);
   }, signal);
 }

@@ -2,7 +2,6 @@ import { randomBytes, randomInt } from "node:crypto";
 import { untilAborted } from "../common/abort.ts";
 import { Interrupted, UsageError } from "../record/errors.ts";
 import type { Entry } from "../record/events.ts";
-import { fold } from "../record/fold.ts";
 import type { Setup } from "../record/parts.ts";
 import { FORMAT_VERSION, type State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
@@ -10,6 +9,7 @@ import type { Verdict } from "../record/verdict-schema.ts";
 import { RULES_VERSION } from "../referee/rules.ts";
 import { memoryStore, openStore } from "../store/open.ts";
 import type { RunSummary, Store } from "../store/store.ts";
+import { opener, type ResumeOptions, readResumable, requeue } from "./amend.ts";
 import { execute } from "./execute.ts";
 import { nextEntry } from "./journal.ts";
 import { cleanQuestion } from "./options.ts";
@@ -19,15 +19,12 @@ import type { Queue } from "./queue/queue.ts";
 import { type Run, startRun, type Work } from "./run.ts";
 import { loadSettings, type Settings, type Surroundings } from "./settings.ts";
 import type { Backends } from "./steps.ts";
-import { readEntries, readFinished, readInputs, sourcesToOpen } from "./stored.ts";
+import { readFinished, sourcesToOpen } from "./stored.ts";
 
 export interface EngineOptions extends Surroundings {
   /** False keeps runs in memory only. Default: they are stored. */
   keep?: boolean;
 }
-
-/** What a stored run cannot open again by name. */
-export type ResumeOptions = Pick<Options, "models" | "search" | "signal">;
 
 const stoppedEarly = () => new Interrupted("Stopped before the debate began.");
 
@@ -131,7 +128,7 @@ export class Engine implements Workshop {
     }, options.signal);
   }
 
-  /** Goes on with a debate that was interrupted or that failed. A finished one just gives its verdict. */
+  /** Goes on with a debate that was interrupted or that failed, with other limits or models if given. A finished one just gives its verdict. */
   resume(idOrPrefix: string, options: ResumeOptions = {}): Run {
     return this.start(async (signal, onEntry) => {
       const run = await this.store.find(idOrPrefix);
@@ -171,10 +168,12 @@ export class Engine implements Workshop {
   ): Promise<State> {
     if (status === "finished") {
       const { entries, state } = await readFinished(this.store, id);
+      if (options.maxCost !== undefined || options.maxTime !== undefined)
+        this.settings.notify(`Run ${id} is finished, so other limits change nothing. Ask again with them.`);
       entries.forEach(onEntry);
       return state;
     }
-    await this.store.requeue(id);
+    await untilAborted(requeue(this, id, { ...options, signal }), signal, stoppedEarly);
     return this.#play(id, undefined, options, signal, onEntry).catch(async (error) => {
       // It could not be opened again, so it must not be left waiting in the queue.
       if ((await this.store.find(id)).status === "queued") await this.store.cancel(id);
@@ -198,17 +197,10 @@ export class Engine implements Workshop {
   }
 
   async #reopen(id: string, options: ResumeOptions, signal: AbortSignal): Promise<Backends> {
-    const { setup } = fold((await readEntries(this.store, id)).slice(0, 1));
-    const inputs = await readInputs(this.store, id);
-    if (!inputs) throw new UsageError(`Run ${id} was imported, so it cannot go on here. Ask its question again.`);
-    const given = await Promise.all((options.models ?? []).map((choice) => this.pool.model(choice, inputs.baseUrl)));
+    const { setup, inputs } = await readResumable(this, id);
+    const open = await opener(this, options, inputs.baseUrl);
     const names = new Set([...setup.models, setup.judge, setup.clerk].filter((name) => name !== null));
-    const models = await Promise.all(
-      [...names].map(
-        async (name) =>
-          [name, given.find((model) => model.id === name) ?? (await this.pool.model(name, inputs.baseUrl))] as const,
-      ),
-    );
+    const models = await Promise.all([...names].map(async (name) => [name, await open(name)] as const));
     const { own } = splitSearch(options.search);
     const evidence = await this.pool.evidence(
       { ...inputs, services: setup.search, sources: sourcesToOpen(setup, inputs), own },

@@ -34,12 +34,12 @@ function succeeded(step: Step): boolean {
   return step.type === "called" ? step.error === null : step.result.failures.length === 0;
 }
 
-/** The steps that a resumed run need not pay for again. What failed before the run itself failed is tried afresh. */
+/** The steps that a resumed run need not pay for again. What failed before the run failed or was amended is tried afresh. */
 function reusableSteps(entries: Entry[]): Step[] {
   let steps: Step[] = [];
   for (const { event } of entries) {
     if (event.type === "called" || event.type === "searched") steps.push(event);
-    if (event.type === "failed") steps = steps.filter(succeeded);
+    if (event.type === "failed" || event.type === "amended") steps = steps.filter(succeeded);
   }
   return steps;
 }

@@ -60,15 +60,26 @@ export function splitSearch(search: Options["search"]): { named: string[]; own: 
   return { named: all.filter((item) => typeof item === "string"), own: all.find((item) => typeof item === "function") };
 }
 
-async function gatherMaterial(settings: Settings, options: Options, signal: AbortSignal): Promise<Document[]> {
+/** A follow-up keeps the earlier material. A file that is read again replaces its old text; nothing else does. */
+function keptMaterial(earlier: Document[], read: Document[], given: Document[]): Document[] {
+  return earlier
+    .filter((old) => !read.some(({ name }) => name === old.name) && !given.some(({ text }) => text === old.text))
+    .map((old, index, kept) => {
+      const isTaken = [...given, ...kept.slice(index + 1)].some(({ name }) => name === old.name);
+      return isTaken ? { ...old, name: `earlier ${index + 1}: ${old.name}` } : old;
+    });
+}
+
+async function gatherMaterial(settings: Settings, options: Options, earlier: Document[], signal: AbortSignal) {
   const { cwd, notify } = settings;
   const read = options.context?.length
     ? await readMaterial(options.context, { cwd, notify, signal, web: webSettings(settings) })
     : [];
-  const material = [...read, ...(options.material ?? [])].filter(({ text }) => text.trim() !== "");
+  const given = options.material ?? [];
+  const material = [...keptMaterial(earlier, read, given), ...read, ...given].filter(({ text }) => text.trim() !== "");
   if (material.reduce((size, { text }) => size + text.length, 0) > MOST_MATERIAL)
     throw new UsageError(
-      `The material under review is over ${MOST_MATERIAL} characters. Review less at a time, or give references as sources.`,
+      `The material under review is over ${MOST_MATERIAL} characters${earlier.length > 0 ? ", with the earlier run's" : ""}. Review less at a time, or give references as sources.`,
     );
   return material;
 }
@@ -86,24 +97,42 @@ function chooseDocuments({ cwd }: Settings, options: Options, earlier: Inheritan
   };
 }
 
-async function seat({ settings, pool }: Workshop, options: Options, earlier: Inheritance["earlier"], most: number) {
-  const named = [...(options.lineup ? lineupNamed(settings, options.lineup) : []), ...(options.models ?? [])];
-  const inherited = named.length === 0 ? earlier : null;
-  const choices = named.length > 0 ? named : (inherited?.setup.models ?? (await defaultModels(settings)));
-  if (choices.length > most)
-    throw new UsageError(`This protocol seats at most ${most} models, and ${choices.length} were named. Drop some.`);
+interface Choices {
+  models: ModelChoice[];
+  judge: ModelChoice | null | undefined;
+  clerk: ModelChoice | null | undefined;
+}
 
-  const baseUrl = options.baseUrl ?? earlier?.baseUrl ?? settings.config.baseUrls.compat ?? null;
-  const open = (choice: ModelChoice | null | undefined) => (choice ? pool.model(choice, baseUrl) : null);
+async function chooseModels(settings: Settings, options: Options, earlier: Inheritance["earlier"]): Promise<Choices> {
+  const named = [...(options.lineup ? lineupNamed(settings, options.lineup) : []), ...(options.models ?? [])];
+  const inherited = named.length === 0 ? earlier?.setup : undefined;
+  return {
+    models: named.length > 0 ? named : (inherited?.models ?? (await defaultModels(settings))),
+    judge: options.judge ?? inherited?.judge ?? settings.config.judge,
+    clerk: options.clerk ?? inherited?.clerk ?? settings.config.clerk,
+  };
+}
+
+export async function openSeats(
+  choices: Choices,
+  most: number,
+  open: (choice: ModelChoice) => Promise<Model>,
+  { notify }: Settings,
+) {
+  if (choices.models.length > most)
+    throw new UsageError(
+      `This protocol seats at most ${most} models, and ${choices.models.length} were named. Drop some.`,
+    );
   const [judge, clerk, ...debaters] = await Promise.all([
-    open(options.judge ?? inherited?.setup.judge ?? settings.config.judge),
-    open(options.clerk ?? inherited?.setup.clerk ?? settings.config.clerk),
-    ...choices.map((choice) => pool.model(choice, baseUrl)),
+    choices.judge ? open(choices.judge) : null,
+    choices.clerk ? open(choices.clerk) : null,
+    ...choices.models.map(open),
   ]);
   const models = [...new Set(debaters.map(({ id }) => id))];
-  if (models.length < debaters.length) settings.notify("A model that was named twice gets one seat.");
-  const opened = [...debaters, judge, clerk].filter((model): model is Model => model !== null);
-  return { baseUrl, opened, models, judge: judge?.id ?? null, clerk: clerk?.id ?? null };
+  if (models.length < debaters.length) notify("A model that was named twice gets one seat.");
+  const speakers = judge ? [...debaters, judge] : debaters;
+  const opened = clerk ? [...speakers, clerk] : speakers;
+  return { opened, speakers, models, judge: judge?.id ?? null, clerk: clerk?.id ?? null };
 }
 
 /** Checks the options and opens all that they name. Nothing is spent, and what is wrong is a `UsageError`. */
@@ -122,9 +151,8 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
     throw new UsageError(
       `The ${protocol} searches nothing. Give it the documents as context to review, or choose the ${DEFAULT_PROTOCOL} protocol.`,
     );
-  const given = await gatherMaterial(settings, options, signal);
-  const material = given.length > 0 ? given : (earlier?.setup.material ?? []);
-  const documents = chooseDocuments(settings, options, searches ? earlier : null);
+  const material = await gatherMaterial(settings, options, earlier?.setup.material ?? [], signal);
+  const documents = chooseDocuments(settings, options, earlier);
 
   const { from, seesPrivate } = searchRule({
     protocol,
@@ -135,12 +163,16 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
     earlier: earlier?.setup,
   });
   const chosen = { nobody: [], caller: named, earlier: earlier?.setup.search, default: undefined }[from];
-  const search = withoutNone(chosen ?? (await defaultSearch(settings, store)));
+  const choices = await chooseModels(settings, options, earlier);
+  const byName = [...choices.models, choices.judge, choices.clerk].filter((choice) => typeof choice === "string");
+  const search = withoutNone(chosen ?? (await defaultSearch(settings, store, byName)));
 
   const evidence = await pool.evidence({ ...documents, services: search, own, cwd }, signal);
   try {
-    const { baseUrl, opened, ...seats } = await seat(workshop, options, earlier, mostModels);
-    const style = chooseStyle(opened.filter(({ id }) => id === seats.judge || seats.models.includes(id)));
+    const baseUrl = options.baseUrl ?? earlier?.baseUrl ?? config.baseUrls.compat ?? null;
+    const open = (choice: ModelChoice) => pool.model(choice, baseUrl);
+    const { opened, speakers, ...seats } = await openSeats(choices, mostModels, open, settings);
+    const style = chooseStyle(speakers);
     const hasLogin = documents.sources.some((source) => withoutLogin(source) !== source);
     const maxTime =
       plain.maxTime ?? config.maxTime ?? (opened.every((model) => model.local) ? null : DEFAULT_MAX_TIME_MS);

@@ -1,18 +1,22 @@
 import type { Evidence } from "../evidence/evidence.ts";
-import type { Model } from "../models/model.ts";
+import { type Model, ModelError } from "../models/model.ts";
 import { askFor } from "../models/reply.ts";
 import { schemaOf } from "../models/schema.ts";
 import type { Asked, Task } from "../prompts/task.ts";
-import type { Debate } from "../protocols/debate.ts";
+import { type Debate, warn } from "../protocols/debate.ts";
 import type { Called, Searched } from "../record/events.ts";
 import { apply } from "../record/fold.ts";
 import { hashOf } from "../record/hash.ts";
+import { note } from "../record/notes.ts";
 import { copyState } from "../record/state.ts";
 import { type Budget, LimitReached, type Purpose } from "./budget.ts";
 import type { Journal } from "./journal.ts";
+import { SILENT_MS, Silence } from "./silence.ts";
 
 /** The roles whose reply is a first answer to the question. */
 const FIRST_ANSWERS = ["draft", "propose"];
+/** The roles that only read or sort. More thinking would not make them better. */
+const ROUTINE = ["parse", "claims", "correction", "support", "bearing", "reading"];
 
 /** The opened models and searches that a run works with. */
 export interface Backends {
@@ -42,40 +46,58 @@ export function journalledDebate(
     return { stage: FIRST_ANSWERS.includes(name) ? "opening" : "debate" };
   }
 
-  async function ask<T>(key: string, id: string, task: Task<T>): Promise<Asked<T>> {
+  const silence = new Silence((model) => void journal.write({ type: "silent", model, ms: SILENT_MS }));
+
+  /** Asks for a usable reply, and tells a model that is away from a limit and from a bad reply. */
+  async function call<T>(id: string, task: Task<T>, request: Parameters<typeof askFor>[1]) {
     const model = traits(id);
-    const { name, system, prompt, data, temperature, maxOutputTokens, shape } = task;
+    const losses = { usd: 0, tries: 0 };
+    const ending: Pick<Called, "limit" | "outage"> = { limit: null };
+    const hasHung = ({ kind }: ModelError) => kind === "silence" && losses.tries > 0;
+    const complete: Model["complete"] = (attempt) =>
+      silence
+        .watch(id, () => budget.complete(model, attempt, purposeOf(task, id), signal, losses), hasHung)
+        .catch((error) => {
+          if (error instanceof LimitReached && losses.tries === 0) ending.limit = error.limit;
+          else if (!(error instanceof ModelError && error.kind === "request")) ending.outage = true;
+          if (!(error instanceof LimitReached && ending.outage)) throw error;
+          throw new ModelError(`${id} left a call unanswered, and the ${error.limit} limit allows no other try.`);
+        });
+    const answer = await askFor({ id, contextTokens: model.contextTokens, complete }, request, task.shape, signal);
+    return { ...answer, ...ending, ...(losses.usd > 0 && { unsureUsd: losses.usd }) };
+  }
+
+  async function ask<T>(key: string, id: string, task: Task<T>): Promise<Asked<T>> {
+    const { billing, local } = traits(id);
+    const { name, system, prompt, shared, data, temperature, maxOutputTokens, shape } = task;
     const seed = Number.parseInt(hashOf([state.setup.seed, key]).slice(0, 7), 16);
     const request = { name, system, prompt, temperature, maxOutputTokens, seed };
-    const called = await journal.step<Called>(key, [id, request, schemaOf(shape)], async () => {
-      let limit: Called["limit"] = null;
-      const complete: Model["complete"] = (attempt) =>
-        budget.complete(model, attempt, purposeOf(task, id), signal).catch((error) => {
-          if (error instanceof LimitReached) limit = error.limit;
-          throw error;
-        });
-      const answer = await askFor(
-        { id, contextTokens: model.contextTokens, complete },
-        { ...request, data },
-        shape,
-        signal,
-      );
-      return { type: "called", role: name, model: id, billing: model.billing, system, prompt, ...answer, limit };
-    });
+    // On this machine, thinking takes minutes.
+    const effort =
+      local || ROUTINE.includes(name) ? undefined : (state.parse?.stakes ?? state.setup.stakes ?? undefined);
+    const called = await journal.step<Called>(key, [id, request, schemaOf(shape)], async () => ({
+      type: "called",
+      role: name,
+      model: id,
+      billing,
+      system,
+      prompt,
+      ...(await call(id, task, { ...request, data, shared, effort })),
+    }));
     if (FIRST_ANSWERS.includes(name) && called.value !== null) budget.noteAnswer();
-    return { model: id, value: called.value as T | null, error: called.error, limit: called.limit };
+    const isNamed = state.warnings.some(({ code, values }) => code === "model-silent" && values[0] === id);
+    if (called.limit === "time" && called.ms >= SILENT_MS && !isNamed)
+      warn(debate, note("model-silent", id, Math.round(called.ms / 1000)));
+    const { value, error, limit, outage } = called;
+    return { model: id, value: value as T | null, error, limit, outage };
   }
 
   const search: Debate["search"] = async (key, query) => {
     const searched = await journal.step<Searched>(key, query, async () => {
-      const result = await budget
-        .inTime(state.jury || state.setup.check ? "verdict" : "debate", signal, (either) =>
-          evidence.search(query, either),
-        )
-        .catch((error) => {
-          if (!(error instanceof LimitReached)) throw error;
-          return { excerpts: [], failures: [error.message] };
-        });
+      const stage = state.jury || state.setup.check ? "verdict" : "debate";
+      const result = await budget.search(evidence.worstCostUsd ?? 0, stage, signal, (either, mustBeFree) =>
+        evidence.search({ ...query, mustBeFree }, either),
+      );
       return { type: "searched", query: query.text, outward: query.outward, result };
     });
     return searched.result;
@@ -98,5 +120,6 @@ export function journalledDebate(
     play(forecast).catch(ignore);
   }
 
-  return { state, emit: (event) => void journal.write(event), traits, ask, search, lookAhead };
+  const debate: Debate = { state, emit: (event) => void journal.write(event), traits, ask, search, lookAhead };
+  return debate;
 }

@@ -39,3 +39,9 @@ export async function readFinished(store: Store, idOrPrefix: string): Promise<{ 
   const cause = state.failure ? `failed (${state.failure})` : "was interrupted";
   throw new UsageError(`Run ${id} ${cause} and has no verdict. \`colosseum resume ${id}\` goes on with it.`);
 }
+
+/** A run's setup as it now stands, with what its resumes have changed. */
+export async function readSetup(store: Store, id: string): Promise<Setup> {
+  const entries = await readEntries(store, id);
+  return fold(entries.filter(({ event }, index) => index === 0 || event.type === "amended")).setup;
+}

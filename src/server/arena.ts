@@ -1,5 +1,6 @@
 import { createCheck, planCheck } from "../protocols/check/start/start.ts";
 import { Interrupted, messageOf } from "../record/errors.ts";
+import { requeue } from "../run/amend.ts";
 import { handOver } from "../run/dispatch.ts";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion } from "../run/options.ts";
@@ -7,7 +8,7 @@ import type { Plan } from "../run/plan.ts";
 import { MOST_RUNS_AT_ONCE } from "./limits.ts";
 import type { Policy } from "./policy.ts";
 import { atMost, refusal, refuseWith } from "./refusal.ts";
-import type { Activity, CheckRequest, RunOptions } from "./schemas.ts";
+import type { Activity, CheckRequest, ResumeRequest, RunOptions } from "./schemas.ts";
 
 /** Starts runs that outlive the request that asked for them: here on SQLite, on the workers on PostgreSQL. */
 export class Arena {
@@ -73,19 +74,19 @@ export class Arena {
     });
   }
 
-  async resume(id: string): Promise<string> {
+  async resume(id: string, request: ResumeRequest): Promise<string> {
     const { engine } = this;
     const { status } = await engine.store.find(id);
     if (status !== "interrupted" && status !== "failed")
       throw refusal(409, `Run ${id} is ${status}. Only one that was interrupted or that failed can be resumed.`);
-    await this.policy.checkResume(id);
+    const options = await this.policy.resumeOptionsFor(id, request);
     return this.launch(async (signal, began) => {
       if (engine.hasWorkers) {
-        await engine.store.requeue(id);
+        await requeue(engine, id, options);
         await handOver(engine, id);
         return began(id);
       }
-      const run = engine.resumeAs(() => {}, id, { signal });
+      const run = engine.resumeAs(() => {}, id, { ...options, signal });
       began(await run.id);
       await run;
     }).catch(refuseWith(409));

@@ -38,9 +38,13 @@ async function offerModels(settings: Settings, options: ServerOptions) {
   return { models, lineups: Object.fromEntries(lineups) };
 }
 
-async function offerSearch({ settings, store }: Workshop, options: ServerOptions): Promise<ServerSetup["search"]> {
+async function offerSearch(
+  { settings, store }: Workshop,
+  options: ServerOptions,
+  seated: string[],
+): Promise<ServerSetup["search"]> {
   const { named } = splitSearch(options.search);
-  const defaults = withoutNone(named.length > 0 ? named : await defaultSearch(settings, store));
+  const defaults = withoutNone(named.length > 0 ? named : await defaultSearch(settings, store, seated));
   const keyed = Object.entries(VARIABLES).flatMap(([name, keys]) => (settingOf(settings.env, keys) ? name : []));
   const others = named.length > 0 || settings.config.search ? [] : [...keyed, "wikipedia"];
   return unique([...defaults, ...others]).map((name) => ({
@@ -74,8 +78,8 @@ export async function makeOffer(workshop: Workshop, options: ServerOptions): Pro
   // Nobody is at the server's terminal to give consent.
   const settings = { ...workshop.settings, notify: (line: string) => void notices.push(line), confirm: undefined };
   const { models, lineups } = await offerModels(settings, options);
-  const search = await offerSearch({ ...workshop, settings }, options);
   const seated = models.filter((model) => model.default).map(({ id }) => id);
+  const search = await offerSearch({ ...workshop, settings }, options, seated);
   const searched = search.filter((service) => service.default).map(({ name }) => name);
   const sources = (options.sources ?? []).map(withoutLogin);
   if (seated.includes("local:auto")) notices.push(NOTICES.embedded[0]);

@@ -31,7 +31,7 @@ function requestBody({ body }: Route) {
   if (!body) return undefined;
   const content =
     body === "bytes" ? { "application/octet-stream": {} } : { [JSON_TYPE]: { schema: jsonSchema(body, "input") } };
-  return { required: true, content };
+  return { required: !(body instanceof z.ZodOptional), content };
 }
 
 function response({ description, schema, types = schema ? [JSON_TYPE] : [] }: Route["replies"][number]) {

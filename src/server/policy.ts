@@ -1,19 +1,19 @@
 import { resolve } from "node:path";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
-import { fold } from "../record/fold.ts";
 import type { Setup } from "../record/parts.ts";
 import { bringsDocuments } from "../record/search-rule.ts";
 import { dollars, formatDuration } from "../report/format.ts";
 import { english } from "../report/labels/english.ts";
+import type { ResumeOptions } from "../run/amend.ts";
 import type { Engine } from "../run/engine.ts";
 import { inMilliseconds } from "../run/options.ts";
 import type { Options } from "../run/plan.ts";
-import { type Inputs, readEntries, readInputs } from "../run/stored.ts";
+import { type Inputs, readInputs, readSetup } from "../run/stored.ts";
 import { providerOf } from "./destination.ts";
 import { makeOffer, type ServerOptions, timeCeiling } from "./offer.ts";
 import { refusal, refuseWith } from "./refusal.ts";
-import type { RunOptions, ServerSetup } from "./schemas.ts";
+import type { ResumeRequest, RunOptions, ServerSetup } from "./schemas.ts";
 
 type Stored = Inputs & { setup: Setup };
 
@@ -53,7 +53,7 @@ export class Policy {
     const { config } = this.#engine.settings;
     const earlier = request.follow === undefined ? null : await this.#stored(request.follow);
     const { searches } = PROFILES[request.protocol ?? config.protocol ?? DEFAULT_PROTOCOL];
-    if (earlier && searches) this.#refuseOtherSources(earlier);
+    if (earlier) this.#refuseOtherSources(earlier);
 
     const models = request.models?.length ? request.models : await this.#usualModels(earlier);
     for (const model of models) if (!this.#modelIds.includes(model)) throw this.#notOffered("model", model);
@@ -72,7 +72,7 @@ export class Policy {
   }
 
   /** Refuses to go on with a run, perhaps the command line's, that a request could not have started. */
-  async checkResume(id: string): Promise<void> {
+  async resumeOptionsFor(id: string, request: ResumeRequest): Promise<ResumeOptions> {
     const stored = await this.#stored(id);
     if (!stored) throw refusal(409, `Run ${id} was imported, so it cannot go on here. Ask its question again.`);
     const { setup } = stored;
@@ -80,8 +80,12 @@ export class Policy {
     const { judge = config.judge, clerk = config.clerk } = this.#options;
     const allowed = [...this.#modelIds, judge, clerk].filter((model) => model !== undefined);
     const cure = `\`colosseum resume ${id}\` goes on with this run.`;
-    const models: string[] = [];
-    for (const model of [...setup.models, setup.judge, setup.clerk].filter((model) => model !== null)) {
+    const named = request.models ?? [];
+    for (const model of named) if (!this.#modelIds.includes(model)) throw this.#notOffered("model", model);
+    const models = [...named];
+    for (const model of [...(named.length > 0 ? [] : setup.models), setup.judge, setup.clerk].filter(
+      (model) => model !== null,
+    )) {
       const offered = await this.#offeredAs(model, stored, allowed);
       if (!offered) throw this.#notOffered("model", model, cure);
       models.push(offered);
@@ -90,7 +94,13 @@ export class Policy {
     this.#refuseOtherSearch(setup.search, cure);
     // Only a run whose models all proved local has no time limit, and this server's own would have none either.
     const isUsual = setup.maxTimeMs === null && (this.#options.maxTime ?? config.maxTime) === undefined;
-    this.#refuseAboveLimits(models, { ...setup, maxTimeMs: isUsual ? undefined : setup.maxTimeMs });
+    const ownMs = isUsual ? undefined : setup.maxTimeMs;
+    this.#refuseAboveLimits(models, {
+      maxRounds: setup.maxRounds,
+      maxCostUsd: request.maxCost ?? setup.maxCostUsd,
+      maxTimeMs: request.maxTime === undefined ? ownMs : inMilliseconds(request.maxTime),
+    });
+    return { ...request, ...(named.length > 0 && { baseUrl: this.#baseUrl }) };
   }
 
   get #modelIds(): string[] {
@@ -106,7 +116,7 @@ export class Policy {
     const { store } = this.#engine;
     const { id } = await store.find(idOrPrefix).catch(refuseWith(404));
     const inputs = await readInputs(store, id);
-    return inputs && { ...inputs, setup: fold((await readEntries(store, id)).slice(0, 1)).setup };
+    return inputs && { ...inputs, setup: await readSetup(store, id) };
   }
 
   /** The earlier run's models if all are on offer, else the defaults. */

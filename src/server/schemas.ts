@@ -23,6 +23,9 @@ export type RunOptions = z.infer<typeof RunOptions>;
 
 export const RunRequest = RunOptions.extend({ question: z.string("give the question as text") });
 
+export const ResumeRequest = RunOptions.pick({ models: true, maxCost: true, maxTime: true });
+export type ResumeRequest = z.infer<typeof ResumeRequest>;
+
 export const CheckRequest = RunOptions.omit({ protocol: true, follow: true, material: true }).extend({
   document: z
     .strictObject(DocumentToCheck.shape, "give it as { name, text }, with a date and a title if you like")

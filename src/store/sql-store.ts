@@ -97,6 +97,16 @@ export function sqlStore(database: Database): Store {
       return found ? JSON.parse(found.body) : null;
     },
 
+    async replaceInputs(id, inputs) {
+      await database.transact((queries) =>
+        queries
+          .updateTable("inputs")
+          .set({ body: JSON.stringify(inputs) })
+          .where("run_id", "=", id)
+          .execute(),
+      );
+    },
+
     async rows(id, afterSeq = 0) {
       const rows = isPlain(id) ? await database.run((queries) => readRows(queries, id, afterSeq)) : [];
       if (rows.length === 0) await requireRun(id);

@@ -77,6 +77,7 @@ export interface Store {
   find(id: string): Promise<RunSummary>;
   /** Null for a run that was stored without any. */
   inputs(id: string): Promise<unknown>;
+  replaceInputs(id: string, inputs: unknown): Promise<void>;
   rows(id: string, afterSeq?: number): Promise<Row[]>;
   /** Stored rows, then new ones as any process writes them, until the run is neither queued nor running. */
   watch(id: string, afterSeq: number, signal: AbortSignal): AsyncIterable<Row>;

@@ -131,18 +131,22 @@ describe("local servers", () => {
 describe("tries that bring nothing", () => {
   test("a hung server is tried twice", async () => {
     const { model } = await compatModel("hang", { callTimeoutMs: 100 });
-    const watcher = { lost: vi.fn(), retrying: vi.fn() };
-    await expect(model.complete(request, signal, watcher)).rejects.toMatchObject({ kind: "silence" });
-    expect(watcher.lost).toHaveBeenCalledTimes(2);
+    const states = [];
+    await expect(model.complete(request, signal, (state) => states.push(state))).rejects.toMatchObject({
+      kind: "silence",
+    });
+    expect(states).toEqual(["waiting", "sending", "lost", "sending", "lost"]);
   });
 
   test("a dropped reply may have been billed, a refusal was not, and the caller can forbid another try", async () => {
     const { model, calls } = await compatModel((_, n) => (n === 1 ? http(500, "") : "drop"));
-    const lost = vi.fn();
-    const retrying = () => {
-      if (lost.mock.calls.length > 0) throw new Error("No more.");
+    const states = [];
+    const watch = (state) => {
+      if (states.includes("lost")) throw new Error("No more.");
+      states.push(state);
     };
-    await expect(model.complete(request, signal, { lost, retrying })).rejects.toThrow("No more.");
-    expect([calls().length, lost.mock.calls.length]).toEqual([2, 1]);
+    await expect(model.complete(request, signal, watch)).rejects.toThrow("No more.");
+    expect(states).toEqual(["waiting", "sending", "waiting", "sending", "lost"]);
+    expect(calls()).toHaveLength(2);
   });
 });

@@ -47,8 +47,15 @@ function modelsOf({ models }: Draft, offer: Offer, earlier?: Setup): string[] {
   return offer.models.filter((model) => model.default).map(({ id }) => id);
 }
 
+export function limitsOf({ maxCost, maxMinutes }: Draft) {
+  return {
+    ...(maxCost && { maxCost: Number(maxCost) }),
+    ...(maxMinutes && { maxTime: Math.round(Number(maxMinutes) * 60_000) }),
+  };
+}
+
 export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier?: Setup): RunRequest {
-  const { question, protocol, search, rounds, stakes, lang, maxCost, maxMinutes } = draft;
+  const { question, protocol, search, rounds, stakes, lang } = draft;
   const isDebate = protocol !== "panel";
   const isChosen = search === "none" || offer.search.some(({ name }) => name === search);
   const documents = (wanted: Upload["role"]) =>
@@ -64,8 +71,7 @@ export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier
     ...(isDebate && rounds && { rounds: Number(rounds) }),
     ...(isDebate && stakes && { stakes }),
     ...(lang && { lang }),
-    ...(maxCost && { maxCost: Number(maxCost) }),
-    ...(maxMinutes && { maxTime: Math.round(Number(maxMinutes) * 60_000) }),
+    ...limitsOf(draft),
     ...(earlier && { follow: earlier.id }),
   };
 }

@@ -80,13 +80,42 @@ export function SearchChoice({ offer, chosen = "", change }: Omit<Props, "draft"
   );
 }
 
-export function Limits({ offer, draft, change }: Props) {
-  const { texts, labels } = useTexts();
-  const { ask } = texts;
-  const bind = (field: "rounds" | "stakes" | "lang" | "maxCost" | "maxMinutes") => ({
+function binder({ draft, change }: Omit<Props, "offer">) {
+  return (field: "rounds" | "stakes" | "lang" | "maxCost" | "maxMinutes") => ({
     value: draft[field],
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) => change({ [field]: currentTarget.value }),
   });
+}
+
+export function BudgetFields({
+  usual,
+  ...form
+}: Omit<Props, "offer"> & { usual: Pick<Offer, "maxCostUsd" | "maxTimeMs"> }) {
+  const { ask } = useTexts().texts;
+  const bind = binder(form);
+  return (
+    <>
+      <label>
+        {ask.maxCost}
+        <input type="number" step="any" placeholder={`${usual.maxCostUsd}`} {...bind("maxCost")} />
+      </label>
+      <label>
+        {ask.maxTime}
+        <input
+          type="number"
+          step="any"
+          placeholder={usual.maxTimeMs ? `${Math.round(usual.maxTimeMs / 600) / 100}` : ask.noLimit}
+          {...bind("maxMinutes")}
+        />
+      </label>
+    </>
+  );
+}
+
+export function Limits({ offer, draft, change }: Props) {
+  const { texts, labels } = useTexts();
+  const { ask } = texts;
+  const bind = binder({ draft, change });
   const select = (name: string, field: "rounds" | "stakes" | "lang", options: Record<string, string>) => (
     <label>
       {name}
@@ -108,19 +137,7 @@ export function Limits({ offer, draft, change }: Props) {
         {isDebate && select(labels.field.rounds, "rounds", { 1: "1", 2: "2", 3: "3", 4: "4", 5: "5" })}
         {isDebate && select(ask.stakes, "stakes", labels.stakes)}
         {select(ask.answerIn, "lang", { en: textsFor("en").language, ko: textsFor("ko").language })}
-        <label>
-          {ask.maxCost}
-          <input type="number" step="any" placeholder={`${offer.maxCostUsd}`} {...bind("maxCost")} />
-        </label>
-        <label>
-          {ask.maxTime}
-          <input
-            type="number"
-            step="any"
-            placeholder={offer.maxTimeMs ? `${Math.round(offer.maxTimeMs / 600) / 100}` : ask.noLimit}
-            {...bind("maxMinutes")}
-          />
-        </label>
+        <BudgetFields usual={offer} draft={draft} change={change} />
       </div>
     </details>
   );

@@ -6,17 +6,17 @@ import { forget } from "../kept.ts";
 import { Problem } from "../problem.tsx";
 import { useTexts } from "../texts.ts";
 import { useAction } from "../work.ts";
+import { Resume } from "./resume.tsx";
 
 const FORMATS = { html: "HTML", md: "Markdown", json: "JSON" };
 
 /** What can be done with a run that is not running. */
 export function Actions({ state, onResumed }: { state: State; onResumed(): Promise<void> }) {
   const texts = useTexts().texts.run;
-  const { busy, error, act } = useAction();
+  const { error, act } = useAction();
   const dialog = useRef<HTMLDialogElement>(null);
   const { id } = state.setup;
 
-  const resume = () => api.resume(id).then(onResumed);
   const remove = async () => {
     dialog.current?.close();
     await api.delete(id);
@@ -40,11 +40,7 @@ export function Actions({ state, onResumed }: { state: State; onResumed(): Promi
           ))}
         </span>
       )}
-      {state.status !== "finished" && (
-        <button type="button" class="button primary" aria-disabled={busy} onClick={() => busy || act(resume)}>
-          {texts.resume}
-        </button>
-      )}
+      {state.status !== "finished" && <Resume setup={state.setup} onResumed={onResumed} />}
       <button type="button" class="link" onClick={() => dialog.current?.showModal()}>
         {texts.delete}
       </button>

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { claimsIn } from "../../src/protocols/check/result.ts";
-import { formatUsage } from "../../src/report/format.ts";
+import { describeSilence, formatUsage } from "../../src/report/format.ts";
 import { Arches } from "../../src/report/html/pieces.tsx";
 import type { Scene } from "../../src/report/html/scene.ts";
 import { api } from "../api.ts";
@@ -44,6 +44,16 @@ function useUnseenVerdict({ live, verdict }: Scene): boolean {
   return isAwaited && hasVerdict;
 }
 
+/** Outside the status that is read aloud, which a clock would never let rest. */
+function Silence({ scene: { state, labels } }: { scene: Scene }) {
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    const clock = setInterval(() => setTicks((ticks) => ticks + 1), 1000);
+    return () => clearInterval(clock);
+  }, []);
+  return <span class="caveat">{describeSilence(state, labels).join(" · ")}</span>;
+}
+
 export function StatusBar({ scene, isOffline }: { scene: Scene; isOffline: boolean }) {
   const texts = useTexts().texts.run;
   const { busy, error, act } = useAction();
@@ -57,6 +67,7 @@ export function StatusBar({ scene, isOffline }: { scene: Scene; isOffline: boole
     <div class={`screen-only ${live || isUnseen ? "status-bar" : "unseen"}`}>
       {live && <Arches />}
       <p role="status">{live ? phase : ending}</p>
+      {live && state.silent.length > 0 && <Silence scene={scene} />}
       {live && <span class="usage">{formatUsage(state.usage, labels)}</span>}
       {live && (
         <button type="button" class="button" aria-disabled={busy} onClick={() => act(() => api.cancel(state.setup.id))}>

@@ -83,6 +83,7 @@ export const english = {
     missing: "This run cannot be opened",
     cancel: "Cancel",
     resume: "Resume",
+    resumeOtherwise: "With other models or limits",
     export: "Export",
     delete: "Delete",
     confirmDelete: "Delete this run, with its prompts and documents? This cannot be undone.",

@@ -85,6 +85,7 @@ export const korean: Texts = {
     missing: "이 기록을 열 수 없습니다",
     cancel: "중단",
     resume: "재개",
+    resumeOtherwise: "모델이나 한도 바꾸기",
     export: "내보내기",
     delete: "삭제",
     confirmDelete: "이 기록을 프롬프트, 문서와 함께 삭제할까요? 되돌릴 수 없습니다.",

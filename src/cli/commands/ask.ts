@@ -3,7 +3,16 @@ import { toResult } from "../../protocols/check/result.ts";
 import { DEFAULT_PROTOCOL, PROTOCOL_HELP } from "../../protocols/registry.ts";
 import { UsageError } from "../../record/errors.ts";
 import { cleanQuestion } from "../../run/options.ts";
-import { type OutputFlags, type RunFlags, repeatable, toOptions, withOutputFlags, withRunFlags } from "../flags.ts";
+import {
+  type OutputFlags,
+  type RunFlags,
+  repeatable,
+  toOptions,
+  withLimitFlags,
+  withModelFlags,
+  withOutputFlags,
+  withRunFlags,
+} from "../flags.ts";
 import { readPiped } from "../piped.ts";
 import { printVerdict } from "../print.ts";
 import { Screen } from "../screen.ts";
@@ -30,9 +39,10 @@ async function ask(words: string[], flags: RunFlags & OutputFlags, command: Comm
   });
 }
 
-async function resume(id: string, flags: OutputFlags): Promise<void> {
+async function resume(id: string, flags: RunFlags & OutputFlags): Promise<void> {
+  const options = toOptions(flags);
   await withSession(flags, async ({ engine, screen, signal }) => {
-    const run = engine.resumeAs(toResult, id, { signal });
+    const run = engine.resumeAs(toResult, id, { ...options, signal });
     await watch(run, screen, { fromResume: true });
     await printVerdict(await run, flags);
   });
@@ -47,9 +57,11 @@ export function registerAsk(program: Command): void {
     .option("--context <path|url>", "material under review, such as a design or a diff; repeatable", repeatable)
     .option("--follow <id>", "follow up an earlier run, with its verdict and sources");
   withOutputFlags(withRunFlags(command)).action(ask);
-  withOutputFlags(program.command("resume").description("go on with a run that was stopped").argument("<id>")).action(
-    resume,
-  );
+  const again = program
+    .command("resume")
+    .description("go on with a run that was stopped, with other models or limits if you like")
+    .argument("<id>");
+  withOutputFlags(withLimitFlags(withModelFlags(again), "the run's own", "the run's own")).action(resume);
   program.addHelpText(
     "after",
     '\nThe default command is ask: colosseum "Is a tomato a fruit?"\nIts options: colosseum ask --help',

@@ -11,7 +11,11 @@ let evidence: Evidence;
 async function serve(request: Request) {
   if ("search" in request) return evidence.search(request.search, new AbortController().signal);
   evidence = await openEvidence({ ...request.open, notify: say });
-  return { services: evidence.services, documents: evidence.documents } satisfies Opened;
+  return {
+    services: evidence.services,
+    documents: evidence.documents,
+    worstCostUsd: evidence.worstCostUsd,
+  } satisfies Opened;
 }
 
 process.on("message", ({ id, ...request }: Request & { id: number }) =>

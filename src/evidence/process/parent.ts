@@ -12,7 +12,7 @@ type Options = Omit<Parameters<typeof openEvidence>[0], "search" | "ranker">;
 
 export type Request = { open: Omit<Options, "notify" | "signal"> } | { search: Query };
 export type Answer = { id: number; value: unknown } | { id: number; cause: string; isUsage: boolean };
-export type Opened = Pick<Evidence, "services" | "documents">;
+export type Opened = Pick<Evidence, "services" | "documents" | "worstCostUsd">;
 
 /** Like `openEvidence`, in a process of its own: cutting up a very large document keeps a process from all else. */
 export async function openEvidenceInChild({ notify, signal, ...options }: Options): Promise<Evidence> {

@@ -43,7 +43,7 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
   const stretchOf = (effort: Effort = "low") => (thinks ? STRETCH[effort] : 1);
   const thinkingTokensAt = (effort?: Effort) => (thinks ? THINKING_TOKENS * stretchOf(effort) : 0);
 
-  async function complete(request: ModelRequest, signal: AbortSignal, watcher?: TryWatcher): Promise<ModelReply> {
+  async function complete(request: ModelRequest, signal: AbortSignal, watch?: TryWatcher): Promise<ModelReply> {
     // Hundreds of calls may share it.
     setMaxListeners(0, signal);
     let dropped = new Set<Feature>();
@@ -62,14 +62,17 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
       if (completion.thought) thinks = true;
       return replyOf(attempt, completion, price);
     };
+    watch?.("waiting");
     for (;;) {
       const outcome = await gate.pass(() => {
+        watch?.("sending");
         // Settled once through the gate, so that a call in the queue gains from what others have learnt.
         dropped = new Set([...dropped, ...refused]);
         return dropped.has("cacheMarks") || sparesSchema ? send([]) : cache.use(request, send);
       }, signal);
       if ("value" in outcome) return outcome.value;
       const { fault, crowded } = outcome;
+      watch?.(fault.kind === "lost" || fault.kind === "timeout" ? "lost" : "waiting");
       // The schema goes in the prompt, which is quicker than waiting, but only this once.
       if (fault.kind === "schemas" && !sparesSchema) {
         sparesSchema = true;
@@ -83,14 +86,12 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
           continue;
         }
       }
-      if (fault.kind === "lost" || fault.kind === "timeout") watcher?.lost();
       const excused = fault.kind === "busy" && crowded && ++crowdedTries <= CROWDED_TRIES;
       if (!excused && fault.kind !== "timeout") tries++;
       const isSpent = fault.kind === "timeout" ? ++timeouts >= MOST_TIMEOUTS : tries >= (TRIES[fault.kind] ?? 1);
       if (isSpent || (fault.delayMs ?? 0) > LONGEST_DELAY_MS) {
         throw new ModelError(explain(fault, { name: id, keyName: backend.keyName }), FAILURES[fault.kind]);
       }
-      watcher?.retrying();
       if (fault.delayMs) gate.closeFor(fault.delayMs);
       else await sleep(firstBackoffMs * 2 ** tries * (0.5 + Math.random() / 2), undefined, { signal });
     }
@@ -108,8 +109,8 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
       const usage = { inputTokens, outputTokens: outputTokens + thinkingTokensAt(effort) };
       return Math.max(price(usage), price({ ...usage, cacheWriteTokens: inputTokens }));
     },
-    complete: (request, signal, watcher) =>
-      complete(request, signal, watcher).catch((error: unknown) => {
+    complete: (request, signal, watch) =>
+      complete(request, signal, watch).catch((error: unknown) => {
         throw signal.aborted ? signal.reason : error;
       }),
   };

@@ -1,6 +1,6 @@
 import { failureEvents } from "../../prompts/task.ts";
 import type { DocumentClaim, Finding } from "../../record/check-setup.ts";
-import { RunError } from "../../record/errors.ts";
+import { Outage, RunError } from "../../record/errors.ts";
 import { note } from "../../record/notes.ts";
 import type { Statement } from "../../record/parts.ts";
 import { byId, languageOf } from "../../record/state.ts";
@@ -122,7 +122,7 @@ export async function debateClaim(court: Court, { claim, finding }: Judged): Pro
     debate.emit(await colosseum.play(debate.since(claim.since)));
   } catch (error) {
     // A debate that cannot be held leaves its claim disputed, and its warnings say why.
-    if (!(error instanceof RunError) || debate.state.warnings.length === 0) throw error;
+    if (!(error instanceof RunError) || error instanceof Outage || debate.state.warnings.length === 0) throw error;
   }
   const judged = await correct(aftermath, [{ claim, finding: afterDebate(finding, debate.state) }]);
   return { judged, hearings: [debate, aftermath] };

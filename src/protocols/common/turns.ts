@@ -1,10 +1,10 @@
 import type { Asked, Task } from "../../prompts/task.ts";
-import { failureEvents } from "../../prompts/task.ts";
+import { failureEvents, stopForOutage } from "../../prompts/task.ts";
 import { RunError } from "../../record/errors.ts";
-import { note } from "../../record/notes.ts";
+import { note, wordNote } from "../../record/notes.ts";
 import type { Draft } from "../../record/parts.ts";
 import { type SeatState, type State, sourceOf } from "../../record/state.ts";
-import { blindTally, declaredStance } from "../../referee/stances.ts";
+import { blindTally, declaredStance, liveVoters } from "../../referee/stances.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import { type Debate, emitAll, warn } from "../debate.ts";
 import { styleOf } from "../styles/style.ts";
@@ -32,6 +32,9 @@ export async function takeTurns<Turn extends { seat: SeatState }, T>(
       asked: await debate.ask(`${key}/${turn.seat.id}`, turn.seat.model, taskFor(turn)),
     })),
   );
+  const failed = replies.filter(({ asked }) => asked.value === null);
+  if (liveVoters(debate.state).every(({ id }) => failed.some(({ turn }) => turn.seat.id === id)))
+    stopForOutage(failed.map(({ asked }) => asked));
   return replies.flatMap(({ turn, asked }) => {
     if (asked.value === null) excuse(debate, turn.seat, asked);
     return asked.value === null ? [] : [{ ...turn, said: asked.value }];
@@ -100,6 +103,7 @@ export function failRun(what: string, state: State): never {
   const causes = state.warnings.map(({ code, values }) => {
     if (code === "cost-spent") return "the cost limit does not cover it; raise it.";
     if (code === "time-spent") return "the time limit ran out; raise it.";
+    if (code === "model-silent") return wordNote({ code, values }, "en");
     return ["seat-lost", "job-failed"].includes(code) ? values.at(-1) : undefined;
   });
   throw new RunError(`${what}: ${[...new Set(causes.filter(Boolean))].join(" ")}`);

@@ -7,7 +7,7 @@ import type { State } from "../../record/state.ts";
 import { summariseVerdict } from "../../record/verdict.ts";
 import { understudies } from "../../referee/seating.ts";
 import { currentTally, doubtfulLabels, heldStances, liveVoters, sameStance } from "../../referee/stances.ts";
-import { admitMaterial, fitted } from "../common/passages.ts";
+import { admit, admitMaterial, fitted, lookUp } from "../common/passages.ts";
 import {
   endingStance,
   failRun,
@@ -19,6 +19,7 @@ import {
 } from "../common/turns.ts";
 import { assign, type Debate, emitAll, warn } from "../debate.ts";
 import type { Protocol } from "../protocol.ts";
+import { styleOf } from "../styles/style.ts";
 import { closePanel, countMoves, decidePanel, redecide, seatPanel } from "./rules.ts";
 import { critiqueTask, proposeTask, reviseTask, summaryTask } from "./tasks.ts";
 
@@ -28,6 +29,7 @@ async function play(debate: Debate): Promise<Event> {
   const { state } = debate;
   debate.emit({ type: "seated", seats: seatPanel(state.setup) });
   admitMaterial(debate);
+  await admitReferences(debate);
   await propose(debate);
 
   debate.emit({ type: "round-opened", round: 1 });
@@ -43,6 +45,16 @@ async function play(debate: Debate): Promise<Event> {
   emitAll(debate, await mergeLabels(debate, "revisions"));
   await tallyAndAnswer(debate);
   return { type: "finished", decision: decidePanel(state) };
+}
+
+/** A follow-up sees what the earlier answer rested on, and what the earlier references say to the new question. */
+async function admitReferences(debate: Debate): Promise<void> {
+  const { follows, question } = debate.state.setup;
+  if (!follows) return;
+  const inherited = admit(debate, follows.excerpts);
+  const found = await lookUp(debate, "references", [{ by: null, query: question, limit: styleOf(debate.state).facts }]);
+  const facts = [...new Set([...inherited, ...found.flat()])].map((passage, at) => ({ id: `F${at + 1}`, passage }));
+  if (facts.length > 0) debate.emit({ type: "grounded", facts });
 }
 
 /** The clerk judges the labels that code could not. With no fit clerk they stay apart. */

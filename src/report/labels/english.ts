@@ -192,6 +192,7 @@ export const english = {
   },
   progress: {
     resumed: "Resuming from the stored steps.",
+    silent: (model: string, seconds: number) => `No answer from ${model} for ${seconds} s`,
     parsed: (type: string, stakes: string) => `Type: ${type} · stakes: ${stakes}`,
     selfContained: "no source can bear on it",
     search: (query: string) => `Search “${query}”`,

@@ -191,6 +191,7 @@ export const korean: Labels = {
   },
   progress: {
     resumed: "저장된 단계부터 이어서 진행합니다.",
+    silent: (model, seconds) => `${model} 모델이 ${seconds}초째 응답하지 않음`,
     parsed: (type, stakes) => `유형: ${type} · 중요도: ${stakes}`,
     selfContained: "출처로 확인할 수 없는 질문",
     search: (query) => `검색 “${query}”`,

@@ -9,7 +9,7 @@ import type { Store } from "../../store/store.ts";
 import type { Arena } from "../arena.ts";
 import { refuseWith } from "../refusal.ts";
 import { type Route, readJson, readQuery } from "../route.ts";
-import { HistoryQuery, RunRequest, RunSummary, Started } from "../schemas.ts";
+import { HistoryQuery, ResumeRequest, RunRequest, RunSummary, Started } from "../schemas.ts";
 
 /** The run that the path names, by its id or the start of it. */
 export function namedRun(store: Store, context: Context) {
@@ -67,9 +67,14 @@ export function runRoutes(arena: Arena): Route[] {
     {
       method: "post",
       path: "/api/runs/:id/resume",
-      summary: "Go on with a run that was interrupted or that failed",
+      summary: "Go on with a run that was interrupted or that failed, with other models or limits if given",
+      body: ResumeRequest.optional(),
       replies: { 202: { description: "The run goes on in the background.", schema: Started } },
-      handle: async (context) => context.json({ id: await arena.resume((await namedRun(store, context)).id) }, 202),
+      async handle(context) {
+        const { id } = await namedRun(store, context);
+        const request = (await context.req.text()) === "" ? {} : await readJson(context, ResumeRequest);
+        return context.json({ id: await arena.resume(id, request) }, 202);
+      },
     },
     {
       method: "delete",
