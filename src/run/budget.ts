@@ -194,7 +194,7 @@ export class Budget {
     search: (signal: AbortSignal, mustBeFree: boolean) => Promise<Retrieval>,
   ): Promise<Retrieval> {
     const affords = () => this.#spentUsd + mostUsd <= this.#maxCostUsd * SEARCH_SHARE;
-    while (mostUsd > 0 && affords() && !this.#hasRoom(mostUsd, DEBATE_SHARE)) await Promise.race(this.#running.keys());
+    while (mostUsd > 0 && affords() && !this.#hasRoom(mostUsd, SEARCH_SHARE)) await Promise.race(this.#running.keys());
     const step = { worstUsd: affords() ? mostUsd : 0, isOut: false };
     const losses = { usd: 0, tries: 0 };
     const work = this.#inTime(stage, signal, (either) => {

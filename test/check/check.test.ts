@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { ModelError } from "../../src/models/model.ts";
 import { toCheckReport } from "../../src/protocols/check/result.ts";
 import { CheckReport } from "../../src/protocols/check/result-schema.ts";
 import { createCheck, planCheck, playCheck } from "../../src/protocols/check/start/start.ts";
@@ -11,7 +12,7 @@ import { ARTICLE, checker, desk, marksOf, NOTES, sideOf, TIMETABLES } from "./su
 const yesToAll = ({ prompt }) =>
   Object.fromEntries([...prompt.matchAll(/^(claim\d+):/gm)].map(([, key]) => [key, "supported"]));
 const fail = () => {
-  throw new Error("It is down.");
+  throw new ModelError("It will not.", "request");
 };
 const stops = (count) => Array.from({ length: count }, (_, at) => `Stop ${at + 100} has ${at + 2} benches.`);
 const STOPS = {
@@ -89,7 +90,7 @@ describe("a check", () => {
 
   test("fails, rather than finding nothing, when no model can read the document", async () => {
     const models = [checker({ replies: { claims: fail } })];
-    await expect((await desk()).check(ARTICLE, { models })).rejects.toThrow(/No model could read.*It is down/);
+    await expect((await desk()).check(ARTICLE, { models })).rejects.toThrow(/No model could read.*It will not/);
   });
 
   test("names the lines that no model could read", async () => {
@@ -167,7 +168,7 @@ describe("a contested claim", () => {
   test("stays disputed when its debate fails, and the check goes on", async () => {
     const report = await (await desk(files)).check(ARTICLE, { models: [checker({ replies: { parse: fail } })] });
     expect(report.claims[3]).toMatchObject({ status: "disputed", debate: null });
-    expect(report.warnings.join(" ")).toContain("It is down.");
+    expect(report.warnings.join(" ")).toContain("It will not.");
   });
 });
 

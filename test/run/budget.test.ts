@@ -44,7 +44,7 @@ describe("--max-cost", () => {
       expect(costUsd).toBeLessThanOrEqual(maxCost);
     }
     expectBetterWithMore(results, /cost limit/);
-    expect(results[0].error.message).not.toMatch(/resume/);
+    expect(results[0].error.message).toMatch(/resume \w+ --max-cost 1`/);
   });
 
   test("a model of unknown price is bounded by tokens, and never shown as free", async () => {

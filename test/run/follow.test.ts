@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { importRun } from "../../src/exports/import.ts";
 import { fromPortable, loadRun, toPortable } from "../../src/exports/portable.ts";
@@ -79,4 +81,30 @@ test("a run that is unknown or has no verdict cannot be followed, and nothing is
   for (const follow of ["nosuchrun", await failed.id])
     await expect(engine.ask(NEXT, { ...options, follow })).rejects.toThrow(UsageError);
   expect(server.calls).toEqual([]);
+});
+
+test("a follow-up keeps the earlier material beside its own, but not the old text of a file that it reads again", async () => {
+  const { user, options, ...open } = await world({ files: { "plan.md": "The first plan." } });
+  const engine = await open.engine();
+  const adding = (text) => ({ ...options, context: ["plan.md"], material: [{ name: "standard input", text }] });
+  const first = await engine.ask(QUESTION, adding("The first diff."));
+  writeFileSync(join(user.cwd, "plan.md"), "The second plan.");
+  const second = await engine.ask(NEXT, { ...adding("The second diff."), follow: first.id });
+  const { material } = (await loadRun(engine.store, second.id)).state.setup;
+  expect(material.map(({ text }) => text)).toEqual(["The first diff.", "The second plan.", "The second diff."]);
+  expect(new Set(material.map(({ name }) => name)).size).toBe(3);
+});
+
+test("a panel that follows up sees the earlier references, and hands them on", async () => {
+  const files = { "notes/open.md": PAGES.yes[0].text, "notes/weight.md": "The heaviest may cross since it reopened." };
+  const { server, web, options, ...open } = await world({ files });
+  const engine = await open.engine();
+  const first = await engine.ask(QUESTION, { ...options, sources: ["notes"] });
+  const panel = await engine.ask(NEXT, { follow: first.id, protocol: "panel" });
+  for (const text of Object.values(files))
+    expect(server.calls.find(({ role }) => role === "propose").prompt).toContain(text);
+  expect((await verifyRun(await loadRun(engine.store, panel.id))).problems).toEqual([]);
+  const third = await engine.ask(NEXT, { follow: panel.id });
+  expect(third.passages.map(({ text }) => text)).toContain(files["notes/weight.md"]);
+  expect(web.queries()).toEqual([]);
 });

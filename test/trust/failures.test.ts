@@ -63,8 +63,9 @@ describe("no job is a single point of failure", () => {
     expectOpensWith(verdict, new RegExp(`compat:alpha failed as ${job}.*The account is empty`));
   });
 
-  test("with no judge left, the answer comes from the record", async () => {
-    const { verdict } = await play({ scripts, server: failing(({ role }) => role === "judge") });
+  test("when every judge only apologises, the answer comes from the record", async () => {
+    const sorry = seat("yes", { judge: () => "I'm sorry." });
+    const { verdict } = await play({ scripts: { alpha: sorry, beta: sorry, gamma: sorry } });
     expect(verdict).toMatchObject({ outcome: "decided", stance: "yes", confidence: { level: "MEDIUM" } });
     expectOpensWith(verdict, /No judge could be heard/);
   });

@@ -78,6 +78,19 @@ inChromium("watching a debate", () => {
     expect(arena.calls.filter(({ role }) => role === "draft")).toHaveLength(3);
   });
 
+  test("a run that its limit stopped resumes with a higher one, and another model", async () => {
+    const { page, arena } = await visit(SAMPLES.easy);
+    await page.getByText("Rounds, stakes and limits").click();
+    await page.getByLabel("Cost limit").fill("0.001");
+    await ask(page);
+    await page.getByText("With other models or limits").click();
+    await page.getByLabel("Cost limit").fill("1");
+    await page.getByLabel("compat:beta").check();
+    await page.getByRole("button", { name: "Resume" }).click();
+    await page.locator(".verdict").waitFor();
+    expect(new Set(arena.calls.map(({ model }) => model))).toEqual(new Set(["beta"]));
+  });
+
   test("the page outlives its server, and follows a resume from the command line", async () => {
     const hold = holdAt("attack");
     const { page, arena } = await visit({ ...SAMPLES.easy, server: hold });
