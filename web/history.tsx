@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
+import { PROFILES } from "../src/protocols/registry.ts";
 import type { Level } from "../src/record/parts.ts";
-import { Arches, Section, Tag } from "../src/report/html/pieces.tsx";
-import { LEVELS } from "../src/report/html/verdict.tsx";
+import { Line, Section, Tag } from "../src/report/html/pieces.tsx";
 import { inert } from "../src/report/inert.ts";
+import { levelSpan } from "../src/report/sections/pieces.ts";
 import { api, runPath, type Summary } from "./api.ts";
 import { Problem } from "./problem.tsx";
 import { useTexts } from "./texts.ts";
@@ -36,17 +37,23 @@ function Standing({ run }: { run: Summary }) {
   if (!run.confidence) return <Tag tone={STATUS_TONES[run.status]}>{texts.history.status[run.status]}</Tag>;
   const level = run.confidence as Level;
   return (
-    <span class={`standing ${LEVELS[level].tone}`}>
-      <Arches lit={LEVELS[level].lit} /> {texts.history.confidence(words.level[level])}
+    <span class="standing">
+      <Line
+        text={levelSpan(level, level, {
+          ...words,
+          level: { ...words.level, [level]: texts.history.confidence(words.level[level]) },
+        })}
+      />
     </span>
   );
 }
 
 function Row({ run }: { run: Summary }) {
-  const { lang, words } = useTexts();
+  const { lang, words, wordsOf } = useTexts();
   const when = new Date(run.createdAt).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
   const doubt =
-    run.protocol === "colosseum" &&
+    run.confidence !== null &&
+    PROFILES[run.protocol].searches &&
     (run.outcome === "conditional" || run.outcome === "unverified") &&
     words.open[run.outcome].title;
   return (
@@ -56,7 +63,7 @@ function Row({ run }: { run: Summary }) {
       </a>
       <Standing run={run} />
       {run.answer && <p dir="auto">{inert(run.answer)}</p>}
-      <span class="small faint">{[words.protocol[run.protocol], doubt, when].filter(Boolean).join(" · ")}</span>
+      <span class="small faint">{[wordsOf(run.protocol).name, doubt, when].filter(Boolean).join(" · ")}</span>
     </li>
   );
 }

@@ -1,6 +1,8 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { wordsFor } from "../src/report/html/words.ts";
+import { profileWords } from "../src/protocols/profile.ts";
+import { PROFILES, type ProtocolName } from "../src/protocols/registry.ts";
+import { wordsFor } from "../src/report/labels/words.ts";
 import { labelsFor } from "../src/report/labels.ts";
 import { english, type Texts } from "./texts/english.ts";
 import { korean } from "./texts/korean.ts";
@@ -14,5 +16,6 @@ export function textsFor(lang: string): Texts {
 /** The page's own texts, with the report's. */
 export function useTexts() {
   const lang = useContext(LangContext);
-  return { lang, texts: textsFor(lang), labels: labelsFor(lang), words: wordsFor(lang) };
+  const wordsOf = (name: ProtocolName) => profileWords(PROFILES[name], lang);
+  return { lang, texts: textsFor(lang), labels: labelsFor(lang), words: wordsFor(lang), wordsOf };
 }

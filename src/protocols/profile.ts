@@ -1,3 +1,5 @@
+import { isKorean } from "../record/notes.ts";
+
 /** What the doors and the reports may know of a protocol without loading it. */
 export interface Profile {
   /** What it is given. A question gets a verdict. */
@@ -10,4 +12,17 @@ export interface Profile {
   calls(seats: number, rounds: number): number;
   /** For the command's help and for agents. */
   summary: string;
+  /** What the page and the reports call it: in English, then in Korean. */
+  words: readonly [ProfileWords, ProfileWords];
+}
+
+interface ProfileWords {
+  name: string;
+  hint: string;
+  /** On the button that starts it. */
+  begin: string;
+}
+
+export function profileWords({ words }: Profile, lang: string): ProfileWords {
+  return words[isKorean(lang) ? 1 : 0];
 }

@@ -27,13 +27,12 @@ function findings(state: State): string[] {
     .map((claim) => claim.id);
 }
 
-/** A finished run, read from its events alone. */
-export function toVerdict(state: State): Verdict {
+/** A finished run, read from its events alone. Its notes are worded in `lang`. */
+export function toVerdict(state: State, lang = languageOf(state)): Verdict {
   const { setup, decision } = state;
   if (setup.protocol === "check")
     throw new UsageError(`Run ${setup.id} checked a document, and has no verdict. Name a debate.`);
   if (!decision) throw new Error(`Run ${setup.id} has no verdict.`);
-  const lang = languageOf(state);
   const sentences = decision.sentences.map((id) => toSentence(byId(state.claims, id)));
   const flag = isKorean(lang) ? "[미검증]" : "[unverified]";
   const stanceIn = (tally: Tally, seat: string) => tally.ballots.find((ballot) => ballot.seat === seat)?.stance ?? null;

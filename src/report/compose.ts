@@ -1,33 +1,42 @@
-import type { Verdict } from "../record/verdict-schema.ts";
-import { numberCitations } from "./citations.ts";
-import type { Block } from "./document.ts";
-import { labelsFor } from "./labels.ts";
-import { agreed, drafts, objection, rounds, rulings, unresolved } from "./sections/debate.ts";
-import { details } from "./sections/details.ts";
-import { factBase, finalAnswer, findings, otherPassages } from "./sections/evidence.ts";
-import { critique, mindChanges, proposals, tally } from "./sections/panel.ts";
-import { opening, reprise, summary } from "./sections/summary.ts";
+import { languageOf } from "../record/state.ts";
+import type { View } from "./document.ts";
+import type { Scene } from "./scene.ts";
+import { agreed, conflicts, objection, rounds, unresolved } from "./sections/debate.ts";
+import { about, details, stopped } from "./sections/details.ts";
+import { factBase, findings, sources } from "./sections/evidence.ts";
+import { critique, drafts, stances, tally } from "./sections/stances.ts";
+import { reprise, summary } from "./sections/summary.ts";
 
-const BODIES = {
-  colosseum: [
-    findings,
-    factBase,
-    drafts,
-    rounds,
-    rulings,
-    agreed,
-    unresolved,
-    objection,
-    finalAnswer,
-    otherPassages,
-    details,
-  ],
-  panel: [findings, proposals, critique, mindChanges, tally, otherPassages, details],
-};
+/** A section that the record has nothing for is left out, so the same list serves every protocol. */
+const RECORD = [
+  findings,
+  unresolved,
+  agreed,
+  stances,
+  factBase,
+  drafts,
+  critique,
+  tally,
+  rounds,
+  conflicts,
+  objection,
+  sources,
+  details,
+];
 
-/** The report on a verdict, ready for either printer. */
-export function composeReport(verdict: Verdict, options: { brief: boolean; repeatAnswer: boolean }): Block[] {
-  const report = { verdict, labels: labelsFor(verdict.lang), citations: numberCitations(verdict) };
-  const body = options.brief ? [] : [...BODIES[verdict.protocol], ...(options.repeatAnswer ? [reprise] : [])];
-  return [opening, summary, ...body].flatMap((write) => write(report));
+/** A run at any stage: the verdict first, if there is one, and then how it came about. */
+export function composeReport(scene: Scene, { brief = false, repeatAnswer = false } = {}): View {
+  const { state, verdict, lang, labels, words } = scene;
+  const body = brief ? [] : [...RECORD, ...(repeatAnswer ? [reprise] : [])];
+  const blocks = [stopped, summary, ...body].flatMap((write) => write(scene));
+  return {
+    lang,
+    spokenLang: state ? languageOf(state) : lang,
+    banner: "=== COLOSSEUM ===",
+    title: { label: labels.field.question, text: (verdict ?? state?.setup)?.question ?? "" },
+    about: about(scene),
+    blocks,
+    cards: [...scene.cards.values()],
+    colophon: words.colophon,
+  };
 }

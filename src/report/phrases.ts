@@ -1,29 +1,20 @@
 // What each format says about a part of the record, as plain text that still has to be escaped.
-import type { ProtocolName } from "../protocols/registry.ts";
+import { PROFILES, type ProtocolName } from "../protocols/registry.ts";
 import { wordNote } from "../record/notes.ts";
 import type { Attack, Claim, Conflict, Decision, Move, Objection, Retrial, RoundClose } from "../record/parts.ts";
 import { byId } from "../record/state.ts";
-import type { Verdict } from "../record/verdict-schema.ts";
 import { CANNOT_TELL, FALSE_PREMISE } from "../referee/text/reserved.ts";
 import type { Quoted } from "./citations.ts";
 import { formatPercent } from "./format.ts";
 import { type Labels, labelsFor } from "./labels.ts";
 
-type Result = Pick<Decision, "outcome" | "stance" | "stopReason"> & { protocol: ProtocolName };
+type Result = Pick<Decision, "outcome" | "stopReason"> & { protocol: ProtocolName };
 
 export function describeEnding({ protocol, outcome, stopReason }: Result, { stop }: Labels): string {
   const agreed = ["consensus", "substantial-consensus", "remaining-seats-agree"].includes(stopReason);
   if (agreed && outcome === "conditional") return stop.overturned;
-  if (protocol === "panel" && (stopReason === "exhausted" || stopReason === "deadlock")) return stop.tallied;
+  if (!PROFILES[protocol].searches && (stopReason === "exhausted" || stopReason === "deadlock")) return stop.tallied;
   return stop[stopReason];
-}
-
-export function describeOutcome({ protocol, outcome, stance }: Result, labels: Labels): string {
-  const words = labels.outcome;
-  const name = stance && stanceName(stance, labels);
-  if (outcome === "unverified") return name ? `${words.unverified} ${words.leaning(name)}` : words.unverified;
-  if (protocol === "panel") return name ? words.voted(name) : words.tied;
-  return outcome === "decided" ? words.decided(name) : words.conditional;
 }
 
 /** A null stance is an abstention. */
@@ -50,21 +41,6 @@ export function describeAim({ aim, target, stance }: Attack, claims: Claim[], la
 /** Conflicts are known to the reader by their place in the record, from 1. */
 export function conflictNumber(conflicts: Conflict[], id: string): number {
   return conflicts.findIndex((conflict) => conflict.id === id) + 1;
-}
-
-/** The conditional answers that the jury left, each once, with the numbers of its conflicts. */
-export function drawsOf({ conflicts, claims }: Verdict, labels: Labels): [reason: string, numbers: number[]][] {
-  const draws = new Map<string, number[]>();
-  for (const conflict of conflicts.filter(({ ruling }) => ruling?.winner === "draw")) {
-    const reason = conflict.ruling?.reason || describeAim(conflict, claims, labels);
-    draws.set(reason, [...(draws.get(reason) ?? []), conflictNumber(conflicts, conflict.id)]);
-  }
-  return [...draws];
-}
-
-/** The ids of the agreed claims, one for each wording. */
-export function agreedOnce({ agreed, claims }: Verdict): string[] {
-  return [...new Map(agreed.map((id) => [byId(claims, id).text, id])).values()];
 }
 
 /** Who won, and whether the jury was split or corrected; without the judge's reason. */

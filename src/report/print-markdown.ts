@@ -1,4 +1,15 @@
-import { type Block, type Field, type Inline, type Item, joined, type Span, spansOf, styled } from "./document.ts";
+import {
+  type Block,
+  type Field,
+  flatten,
+  type Inline,
+  type Item,
+  joined,
+  type Span,
+  spansOf,
+  styled,
+  type TextBlock,
+} from "./document.ts";
 import { inertCode } from "./inert.ts";
 
 /** Text that a code span can hold anywhere, even in a table. */
@@ -15,15 +26,17 @@ export function printMarkdown(blocks: Block[]): string {
 }
 
 function printBlocks(blocks: Block[]): string {
-  return blocks.map(printBlock).join("\n\n");
+  return flatten(blocks).map(printBlock).join("\n\n");
 }
 
-function printBlock(block: Block): string {
+function printBlock(block: TextBlock): string {
   switch (block.type) {
     case "title":
       return `${printLine(block.text)}\n${"=".repeat(Math.max(3, block.text.length))}`;
     case "heading":
       return `## ${printLine(block.text)}`;
+    case "subheading":
+      return `### ${printLine(block.text)}`;
     case "paragraph":
       return printLine(block.text);
     case "quotation":
@@ -53,7 +66,7 @@ function printField({ label, lines }: Field): string {
 }
 
 function printItem({ marker, blocks }: Item): string {
-  const [first, ...rest] = blocks;
+  const [first, ...rest] = flatten(blocks);
   const lead = marker ? styled("strong", marker) : null;
   const marked: Block[] =
     first?.type === "paragraph"

@@ -1,4 +1,15 @@
-import { type Block, type Field, type Inline, type Item, type Span, spansOf, styled, type Table } from "./document.ts";
+import {
+  type Block,
+  type Field,
+  flatten,
+  type Inline,
+  type Item,
+  type Span,
+  spansOf,
+  styled,
+  type Table,
+  type TextBlock,
+} from "./document.ts";
 import { inertCode } from "./inert.ts";
 import { paint } from "./paint.ts";
 import { cut, type Row, spaces, widthOf, wrap } from "./wrap.ts";
@@ -11,7 +22,8 @@ const NARROWEST = 24;
 const TALLEST = 4;
 
 /** Only titles and headings start at the margin, so no wrapped text can pass for one. */
-export function printTerminal(blocks: Block[], options: { color: boolean; width: number }): string {
+export function printTerminal(nested: Block[], options: { color: boolean; width: number }): string {
+  const blocks = flatten(nested);
   const width = Math.min(Math.max(options.width || WIDTH.unknown, WIDTH.least), WIDTH.most);
   const isHeading = (block?: Block) => block?.type === "title" || block?.type === "heading";
   return blocks
@@ -23,7 +35,7 @@ export function printTerminal(blocks: Block[], options: { color: boolean; width:
     .join("");
 }
 
-function layOut(block: Block, width: number): Row[] {
+function layOut(block: TextBlock, width: number): Row[] {
   switch (block.type) {
     case "title":
       return wrap(styled("strong", block.text), width);
@@ -33,6 +45,11 @@ function layOut(block: Block, width: number): Row[] {
         spaces(1),
         rule(width - widthOf(row) - 1),
       ]);
+    case "subheading":
+      return wrap(
+        spansOf(block.text).map(({ text }) => styled("strong", text)),
+        width,
+      );
     case "paragraph":
       return wrap(block.text, width);
     case "quotation":
@@ -68,10 +85,10 @@ function layOutList(items: Item[], width: number): Row[] {
   const markers = items.map(({ marker }) => spansOf(marker ?? "•"));
   const indent = Math.max(...markers.map(widthOf)) + 1;
   const laidOut = items.map(({ blocks }, index) => {
-    const rows = blocks.flatMap((block) => layOut(block, width - indent));
+    const rows = flatten(blocks).flatMap((block) => layOut(block, width - indent));
     return hang(markers[index] ?? [], rows, indent);
   });
-  return items.some(({ blocks }) => blocks.length > 1) ? spaced(laidOut) : laidOut.flat();
+  return items.some(({ blocks }) => flatten(blocks).length > 1) ? spaced(laidOut) : laidOut.flat();
 }
 
 /** Null where columns would be cramped. */

@@ -1,4 +1,5 @@
 import { checkProgress } from "../protocols/check/report/progress.ts";
+import { PROFILES } from "../protocols/registry.ts";
 import type { Event, EventOf } from "../record/events.ts";
 import { withoutHeadings } from "../record/headings.ts";
 import { wordNote } from "../record/notes.ts";
@@ -94,7 +95,7 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
   },
 
   drafted: ({ drafts }, { state, labels, who }) => [
-    state.setup.protocol === "panel" ? [0, tag(labels.section.proposals)] : [0, tag("Phase 2"), labels.section.drafts],
+    isVote(state) ? [0, tag(labels.section.proposals)] : [0, tag("Phase 2"), labels.section.drafts],
     ...drafts.map(({ seat, stance, position, selfConfidence }): Line => {
       const rated = selfConfidence !== null && styled("faint", labels.progress.selfRated(selfConfidence));
       return [
@@ -117,7 +118,7 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
   },
 
   "round-opened": ({ round }, { state, labels }) =>
-    state.setup.protocol === "panel" ? [] : [[0, styled("strong", labels.progress.roundOpened(round))]],
+    isVote(state) ? [] : [[0, styled("strong", labels.progress.roundOpened(round))]],
 
   attacked: ({ seat, attacks }, scene) =>
     attacks.length === 0
@@ -166,7 +167,7 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
   ],
 
   "round-closed": ({ close }, { state, labels, lang }) => {
-    if (state.setup.protocol === "panel")
+    if (isVote(state))
       return [[0, tag(labels.section.tally), `${labels.field.agreement} ${formatPercent(close.tally.agreement)}`]];
     const parts = [
       ...describeClose(close, labels),
@@ -190,9 +191,7 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
     ]),
 
   answered: (_, { state, labels: { progress } }) =>
-    state.setup.protocol === "panel"
-      ? []
-      : [[1, state.answers.length > 1 ? progress.answerRevised : progress.answerDrafted]],
+    isVote(state) ? [] : [[1, state.answers.length > 1 ? progress.answerRevised : progress.answerDrafted]],
 
   objected: ({ objection }, { state, labels, lang }) => [
     [1, `${labels.section.objection}: `, clip(byId(state.claims, objection.claim).text)],
@@ -205,6 +204,10 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
     return [...scores, [0, styled("strong", `${labels.field.ended}: ${ending}`)]];
   },
 };
+
+function isVote({ setup }: State): boolean {
+  return !PROFILES[setup.protocol].searches;
+}
 
 function tag(name: string): Inline {
   return [styled("strong", `[${name}]`), " "];

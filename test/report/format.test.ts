@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { withoutFalseCitations } from "../../src/report/citations.ts";
 import { formatCost, formatDuration } from "../../src/report/format.ts";
 import { labelsFor } from "../../src/report/labels.ts";
-import { describeEnding, describeOutcome } from "../../src/report/phrases.ts";
+import { describeEnding } from "../../src/report/phrases.ts";
 import { speakerName, steadyName } from "../../src/report/speakers.ts";
 
 const english = labelsFor("en");
@@ -32,11 +32,7 @@ test("durations are rounded without reaching 60 seconds", () => {
 });
 
 test("Korean gets Korean labels, and other languages English ones", () => {
-  expect(["ko-KR", "fr", "kok"].map((lang) => labelsFor(lang).section.answer)).toEqual([
-    "최종 답변",
-    "Final answer",
-    "Final answer",
-  ]);
+  expect(["ko-KR", "fr", "kok"].map((lang) => labelsFor(lang).field.answer)).toEqual(["최종 답변", "Answer", "Answer"]);
 });
 
 test("speakers that share a model can be told apart", () => {
@@ -61,7 +57,7 @@ test("speakers that share a model can be told apart", () => {
 
 test("a conditional outcome is not called a consensus, even after the debaters agreed", () => {
   const result = { protocol: "colosseum", outcome: "conditional", stance: null, stopReason: "consensus" } as const;
-  expect(describeEnding(result, english) + describeOutcome(result, english)).not.toMatch(/consensus/i);
+  expect(describeEnding(result, english)).not.toMatch(/consensus/i);
 });
 
 test("a citation number that a model typed does not look like a real one", () => {

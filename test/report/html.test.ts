@@ -3,8 +3,7 @@ import { parseHTML } from "linkedom";
 import { beforeAll, expect, test } from "vitest";
 import { fold } from "../../src/record/fold.ts";
 import { toVerdict } from "../../src/record/verdict.ts";
-import { numberCitations } from "../../src/report/citations.ts";
-import { coursesOf } from "../../src/report/html/course.ts";
+import { coursesOf } from "../../src/report/course.ts";
 import { renderHtml } from "../../src/report/html/page.tsx";
 import { SAMPLES, sampleRuns } from "../support/debates.ts";
 
@@ -22,14 +21,17 @@ test.each(Object.keys(SAMPLES))("%s: has the answer, and every link and citation
   const page = pageOf(runs[name]);
   const verdict = toVerdict(fold(runs[name]));
   for (const { text } of verdict.sentences) expect(page.querySelector(".answer").textContent).toContain(text);
-  expect(all(page, ".confidence li").map((reason) => reason.textContent)).toEqual(verdict.confidence.reasons);
+  for (const reason of verdict.confidence.reasons)
+    expect(page.querySelector(".confidence").textContent).toContain(reason);
 
   const ids = all(page, "[id]").map(({ id }) => id);
   expect(new Set(ids).size).toBe(ids.length);
   for (const link of all(page, "a[href^='#']")) expect(ids).toContain(link.getAttribute("href").slice(1));
   for (const cite of all(page, ".cite")) expect(ids).toContain(cite.getAttribute("popovertarget"));
-  for (const { number, passage } of numberCitations(verdict).values())
-    expect(all(page, "#sources li")[number - 1].textContent).toContain(passage.text.trim());
+  for (const cite of all(page, ".cite")) {
+    const quoted = page.getElementById(cite.getAttribute("popovertarget")).querySelector("blockquote, pre");
+    expect(all(page, "#sources li")[cite.textContent - 1].textContent).toContain(quoted.textContent);
+  }
 });
 
 test.each(Object.keys(SAMPLES))("%s: shows no verdict at any moment before the last", (name) => {
@@ -59,13 +61,13 @@ test.each(["javascript:alert(1)", "data:text/html,x", "file:///notes.txt", "//el
 
 test("a model cannot reorder text or type a citation", () => {
   const page = pageOf(edited(runs.easy, "The sources are mistaken.", "Safe\u202e here. [1]"));
-  expect(page.querySelector(".doubts p").textContent).toBe("Safe here. [ 1 ]");
+  expect(page.querySelector(".doubts dd").textContent).toBe("Safe here. [ 1 ]");
 });
 
 test("an unverified answer never takes its leaning for a headline", () => {
   const page = pageOf(runs.unverified);
   expect(page.querySelector(".headline").textContent).toBe("Unverified");
-  expect(page.querySelector(".caveat").textContent).toContain("only the debaters' leaning");
+  expect(page.querySelector(".answer").textContent).toContain("only the debaters' leaning");
 });
 
 test("is labelled in the debate's language", () => {
@@ -82,8 +84,7 @@ test("is labelled in the debate's language", () => {
 
 test("the chart draws a move, but not a label that was merged later", () => {
   const tally = (...stances) => ({ ballots: stances.map((stance, index) => ({ seat: "ABC"[index], stance })) });
-  const courses = coursesOf({
-    blind: tally("open", "yes", "no"),
+  const courses = coursesOf(tally("open", "yes", "no").ballots, {
     rounds: [
       { round: 1, tally: tally("open", "yes", "open") },
       { round: 2, tally: tally("yes", null, "yes") },

@@ -5,10 +5,11 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { apply, fold } from "../../src/record/fold.ts";
 import { note } from "../../src/record/notes.ts";
 import { toVerdict } from "../../src/record/verdict.ts";
-import { numberCitations } from "../../src/report/citations.ts";
+import { composeReport } from "../../src/report/compose.ts";
 import { inert } from "../../src/report/inert.ts";
 import { renderMarkdown } from "../../src/report/markdown.ts";
 import { progressLines, statusLine } from "../../src/report/progress.ts";
+import { sceneOf } from "../../src/report/scene.ts";
 import { renderTerminal } from "../../src/report/terminal.ts";
 import { SAMPLES, sampleRuns } from "../support/debates.ts";
 import { CONTROL, hostileText, RENDERERS, tagsOf } from "./hostile.ts";
@@ -69,7 +70,9 @@ describe.each(NAMES)("the %s run", (name) => {
   test("quotes every passage that it numbers", () => {
     const verdict = verdictOf(name);
     const quoted = prose(verdict).replaceAll("│ ", "");
-    const cited = [...numberCitations(verdict).values()];
+    const scene = sceneOf(verdict);
+    composeReport(scene);
+    const cited = [...scene.citations.values()];
     expect(cited.filter(({ passage }) => !quoted.includes(passage.text.replace(/\s+/g, " ").trim()))).toEqual([]);
     expect(new Set(quoted.match(/\[\d+\]/g))).toEqual(new Set(cited.map(({ number }) => `[${number}]`)));
   });
@@ -110,12 +113,13 @@ describe("the report", () => {
     const verdict = verdictOf("easy");
     const sections = [
       "Summary",
+      "Agreed",
+      "Stances",
       "Fact base",
       "Blind drafts",
       "Rounds",
-      "Agreed",
       "Devil's advocate",
-      "Final answer",
+      "Sources",
       "Details",
     ];
     expect(headings(print(verdict))).toEqual(["=== COLOSSEUM ===", ...sections]);
@@ -129,14 +133,14 @@ describe("the report", () => {
 
   test("puts warnings first, and calls an unverified stance a leaning", () => {
     expect(prose(verdictOf("unverified"), { brief: true })).toMatch(
-      /─ Warning .* Answer .*\[unverified\].*“yes” is only the debaters' leaning/,
+      /─ Warning .* Answer .*“yes” is only the debaters' leaning.*\(unverified\)/,
     );
   });
 
   test("gives a deadlock as conditional answers, and never as consensus", () => {
     const verdict = verdictOf("deadlocked");
     const drawn = verdict.conflicts.find((conflict) => conflict.ruling?.winner === "draw");
-    expect(prose(verdict)).toContain("Outcome Conditional");
+    expect(prose(verdict)).toContain("It depends");
     expect(prose(verdict).split("Unresolved")[1]).toContain(drawn.ruling.reason);
     expect(prose(verdict)).not.toMatch(/consensus/i);
   });
@@ -189,25 +193,25 @@ describe("the report", () => {
   test("tells a lost seat from one that abstained", () => {
     const verdict = verdictOf("easy");
     Object.assign(verdict.seats[0], { lost: true, lastStance: null });
-    Object.assign(verdict.seats[1], { lastStance: null });
-    expect(print(verdict, { brief: true })).toMatch(/yes +no reply\n.*yes +abstained\n/);
+    for (const ballot of verdict.rounds[0].tally.ballots.slice(0, 2)) ballot.stance = null;
+    expect(print(verdict)).toMatch(/yes +no reply\n.*yes +abstained\n/);
   });
 
   test("lists a review's findings by path and line, with the code as it was laid out", () => {
     const [, findings] = print(verdictOf("review")).split(/^Findings/m);
-    expect(findings).toMatch(/src\/pay\.js:10-12 · Raised by/);
+    expect(findings).toMatch(/src\/pay\.js:10-12 · compat:/);
     expect(findings).toMatch(/│ {4}account\.balance -= amount;\n +│ {4}save\(account\);/);
   });
 
   test("has Korean labels for a Korean question", () => {
     expect(headings(print(verdictOf("korean")))).toEqual(
-      expect.arrayContaining(["초기 팩트 베이스", "라운드별 전개", "최종 답변", "메타 정보"]),
+      expect.arrayContaining(["초기 팩트 베이스", "라운드별 전개", "출처", "메타 정보"]),
     );
   });
 
   test("gives a panel its own body, with no scores", () => {
     const text = print(verdictOf("panel"));
-    expect(headings(text).slice(2)).toEqual(["Proposals", "Critique", "Mind changes", "Tally", "Details"]);
+    expect(headings(text).slice(2)).toEqual(["Stances", "Proposals", "Critique", "Tally", "Details"]);
     expect(text).not.toContain("FinalScore");
   });
 });

@@ -38,7 +38,7 @@ inChromium("checking a document", () => {
     expect(await seriousFindings(page)).toEqual([]);
     hold.release();
     await page.getByRole("link", { name: "Markdown" }).waitFor();
-    expect(await textOf(page, ".check-tally")).toMatch(/1 refuted\s+4 unverified\s+1 supported/);
+    expect(await textOf(page, ".check-tally")).toMatch(/1 refuted · 4 unverified · 1 supported/);
     expect(await textOf(page, "#document")).toContain("<b>rooftop</b>");
     expect(arena.queries.join()).toContain("Corvel ferry");
     expect(await seriousFindings(page)).toEqual([]);
@@ -56,6 +56,6 @@ inChromium("checking a document", () => {
     await page.getByRole("textbox", { name: "작성일" }).fill("2024-03-15");
     await page.getByRole("button", { name: "검증 시작" }).click();
     await page.locator("#supported").waitFor();
-    expect(await textOf(page, ".question")).toContain("port.txt · 2024-03-15");
+    expect(await textOf(page, ".question")).toMatch(/port.txt.*2024-03-15/s);
   }, 120_000);
 });

@@ -15,11 +15,11 @@ inChromium("watching a debate", () => {
     expect(await textOf(page, "#drafts")).not.toContain("The answer is");
     hold.release();
 
-    expect(await textOf(page, ".headline")).toBe("Yes");
-    expect((await page.locator(".gate .stance").allInnerTexts()).sort()).toEqual(["No", "No", "Yes"]);
+    expect(await textOf(page, ".headline")).toBe("yes");
+    expect((await page.locator(".gate .stance").allInnerTexts()).sort()).toEqual(["no", "no", "yes"]);
     expect(await textOf(page, ".confidence")).toMatch(/(High|Medium)[\s\S]*67% blind/);
     expect(await textOf(page, ".doubts")).toContain("The sources are mistaken.");
-    expect(await textOf(page, "#round-1")).toMatch(/searches[\s\S]*ATTACK[\s\S]*Harwick notes[\s\S]*CONCEDES/);
+    expect(await textOf(page, ".exchange")).toMatch(/Attack[\s\S]*Harwick[\s\S]*concedes/);
     expect(await page.locator(".chart").getAttribute("aria-label")).toMatch(/At first: .*“no”.*Latest: .*“yes”/);
     expect(await textOf(page, ".move")).toMatch(/moved from “no” to “yes”[\s\S]*reopened/);
 
@@ -55,7 +55,7 @@ inChromium("watching a debate", () => {
     hold.release();
 
     expect(await textOf(page, ".headline")).toBe("It depends");
-    expect(await textOf(page, ".confidence")).toContain("deadlock");
+    expect(await textOf(page, "#details")).toContain("deadlock");
     expect(await page.locator("#prompts summary").count()).toBe(arena.calls.length);
     await page.getByRole("link", { name: "Read it" }).click();
     await page.locator(".status-bar").waitFor({ state: "detached" });
@@ -73,7 +73,7 @@ inChromium("watching a debate", () => {
     hold.release();
     await page.getByRole("button", { name: "Resume" }).click();
     await page.locator(".verdict").waitFor();
-    expect(await page.locator("#round-1 .exchange").count()).toBe(2);
+    expect(await page.locator(".exchange").count()).toBe(2);
     expect(await page.locator(".stopped").count()).toBe(0);
     expect(arena.calls.filter(({ role }) => role === "draft")).toHaveLength(3);
   });
@@ -103,7 +103,7 @@ inChromium("watching a debate", () => {
 
     hold.release();
     await arena.command("resume", page.url().split("/").at(-1));
-    expect(await textOf(page, ".headline")).toBe("Yes");
+    expect(await textOf(page, ".headline")).toBe("yes");
   });
 
   test("a failed run gives its cause, and an unknown one says so", async () => {
@@ -137,7 +137,7 @@ inChromium("watching a debate", () => {
 
     await page.locator("#follow-up textarea").waitFor();
     await ask(page, "And is the Harwick bridge open to buses?");
-    expect(await textOf(page, ".question:has(h1)")).toContain(`Follows up ${QUESTION}`);
+    expect(await textOf(page, ".question:has(h1)")).toMatch(/Follows up\s+Is the Harwick bridge open to lorries/);
 
     await page.locator(".verdict").waitFor();
     await page.getByRole("button", { name: "Delete", exact: true }).click();

@@ -43,7 +43,7 @@ inChromium("the page and its export", () => {
 
     const { copy } = await openExport(page, arena);
     for (const shown of [page, copy]) {
-      for (const part of ["h1", ".doubts", ".gate", "#sources blockquote", "#sources cite"])
+      for (const part of ["h1", ".doubts", ".gate", "#sources blockquote", "#sources .origin"])
         expect(await textOf(shown, part)).toContain(MARKUP);
       expect(await shown.locator("body img, body script, a[href^=javascript]").count()).toBe(0);
     }

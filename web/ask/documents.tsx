@@ -1,3 +1,4 @@
+import { PROFILES } from "../../src/protocols/registry.ts";
 import { inert } from "../../src/report/inert.ts";
 import { api, type Kind } from "../api.ts";
 import { Problem } from "../problem.tsx";
@@ -13,12 +14,6 @@ interface Props {
   kind: Kind;
 }
 
-const ROLES: Record<Kind, Upload["role"][]> = {
-  colosseum: ["trusted", "material"],
-  panel: ["material"],
-  check: ["trusted"],
-};
-
 /** The server keeps one reference for each name, so a second file of that name gets a number. */
 function freeName(name: string, taken: Upload[]): string {
   let free = name;
@@ -30,8 +25,13 @@ function freeName(name: string, taken: Upload[]): string {
 export function Documents({ uploads, setUploads, reading, kind }: Props) {
   const { texts, words } = useTexts();
   const { documents } = texts;
-  const roles = ROLES[kind];
-  // A panel takes references as material, but a check must not take material as evidence.
+  const { searches, subject } = PROFILES[kind];
+  const roles: Upload["role"][] = !searches
+    ? ["material"]
+    : subject === "document"
+      ? ["trusted"]
+      : ["trusted", "material"];
+  // Where nothing is searched, references are taken as material, but a check must not take material as evidence.
   const shown = uploads.filter(({ role }) => kind !== "check" || role === "trusted");
 
   const add = async (files: File[], role: Upload["role"]) => {
@@ -61,7 +61,7 @@ export function Documents({ uploads, setUploads, reading, kind }: Props) {
         </label>
       ))}
       <p class="hint" role="status">
-        {reading.busy ? documents.reading : kind !== "panel" && documents.hint[kind]}
+        {reading.busy ? documents.reading : searches && documents.hint[subject]}
       </p>
       {shown.map((upload) => (
         <div key={upload.name} class="upload">
@@ -70,7 +70,7 @@ export function Documents({ uploads, setUploads, reading, kind }: Props) {
           </span>
           <select
             aria-label={documents.roleOf(inert(upload.name))}
-            value={kind === "panel" ? "material" : upload.role}
+            value={searches ? upload.role : "material"}
             disabled={reading.busy}
             onChange={({ currentTarget }) => {
               const role = currentTarget.value as Upload["role"];

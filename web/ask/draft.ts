@@ -1,3 +1,4 @@
+import { DEFAULT_PROTOCOL, PROFILES } from "../../src/protocols/registry.ts";
 import type { Document, Setup, Stakes } from "../../src/record/parts.ts";
 import { bringsDocuments, searchRule } from "../../src/record/search-rule.ts";
 import { hasTrustedDocuments } from "../../src/record/state.ts";
@@ -26,7 +27,7 @@ export interface Upload extends Document {
 
 export const BLANK: Draft = {
   question: "",
-  protocol: "colosseum",
+  protocol: DEFAULT_PROTOCOL,
   models: null,
   search: "",
   rounds: "",
@@ -56,7 +57,7 @@ export function limitsOf({ maxCost, maxMinutes }: Draft) {
 
 export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier?: Setup): RunRequest {
   const { question, protocol, search, rounds, stakes, lang } = draft;
-  const isDebate = protocol !== "panel";
+  const isDebate = PROFILES[protocol].searches;
   const isChosen = search === "none" || offer.search.some(({ name }) => name === search);
   const documents = (wanted: Upload["role"]) =>
     uploads.filter(({ role }) => (isDebate ? role : "material") === wanted).map(({ name, text }) => ({ name, text }));
@@ -115,7 +116,7 @@ export function queriesOf(request: RunRequest, offer: Offer, earlier?: Setup): Q
     earlier: earlier?.recipients.queries ?? [],
     default: usual,
   }[from];
-  if (protocol === "panel") return { services };
+  if (!PROFILES[protocol].searches) return { services };
   if (from === "caller")
     return { services, ...(services.length > 0 && (hasReferences || seesPrivate) && { why: "exposed" }) };
 

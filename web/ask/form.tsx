@@ -1,3 +1,4 @@
+import { PROFILES, PROTOCOL_NAMES, QUESTION_PROTOCOLS } from "../../src/protocols/registry.ts";
 import type { Document, Setup } from "../../src/record/parts.ts";
 import { inert } from "../../src/report/inert.ts";
 import { noticeIn } from "../../src/report/notices.ts";
@@ -30,7 +31,7 @@ function Download() {
 
 /** A new question or check or, given the `earlier` run, a follow-up. */
 export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
-  const { lang, texts: all } = useTexts();
+  const { lang, texts: all, wordsOf } = useTexts();
   const { ask: texts, check } = all;
   const notices = offer.notices.map((notice) => noticeIn(lang, notice));
   const [draft, change] = useKept(draftKey(earlier?.id), BLANK);
@@ -85,16 +86,14 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
           }}
         />
         <div class="choices">
-          <Protocols
-            kinds={earlier ? ["colosseum", "panel"] : ["colosseum", "panel", "check"]}
-            draft={draft}
-            change={change}
-          />
+          <Protocols kinds={earlier ? QUESTION_PROTOCOLS : PROTOCOL_NAMES} draft={draft} change={change} />
           {isCheck && (
             <Subject file={file} setFiles={setFiles} reading={readingFile} date={draft.date} change={change} />
           )}
           <Models offer={offer} chosen={request.models} change={change} />
-          {draft.protocol !== "panel" && <SearchChoice offer={offer} chosen={request.search?.[0]} change={change} />}
+          {PROFILES[draft.protocol].searches && (
+            <SearchChoice offer={offer} chosen={request.search?.[0]} change={change} />
+          )}
           <Documents uploads={uploads ?? []} setUploads={setUploads} reading={reading} kind={draft.protocol} />
           <Limits offer={offer} draft={draft} change={change} />
         </div>
@@ -102,7 +101,7 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
       <div class="send">
         <Recipients request={request} offer={offer} earlier={earlier} />
         <button type="submit" class="button primary" aria-disabled={!isReady}>
-          {starting.busy ? texts.starting : texts.submit[draft.protocol]}
+          {starting.busy ? texts.starting : wordsOf(draft.protocol).begin}
         </button>
         {(starting.busy || !earlier) && <Download />}
         <Problem error={starting.error} />

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { PROFILES } from "../../src/protocols/registry.ts";
 import type { Kind, Offer } from "../api.ts";
 import { textsFor, useTexts } from "../texts.ts";
 import type { Draft } from "./draft.ts";
@@ -19,7 +20,7 @@ export function Choice({ name, children }: { name: string; children: ComponentCh
 }
 
 export function Protocols({ kinds, draft, change }: Omit<Props, "offer"> & { kinds: Kind[] }) {
-  const { texts, labels, words } = useTexts();
+  const { labels, wordsOf } = useTexts();
   return (
     <Choice name={labels.field.protocol}>
       {kinds.map((protocol) => (
@@ -30,10 +31,10 @@ export function Protocols({ kinds, draft, change }: Omit<Props, "offer"> & { kin
             checked={draft.protocol === protocol}
             onChange={() => change({ protocol })}
           />
-          {words.protocol[protocol]}
+          {wordsOf(protocol).name}
         </label>
       ))}
-      <p class="hint">{texts.ask.protocol[draft.protocol]}</p>
+      <p class="hint">{wordsOf(draft.protocol).hint}</p>
     </Choice>
   );
 }
@@ -129,7 +130,7 @@ export function Limits({ offer, draft, change }: Props) {
       </select>
     </label>
   );
-  const isDebate = draft.protocol !== "panel";
+  const isDebate = PROFILES[draft.protocol].searches;
   return (
     <details>
       <summary>{ask.more}</summary>

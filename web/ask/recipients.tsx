@@ -1,3 +1,4 @@
+import { PROFILES } from "../../src/protocols/registry.ts";
 import type { Setup } from "../../src/record/parts.ts";
 import { inert } from "../../src/report/inert.ts";
 import type { Offer, RunRequest } from "../api.ts";
@@ -26,7 +27,7 @@ export function Recipients({ request, offer, earlier }: Props) {
         )}
         {why && <dd class={why === "exposed" ? "caveat" : "small faint"}>{texts.why[why]}</dd>}
         {ifImported && <dd class="small faint">{texts.imported(ifImported.join(", "))}</dd>}
-        {request.protocol !== "panel" && offer.sources.length > 0 && (
+        {PROFILES[request.protocol].searches && offer.sources.length > 0 && (
           <>
             <dt class="label">{texts.sources}</dt>
             <dd class="small">{offer.sources.join(", ")}</dd>

@@ -1,11 +1,15 @@
 import { useEffect } from "preact/hooks";
-import { CheckView } from "../../src/protocols/check/report/view.tsx";
+import { composeCheck } from "../../src/protocols/check/report/compose.ts";
 import { checkSoFar } from "../../src/protocols/check/result.ts";
 import type { Setup } from "../../src/record/parts.ts";
+import type { State } from "../../src/record/state.ts";
+import { composeReport } from "../../src/report/compose.ts";
+import type { View } from "../../src/report/document.ts";
 import { Section } from "../../src/report/html/pieces.tsx";
-import { Report, SentTo, Stopped } from "../../src/report/html/report.tsx";
-import { setScene } from "../../src/report/html/scene.ts";
+import { Report } from "../../src/report/html/report.tsx";
 import { inert } from "../../src/report/inert.ts";
+import { type Scene, sceneOfRun } from "../../src/report/scene.ts";
+import { recipients, stopped } from "../../src/report/sections/details.ts";
 import { api, Unreachable } from "../api.ts";
 import { AskForm } from "../ask/form.tsx";
 import { Problem } from "../problem.tsx";
@@ -25,6 +29,12 @@ function FollowUp({ earlier }: { earlier: Setup }) {
       {offer && <AskForm offer={offer} earlier={earlier} />}
     </Section>
   );
+}
+
+function viewOfCheck(scene: Scene, state: State): View {
+  const view = composeCheck(checkSoFar(state, scene.lang), { isPartial: state.status !== "finished" });
+  const about = [...view.about, ...(scene.live ? recipients(scene) : [])];
+  return { ...view, about, blocks: [...stopped(scene), ...view.blocks] };
 }
 
 export function RunPage({ id }: { id: string }) {
@@ -47,31 +57,16 @@ export function RunPage({ id }: { id: string }) {
   if (!state || !status) return <p class="question faint">{texts.run.loading}</p>;
 
   const live = (status === "running" || status === "queued") && state.status !== "finished";
-  const scene = setScene(state, entries, { lang, live });
+  const scene = sceneOfRun(state, entries, { lang, live });
   const actions = !live && <Actions state={state} onResumed={() => journal.connect()} />;
-  const ending = (
-    <div class="screen-only">
-      <Calls entries={entries} />
-      {state.decision && <FollowUp earlier={state.setup} />}
-    </div>
-  );
-  const isPartial = state.status !== "finished";
   return (
     <>
-      {state.setup.check ? (
-        <CheckView
-          report={checkSoFar(state, lang)}
-          isPartial={isPartial}
-          actions={actions || <SentTo scene={scene} />}
-          notice={isPartial && !live && <Stopped scene={scene} />}
-        >
-          {ending}
-        </CheckView>
-      ) : (
-        <Report scene={scene} actions={actions} links={[["prompts", texts.run.prompts]]}>
-          {ending}
-        </Report>
-      )}
+      <Report view={state.setup.check ? viewOfCheck(scene, state) : composeReport(scene)} live={live} actions={actions}>
+        <div class="screen-only">
+          <Calls entries={entries} />
+          {state.decision && <FollowUp earlier={state.setup} />}
+        </div>
+      </Report>
       <StatusBar scene={scene} isOffline={isOffline} />
     </>
   );

@@ -1,13 +1,16 @@
 import { useEffect, useState } from "preact/hooks";
 import { claimsIn } from "../../src/protocols/check/result.ts";
+import type { State } from "../../src/record/state.ts";
 import { describeSilence, formatUsage } from "../../src/report/format.ts";
 import { Arches } from "../../src/report/html/pieces.tsx";
-import type { Scene } from "../../src/report/html/scene.ts";
+import type { Scene as AnyScene } from "../../src/report/scene.ts";
 import { api } from "../api.ts";
 import { Problem } from "../problem.tsx";
 import type { Texts } from "../texts/english.ts";
 import { useTexts } from "../texts.ts";
 import { useAction } from "../work.ts";
+
+type Scene = AnyScene & { state: State };
 
 function phaseOfCheck({ state: { check }, events }: Scene, names: Texts["run"]["phase"]): string {
   const pieces = events.findLast((event) => event.type === "piece-read")?.pieces;
@@ -17,12 +20,11 @@ function phaseOfCheck({ state: { check }, events }: Scene, names: Texts["run"]["
 }
 
 function phaseOf(scene: Scene, names: Texts["run"]["phase"]): string {
-  const { state, events } = scene;
+  const { state, events, profile } = scene;
   if (state.setup.check) return phaseOfCheck(scene, names);
   const last = (type: string) => events.findLastIndex((event) => event.type === type);
   if (state.seats.length === 0) return names.queued;
-  if (state.setup.protocol === "panel")
-    return !state.blind ? names.drafting : last("critiqued") < 0 ? names.critique : names.revising;
+  if (!profile.searches) return !state.blind ? names.drafting : last("critiqued") < 0 ? names.critique : names.revising;
   if (state.jury) return state.answers.length > 0 ? names.objection : names.jury;
   if (state.round > 0) return names[last("attacked") > last("round-opened") ? "defence" : "attack"](state.round);
   if (last("grounded") >= 0) return names.drafting;
@@ -35,10 +37,10 @@ function useUnseenVerdict({ live, verdict }: Scene): boolean {
   const hasVerdict = verdict !== null;
   useEffect(() => {
     if (live) setAwaited(true);
-    const panel = hasVerdict && document.getElementById("verdict");
-    if (!panel) return;
+    const shown = hasVerdict && document.getElementById("verdict");
+    if (!shown) return;
     const observer = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && setAwaited(false));
-    observer.observe(panel);
+    observer.observe(shown);
     return () => observer.disconnect();
   }, [live, hasVerdict]);
   return isAwaited && hasVerdict;

@@ -9,12 +9,6 @@ export const english = {
     question: "Your question",
     placeholder: "Ask something whose answer matters…",
     followPlaceholder: "What else do you want to know?",
-    protocol: {
-      colosseum: "Searches, cross-examines and checks each citation.",
-      panel: "Three quick opinions and a vote. Nothing is searched.",
-      check: "Finds the claims of fact in a document, and marks each against sources.",
-    },
-    submit: { colosseum: "Begin the debate", panel: "Ask the panel", check: "Check the document" },
     notices: "Before you begin",
     starting: "Starting…",
     progress: (done: number, total: number) => `${done} of ${total} MB`,
@@ -46,8 +40,8 @@ export const english = {
     role: { trusted: "Trusted reference", material: "Under review" },
     roleOf: (name: string) => `Role of ${name}`,
     hint: {
-      colosseum: "References count as evidence. Material, such as a design or a diff, is what gets judged.",
-      check: "References are what the claims are checked against.",
+      question: "References count as evidence. Material, such as a design or a diff, is what gets judged.",
+      document: "References are what the claims are checked against.",
     },
     size: (n: number) => `${n.toLocaleString("en")} characters`,
     reading: "Reading…",

@@ -11,12 +11,6 @@ export const korean: Texts = {
     question: "질문 내용",
     placeholder: "답이 중요한 질문을 적어 주세요…",
     followPlaceholder: "더 알고 싶은 점이 있나요?",
-    protocol: {
-      colosseum: "검색하고, 반박하고, 인용을 하나씩 검증합니다.",
-      panel: "세 가지 의견을 빠르게 듣고 투표합니다. 검색은 하지 않습니다.",
-      check: "문서에서 사실 주장을 찾아 하나씩 출처와 대조합니다.",
-    },
-    submit: { colosseum: "토론 시작", panel: "패널에 묻기", check: "검증 시작" },
     notices: "시작하기 전에",
     starting: "시작하는 중…",
     progress: (done, total) => `${total}MB 중 ${done}MB`,
@@ -48,8 +42,8 @@ export const korean: Texts = {
     role: { trusted: "신뢰하는 참고 문서", material: "검토 자료" },
     roleOf: (name) => `${name}의 용도`,
     hint: {
-      colosseum: "참고 문서는 근거로 쓰이고, 설계안이나 diff 같은 검토 자료는 평가 대상이 됩니다.",
-      check: "주장을 참고 문서와 대조합니다.",
+      question: "참고 문서는 근거로 쓰이고, 설계안이나 diff 같은 검토 자료는 평가 대상이 됩니다.",
+      document: "주장을 참고 문서와 대조합니다.",
     },
     size: (n) => `${n.toLocaleString("ko")}자`,
     reading: "읽는 중…",

@@ -10,17 +10,17 @@ const [ROW, ABOVE, BELOW, NOTE] = [28, 40, 36, 20];
 const LONGEST_HEADING = 110;
 const COLORS = { ours: "#0b5cad", other: "#6b7280", grid: "#e2e5ea", ink: "#111827" };
 
-interface Panel {
+interface Facet {
   title: string;
   rows: { label: string; rate: Rate; detail: string; isOurs: boolean; isHollow?: boolean }[];
   notes: string[];
 }
 
 const xOf = (share: number) => Math.round(10 * (LEFT + share * (RIGHT - LEFT))) / 10;
-const heightOf = ({ rows, notes }: Panel) => ABOVE + rows.length * ROW + BELOW + notes.length * NOTE;
+const heightOf = ({ rows, notes }: Facet) => ABOVE + rows.length * ROW + BELOW + notes.length * NOTE;
 
-function panelsOf(evaluation: Evaluation): Panel[] {
-  const accuracy: Panel = {
+function facetsOf(evaluation: Evaluation): Facet[] {
+  const accuracy: Facet = {
     title: "Accuracy, with 95% intervals",
     rows: accuracyRows(evaluation).map(({ label, kind, accuracy, method }) => ({
       label,
@@ -44,7 +44,7 @@ function panelsOf(evaluation: Evaluation): Panel[] {
   return [accuracy, ...errors];
 }
 
-function Whiskers({ label, rate, detail, isOurs, isHollow, y }: Panel["rows"][number] & { y: number }) {
+function Whiskers({ label, rate, detail, isOurs, isHollow, y }: Facet["rows"][number] & { y: number }) {
   const color = isOurs ? COLORS.ours : COLORS.other;
   return (
     <g transform={`translate(0 ${y})`}>
@@ -67,7 +67,7 @@ function Whiskers({ label, rate, detail, isOurs, isHollow, y }: Panel["rows"][nu
   );
 }
 
-function Chart({ title, rows, notes, y }: Panel & { y: number }) {
+function Chart({ title, rows, notes, y }: Facet & { y: number }) {
   const foot = ABOVE + rows.length * ROW;
   return (
     <g transform={`translate(0 ${y})`}>
@@ -96,9 +96,9 @@ function Chart({ title, rows, notes, y }: Panel & { y: number }) {
 
 /** An evaluation as one SVG file. */
 export function plotEvaluation(evaluation: Evaluation): string {
-  const panels = panelsOf(evaluation);
-  const topOf = (index: number) => panels.slice(0, index).reduce((sum, panel) => sum + heightOf(panel), 36);
-  const height = topOf(panels.length);
+  const facets = facetsOf(evaluation);
+  const topOf = (index: number) => facets.slice(0, index).reduce((sum, facet) => sum + heightOf(facet), 36);
+  const height = topOf(facets.length);
   const title = inert(heading(evaluation));
   const svg = (
     <svg
@@ -116,8 +116,8 @@ export function plotEvaluation(evaluation: Evaluation): string {
       <text x={MARGIN} y={26} fill={COLORS.other}>
         {shorten(title, LONGEST_HEADING)}
       </text>
-      {panels.map((panel, index) => (
-        <Chart key={panel.title} {...panel} y={topOf(index)} />
+      {facets.map((facet, index) => (
+        <Chart key={facet.title} {...facet} y={topOf(index)} />
       ))}
     </svg>
   );

@@ -1,34 +1,33 @@
 import { createHash } from "node:crypto";
-import type { ComponentChildren } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Entry } from "../../record/events.ts";
 import { fold } from "../../record/fold.ts";
 import { isKorean } from "../../record/notes.ts";
+import { composeReport } from "../compose.ts";
+import type { View } from "../document.ts";
 import { inert } from "../inert.ts";
+import { sceneOfRun } from "../scene.ts";
 import { Arches } from "./pieces.tsx";
 import { Report } from "./report.tsx";
-import { setScene } from "./scene.ts";
 import { STYLES } from "./styles.ts";
 
-/** A run as one file that needs no script and loads nothing. The raw prompts, which hold whole documents, stay out. */
+/** The raw prompts, which hold whole documents, stay out. */
 export function renderHtml(entries: Entry[]): string {
-  const scene = setScene(fold(entries), entries);
-  const about = { lang: scene.lang, title: scene.state.setup.question, colophon: scene.words.colophon };
-  return renderPage(about, <Report scene={scene} />);
+  return printHtml(composeReport(sceneOfRun(fold(entries), entries)));
 }
 
-/** The file around a report of any kind. */
-export function renderPage(about: { lang: string; title: string; colophon: string }, report: ComponentChildren) {
+/** A view as one file that needs no script and loads nothing. */
+export function printHtml(view: View): string {
   const styleHash = createHash("sha256").update(STYLES).digest("base64");
   const policy = `default-src 'none'; style-src 'sha256-${styleHash}'; base-uri 'none'; form-action 'none'`;
   const page = (
-    <html lang={isKorean(about.lang) ? "ko" : "en"}>
+    <html lang={isKorean(view.lang) ? "ko" : "en"}>
       <head>
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content={policy} />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta name="referrer" content="no-referrer" />
-        <title>{`${inert(about.title)} · Colosseum`}</title>
+        <title>{`${inert(view.title.text)} · Colosseum`}</title>
         <style dangerouslySetInnerHTML={{ __html: STYLES }} />
       </head>
       <body>
@@ -38,8 +37,10 @@ export function renderPage(about: { lang: string; title: string; colophon: strin
             Colosseum
           </span>
         </header>
-        <main>{report}</main>
-        <footer class="colophon">{about.colophon}</footer>
+        <main>
+          <Report view={view} />
+        </main>
+        <footer class="colophon">{view.colophon}</footer>
       </body>
     </html>
   );

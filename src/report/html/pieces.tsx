@@ -1,30 +1,17 @@
-import type { ComponentChildren } from "preact";
-import type { Role } from "../../record/parts.ts";
-import { withoutFalseCitations } from "../citations.ts";
-import { inert } from "../inert.ts";
-import { stanceName } from "../phrases.ts";
-import { steadyName } from "../speakers.ts";
-import { useScene } from "./scene.ts";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { type Inline, partsOf, type Span, type Style } from "../document.ts";
+import { inert, linkTo } from "../inert.ts";
 
-export type Tone = "good" | "warn" | "bad" | "plain";
+/** The language of what the models and the user wrote. */
+export const SpokenLang = createContext("en");
 
 /** Untrusted text without the characters that hide or reorder it. Its lines stay. */
 export function visible(text: string): string {
   return text.trim().split("\n").map(inert).join("\n");
 }
 
-/** Text that a model or the user wrote, in the debate's language. */
-export function Spoken({ text }: { text: string }) {
-  return <bdi lang={useScene().spokenLang}>{withoutFalseCitations(visible(text))}</bdi>;
-}
-
-export function Stance({ of }: { of: string | null }) {
-  const name = stanceName(of, useScene().labels);
-  // Any other label may be a name or code, whose case matters.
-  return <Spoken text={name === "yes" ? "Yes" : name === "no" ? "No" : name} />;
-}
-
-export function Tag({ tone, children }: { tone: Tone; children: ComponentChildren }) {
+export function Tag({ tone, children }: { tone: Style; children: ComponentChildren }) {
   return <span class={`tag ${tone}`}>{children}</span>;
 }
 
@@ -39,59 +26,90 @@ export function Arches({ lit = 3 }: { lit?: number }) {
   );
 }
 
-/** The class that gives a seat its colour. */
-export function hueOf(seats: { id: string }[], id: string): string {
-  return `hue-${seats.findIndex((seat) => seat.id === id) + 1}`;
+function drawStyled({ text, style }: Span) {
+  const address = style === "link" && linkTo(text);
+  if (address)
+    return (
+      <a class="place" href={address} target="_blank" rel="noopener noreferrer">
+        {address.replace(/^https:\/\//, "")}
+      </a>
+    );
+  if (style === "link" || style === "code") return <code class="place">{inert(text)}</code>;
+  return style === "plain" ? inert(text) : <span class={`toned ${style}`}>{inert(text)}</span>;
 }
 
-export function Speaker({ id, as }: { id: string; as?: Role | undefined }) {
-  const { state, labels } = useScene();
-  const seat = state.seats.find((candidate) => candidate.id === id);
-  return (
-    <span class={`speaker ${hueOf(state.seats, id)}`}>
-      <span class="token" aria-hidden="true">
-        {seat ? id : "§"}
-      </span>
-      <span>
-        {inert(steadyName(state, id, labels))}
-        {as && seat?.votes && <span class="faint"> {labels.role[as]}</span>}
-      </span>
-    </span>
-  );
+function draw(span: Span, lang: string) {
+  const { text, style, drawn } = span;
+  switch (drawn?.as) {
+    case undefined:
+      return drawStyled(span);
+    case "spoken":
+      return (
+        <bdi lang={lang} class={drawn.look}>
+          {visible(text)}
+        </bdi>
+      );
+    case "tag":
+      if (!drawn.to) return <Tag tone={style}>{inert(drawn.name)}</Tag>;
+      return (
+        <a id={drawn.id} href={`#${drawn.to}`} class={`tag ${style}`}>
+          {inert(drawn.name)}
+        </a>
+      );
+    case "jump":
+      return <a href={`#${drawn.to}`}>{inert(text)}</a>;
+    case "marked":
+      return <mark class={style}>{inert(text)}</mark>;
+    case "level":
+      return (
+        <span class={`level ${style}`}>
+          <Arches lit={drawn.lit} />
+          {drawn.name}
+        </span>
+      );
+    case "speaker":
+      return (
+        <span class={`speaker ${drawn.hue}`}>
+          <span class="token" aria-hidden="true">
+            {drawn.token}
+          </span>
+          {inert(text)}
+        </span>
+      );
+    case "cite":
+      // It opens its card with no script, so the export has them too.
+      return (
+        <span class="tied">
+          <button type="button" class="cite" popovertarget={drawn.card} aria-label={inert(drawn.title)}>
+            {drawn.number}
+          </button>
+        </span>
+      );
+  }
+}
+
+export function Line({ text }: { text: Inline }) {
+  const lang = useContext(SpokenLang);
+  return <>{partsOf(text).map((span) => draw(span, lang))}</>;
 }
 
 interface SectionProps {
-  id: string;
+  id?: string;
   title: string;
-  note?: string | undefined;
+  note?: string;
+  look?: string;
   children: ComponentChildren;
 }
 
 /** A part of the record, with its heading in the margin. */
-export function Section({ id, title, note, children }: SectionProps) {
+export function Section({ id, title, note, look = "part", children }: SectionProps) {
   return (
-    <section class="part" id={id} aria-labelledby={`${id}-title`}>
+    <section class={look} id={id} aria-label={title}>
       <header>
-        <h2 id={`${id}-title`}>{title}</h2>
+        <h2>{title}</h2>
         {note && <p>{note}</p>}
       </header>
       <div>{children}</div>
     </section>
-  );
-}
-
-/** Names and values. A row with no value is left out. */
-export function Fields({ rows }: { rows: [name: string, value: ComponentChildren][] }) {
-  return (
-    <dl class="fields">
-      {rows
-        .filter(([, value]) => value)
-        .map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-    </dl>
   );
 }

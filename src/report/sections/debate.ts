@@ -1,148 +1,143 @@
+import type { Event } from "../../record/events.ts";
 import { wordNote } from "../../record/notes.ts";
-import type { Conflict, Move, RoundClose } from "../../record/parts.ts";
+import type { Conflict } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import { withoutFalseCitations } from "../citations.ts";
-import { type Block, bullets, field, fields, type Inline, joined, section, styled, table } from "../document.ts";
 import {
-  agreedOnce,
-  conflictNumber,
-  describeAim,
-  describeClose,
-  describeFate,
-  describeFound,
-  describeMove,
-  describeRuling,
-  drawsOf,
-  stanceName,
-} from "../phrases.ts";
-import { speakerName, steadyName } from "../speakers.ts";
-import { citedBy, claimText, placeLines, type Report } from "./pieces.ts";
+  type Block,
+  bullets,
+  type Field,
+  field,
+  fields,
+  type Inline,
+  joined,
+  jump,
+  line,
+  list,
+  section,
+  styled,
+} from "../document.ts";
+import { conflictNumber, describeAim, describeClose, describeFate, describeRuling } from "../phrases.ts";
+import type { Scene } from "../scene.ts";
+import { steadyName } from "../speakers.ts";
+import { searchesMade } from "./evidence.ts";
+import { claimText, speaker, spoken } from "./pieces.ts";
+import { moveText } from "./stances.ts";
 
-export function drafts({ verdict, labels }: Report): Block[] {
-  const { speaker, stance, position, counter, selfRated } = labels.field;
-  const rows = verdict.drafts.map((draft) => [
-    [steadyName(verdict, draft.seat, labels)],
-    [stanceName(draft.stance, labels)],
-    [draft.position],
-    [draft.counter],
-    [draft.selfConfidence !== null && `${draft.selfConfidence}/100`],
-  ]);
-  return section(labels.section.drafts, table([speaker, stance, position, counter, selfRated], rows));
+function conflictLink({ record, labels }: Scene, { id }: Conflict): Inline {
+  const number = conflictNumber(record.conflicts, id);
+  return jump(labels.conflict.name(number), `conflict-${number}`);
 }
 
-export function rounds(report: Report): Block[] {
-  const { verdict, labels } = report;
-  const { round, mainConflict, found, concessions, close } = labels.field;
-  const rows = verdict.rounds.map((closed) => {
-    // A conflict that the referee brought before the jury was never argued in a round.
-    const argued = verdict.conflicts.filter(
-      (conflict) => conflict.round === closed.round && conflict.defender !== null,
-    );
-    return [
-      [String(closed.round)],
-      conflictLines(report, argued),
-      searchLines(report, closed, argued),
-      concessionLines(report, closed, argued),
-      [
-        describeClose(closed, labels).join(", "),
-        closed.roleSwitch && labels.close.switched(wordNote(closed.roleSwitch, verdict.lang)),
-      ],
-    ];
-  });
-  return section(labels.section.rounds, table([round, mainConflict, found, concessions, close], rows));
+/** The record knows only the latest roles, so those of a round come from the events. */
+function rolesIn(events: Event[], round: number) {
+  const next = events.findIndex((event) => event.type === "round-closed" && event.close.round === round);
+  return events.slice(0, next < 0 ? undefined : next).findLast((event) => event.type === "cast")?.roles ?? [];
 }
 
-function conflictLines(report: Report, argued: Conflict[]): Inline[] {
-  const { verdict, labels } = report;
-  const [main, ...others] = argued.filter((conflict) => !conflict.struck);
-  const struck = argued.filter((conflict) => conflict.struck).length;
-  return [
-    argued.length === 0 && labels.conflict.none,
-    main ? [steadyName(verdict, main.attacker, labels), ": ", claimText(report, main.claim)] : null,
-    others.length > 0 && styled("faint", labels.conflict.more(others.length)),
-    struck > 0 && styled("warn", labels.conflict.struckCount(struck)),
-  ];
-}
-
-function searchLines({ verdict, labels }: Report, { round }: RoundClose, argued: Conflict[]): Inline[] {
-  const searches = verdict.searches.filter((search) => search.round === round && search.by !== "advocate");
-  const passages = searches.flatMap((search) => search.passages);
-  const hits = argued.filter(({ claim, struck }) => !struck && byId(verdict.claims, claim).mark === "supported");
-  if (searches.length === 0) return [];
-  return [
-    `${labels.amount.searches(searches.length)}: ${describeFound(passages, verdict.passages, labels)}`,
-    argued.length > 0 && labels.conflict.supported(hits.length, argued.length),
-  ];
-}
-
-function concessionLines(report: Report, { round }: RoundClose, argued: Conflict[]): Inline[] {
-  const { verdict, labels } = report;
-  const granted = argued.map(({ id, defender, reply }) => {
+function roundBlocks(scene: Scene, round: number): Block[] {
+  const { record, events, labels, words, lang } = scene;
+  const close = record.rounds.find((closed) => closed.round === round);
+  // A conflict that the referee brought before the jury was never argued in a round.
+  const argued = record.conflicts.filter((conflict) => conflict.round === round && conflict.defender !== null);
+  const hits = argued.filter(({ claim, struck }) => !struck && byId(record.claims, claim).mark === "supported");
+  const granted = argued.map((conflict) => {
+    const { defender, reply } = conflict;
     if (!defender || !reply || reply.answer === "rebut") return null;
-    const name = labels.conflict.name(conflictNumber(verdict.conflicts, id));
-    return `${name}: ${steadyName(verdict, defender, labels)} ${labels.reply[reply.answer]}.`;
+    return [conflictLink(scene, conflict), `: ${steadyName(record, defender, labels)} ${labels.reply[reply.answer]}.`];
   });
-  return [...granted, ...verdict.moves.filter((move) => move.round === round).map((move) => moveLine(report, move))];
-}
-
-function moveLine({ verdict, labels }: Report, move: Move): Inline {
-  return styled(move.earned ? "plain" : "warn", describeMove(move, steadyName(verdict, move.seat, labels), labels));
-}
-
-export function rulings(report: Report): Block[] {
-  const { verdict, labels } = report;
-  const { conflict: name, disputed, attack, defence, evidence, ruling } = labels.field;
-  const rows = verdict.conflicts.map((conflict, index) => [
-    [String(index + 1)],
-    [conflict.target ? claimText(report, conflict.target) : describeAim(conflict, verdict.claims, labels)],
-    [[steadyName(verdict, conflict.attacker, labels), ": ", claimText(report, conflict.claim)]],
-    [defenceLine(report, conflict)],
-    placeLines(citedBy(report, [conflict.target, conflict.claim, conflict.reply?.claim])),
-    [rulingLine(report, conflict)],
-  ]);
-  return section(labels.section.rulings, table([name, disputed, attack, defence, evidence, ruling], rows));
-}
-
-function defenceLine(report: Report, { defender, reply, struck }: Conflict): Inline {
-  const { verdict, labels } = report;
-  if (struck) return null;
-  if (!defender) return styled("faint", labels.conflict.referred);
-  if (!reply) return styled("faint", labels.conflict.unanswered);
-  const who = `${steadyName(verdict, defender, labels)} ${labels.reply[reply.answer]}`;
-  return reply.claim ? [who, ": ", claimText(report, reply.claim)] : `${who}.`;
-}
-
-function rulingLine({ labels }: Report, conflict: Conflict): Inline {
-  const { ruling } = conflict;
-  const result = styled(conflict.struck || ruling?.corrected ? "warn" : "strong", describeRuling(conflict, labels));
-  // A draw's reason is its conditional answer, which has a section of its own.
-  return joined([result, ruling && ruling.winner !== "draw" && withoutFalseCitations(ruling.reason)], " ");
-}
-
-export function agreed(report: Report): Block[] {
-  const { verdict, labels } = report;
-  const lines = agreedOnce(verdict).map((id) => claimText(report, id));
-  return section(labels.section.agreed, bullets(lines));
-}
-
-export function unresolved({ verdict, labels }: Report): Block[] {
-  const lines = drawsOf(verdict, labels).map(([reason, numbers]) => [
-    withoutFalseCitations(reason),
-    styled("faint", ` (${labels.conflict.name(...numbers)})`),
-  ]);
-  return section(labels.section.unresolved, bullets(lines));
-}
-
-export function objection(report: Report): Block[] {
-  const { verdict, labels } = report;
-  if (!verdict.objection) return [];
-  const { claim } = verdict.objection;
-  return section(
-    labels.section.objection,
-    fields(
-      field(labels.field.objection, [speakerName(verdict, "advocate", labels), ": ", claimText(report, claim)]),
-      field(labels.field.fate, describeFate(verdict.objection, verdict.lang)),
-      field(labels.field.draft, verdict.draftAnswer),
+  const roles = rolesIn(events, round).map(({ seat, role }) => [speaker(scene, seat), ` ${labels.role[role]}`]);
+  const moves = record.moves.filter((move) => move.round === round).map((move) => moveText(scene, move));
+  const searches = record.searches.filter((search) => search.round === round && search.by !== "advocate");
+  const switched = close?.roleSwitch && labels.close.switched(wordNote(close.roleSwitch, lang));
+  const links = argued.map((conflict) => conflictLink(scene, conflict));
+  const result = argued.length ? labels.conflict.supported(hits.length, argued.length) : labels.conflict.none;
+  return [
+    ...line("", styled("strong", words.round(round))),
+    ...fields(
+      field(labels.field.roles, joined(roles, " · ")),
+      field(labels.field.attack, joined(links, ", "), close ? result : null),
+      field(labels.field.concessions, ...granted, ...moves),
+      field(labels.field.close, close ? joined([...describeClose(close, labels), switched ?? null], ", ") : null),
     ),
-  );
+    ...searchesMade(scene, searches),
+  ];
+}
+
+export function rounds(scene: Scene): Block[] {
+  const { state, record, profile, labels } = scene;
+  const length = profile.searches ? (state?.round ?? record.rounds.length) : 0;
+  const items = Array.from({ length }, (_, index) => ({
+    id: `round-${index + 1}`,
+    blocks: roundBlocks(scene, index + 1),
+  }));
+  return section(labels.section.rounds, list(items, "stack"), { id: "rounds" });
+}
+
+function defence(scene: Scene, { defender, reply, round, struck }: Conflict): Field {
+  const { record, labels, words, live } = scene;
+  const name = labels.field.defence;
+  if (!defender) return field(name, styled("faint", labels.conflict.referred));
+  if (struck) return field(name);
+  const isAwaited = live && !record.rounds.some((close) => close.round === round);
+  if (!reply) return field(name, styled("faint", isAwaited ? words.awaitingReply : labels.conflict.unanswered));
+  const who = [speaker(scene, defender), " ", styled("strong", labels.reply[reply.answer])];
+  return field(name, who, reply.claim && claimText(scene, reply.claim));
+}
+
+export function conflicts(scene: Scene): Block[] {
+  const { record, labels, live } = scene;
+  const items = record.conflicts.map((conflict, index) => {
+    const { target, attacker, claim, struck, ruling, reply } = conflict;
+    const aim = target ? claimText(scene, target) : spoken(describeAim(conflict, record.claims, labels));
+    const isOver = !live || struck || ruling !== null || reply?.answer === "concede";
+    const result = styled(struck || ruling?.corrected ? "warn" : "strong", describeRuling(conflict, labels));
+    // A draw's reason is its conditional answer, which has a section of its own.
+    const reason = ruling && ruling.winner !== "draw" && spoken(ruling.reason);
+    const blocks = [
+      ...line("aim", styled("strong", labels.conflict.name(index + 1)), " · ", aim),
+      ...fields(
+        field(labels.field.attack, speaker(scene, attacker), claimText(scene, claim)),
+        defence(scene, conflict),
+        { ...field(labels.field.ruling, isOver && joined([result, reason], " ")), look: "result" },
+      ),
+    ];
+    return { id: `conflict-${index + 1}`, look: "exchange", blocks };
+  });
+  return section(labels.section.rulings, list(items, "stack"), { id: "rulings" });
+}
+
+export function agreed(scene: Scene): Block[] {
+  const { verdict, record, labels } = scene;
+  const byWording = new Map(verdict?.agreed.map((id) => [byId(record.claims, id).text, id]));
+  const lines = [...byWording.values()].map((id) => claimText(scene, id));
+  return section(labels.section.agreed, bullets(lines), { id: "agreed" });
+}
+
+/** The conditional answers that the jury left, each once. */
+export function unresolved(scene: Scene): Block[] {
+  const { record, labels } = scene;
+  const draws = record.conflicts.filter(({ ruling }) => ruling?.winner === "draw");
+  const reasonOf = (conflict: Conflict) => conflict.ruling?.reason || describeAim(conflict, record.claims, labels);
+  const lines = [...new Set(draws.map(reasonOf))].map((reason) => [
+    spoken(reason),
+    draws.map((conflict) => reasonOf(conflict) === reason && [" · ", conflictLink(scene, conflict)]),
+  ]);
+  return section(labels.section.unresolved, bullets(lines), { id: "unresolved" });
+}
+
+export function objection(scene: Scene): Block[] {
+  const { record, verdict, labels, words, lang } = scene;
+  if (!record.objection) return [];
+  const blocks = [
+    ...fields(
+      field(labels.field.objection, speaker(scene, "advocate"), claimText(scene, record.objection.claim)),
+      field(labels.field.fate, describeFate(record.objection, lang)),
+      field(labels.field.draft, spoken(verdict?.draftAnswer ?? "")),
+    ),
+    ...searchesMade(
+      scene,
+      record.searches.filter(({ by }) => by === "advocate"),
+    ),
+  ];
+  return section(labels.section.objection, blocks, { id: "objection", note: words.objectionNote });
 }

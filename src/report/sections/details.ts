@@ -1,45 +1,63 @@
-import { type Block, type Field, field, fields, section, styled } from "../document.ts";
+import { profileWords } from "../../protocols/profile.ts";
+import { type Block, type Field, field, fields, line, section, styled } from "../document.ts";
 import { formatDuration, formatScores, formatUsage } from "../format.ts";
-import { describeFate, describeRetrial } from "../phrases.ts";
+import { describeEnding, describeRetrial } from "../phrases.ts";
+import type { Scene } from "../scene.ts";
 import { jurorNames } from "../speakers.ts";
-import type { Report } from "./pieces.ts";
-import { agreementField } from "./summary.ts";
+import { spoken } from "./pieces.ts";
 
-export function details(report: Report): Block[] {
-  const { verdict, labels } = report;
-  const names = labels.field;
-  return section(
-    labels.section.details,
-    fields(
-      ...(verdict.protocol === "panel" ? [] : debateFields(report)),
-      field(names.wrongIf, verdict.wrongIf),
-      field(names.models, [...new Set(verdict.seats.map((seat) => seat.model))].join(", ")),
-      field(names.jury, verdict.jury && jurorNames(verdict.jury, labels).join(", ")),
-      field(names.clerk, verdict.clerk),
-      field(names.usage, formatUsage(verdict.usage, labels)),
-      field(names.time, formatDuration(verdict.elapsedMs, labels)),
-      field(names.run, [styled("code", verdict.id), ` · ${verdict.createdAt.slice(0, 10)}`]),
-      field(names.follows, verdict.follows && styled("code", verdict.follows)),
-    ),
-  );
+export function recipients({ state, words }: Scene): Field[] {
+  if (!state) return [];
+  const { text, queries } = state.setup.recipients;
+  return [field(words.textWentTo, text.join(", ")), field(words.queriesWentTo, queries.join(", ") || words.nobody)];
 }
 
-function debateFields(report: Report): Field[] {
-  const { verdict, labels } = report;
-  const { searches, scores, retrials, objection, lang } = verdict;
-  const initial = searches.filter((search) => search.round === 0).length;
+/** What stands under the question. */
+export function about(scene: Scene): Field[] {
+  const { state, verdict, profile, labels, words, lang, live } = scene;
+  const documents = [
+    ...(state?.setup.attachments ?? []).map((name) => `${name} (${labels.source.trusted})`),
+    ...(state?.setup.material ?? []).map(({ name }) => `${name} (${labels.source.material})`),
+  ];
+  const date = state?.setup.today ?? verdict?.createdAt.slice(0, 10);
   return [
+    field(profileWords(profile, lang).name, date ?? null),
+    field(words.followsUp, spoken(state?.setup.follows?.question ?? verdict?.follows ?? "")),
+    field(words.documents, documents.join(", ")),
+    ...(live ? recipients(scene) : []),
+  ];
+}
+
+export function stopped({ state, live, words }: Scene): Block[] {
+  if (!state || live || state.status === "finished") return [];
+  const blocks = [...line("", state.failure), ...line("faint", words.noVerdict)];
+  const look = `notice stopped ${state.failure ? "bad" : "plain"}`;
+  return section(state.failure ? words.failed : words.interrupted, blocks, { look });
+}
+
+export function details(scene: Scene): Block[] {
+  const { record, state, verdict, profile, labels, lang, live } = scene;
+  if (live) return [];
+  const { searches, retrials, jury, seats } = record;
+  const names = labels.field;
+  const initial = searches.filter((search) => search.round === 0).length;
+  const blocks = fields(
+    field(names.rounds, verdict && profile.searches && `${verdict.rounds.length}/${verdict.maxRounds}`),
+    field(names.ended, verdict && describeEnding(verdict, labels)),
+    field(names.searches, searches.length > 0 && labels.searchSplit(initial, searches.length - initial)),
+    field(names.score, ...(verdict?.scores ? [formatScores(verdict.scores), styled("faint", labels.scoreNote)] : [])),
     field(
-      labels.field.searches,
-      searches.length ? labels.searchSplit(initial, searches.length - initial) : labels.none,
-    ),
-    agreementField(report),
-    field(labels.field.score, ...(scores ? [formatScores(scores), styled("faint", labels.scoreNote)] : [])),
-    field(
-      labels.field.retrials,
-      retrials.length === 0 && labels.none,
+      names.retrials,
+      profile.searches && retrials.length === 0 && labels.none,
       ...retrials.map((retrial) => describeRetrial(retrial, lang)),
     ),
-    field(labels.field.objection, objection && describeFate(objection, lang)),
-  ];
+    field(names.models, [...new Set(state?.setup.models ?? seats.map((seat) => seat.model))].join(", ")),
+    field(names.jury, jury && jurorNames(jury, labels).join(", ")),
+    field(names.clerk, record.clerk),
+    field(names.usage, formatUsage(record.usage, labels)),
+    field(names.time, formatDuration(record.elapsedMs, labels)),
+    ...recipients(scene),
+    field(names.run, styled("code", (verdict ?? state?.setup)?.id ?? "")),
+  );
+  return section(labels.section.details, blocks, { id: "details" });
 }

@@ -1,65 +1,66 @@
+import type { Search } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import { type Citation, citationsOf, locationOf } from "../citations.ts";
-import { type Block, joined, list, paragraph, place, section, styled } from "../document.ts";
-import { steadyName } from "../speakers.ts";
-import { answerText, citedBy, claimText, quotation, type Report, reference } from "./pieces.ts";
+import { type Citation, locationOf } from "../citations.ts";
+import { type Block, bullets, joined, line, list, paragraph, place, section } from "../document.ts";
+import { describeFound, describeSource } from "../phrases.ts";
+import type { Scene } from "../scene.ts";
+import { citedBy, claimText, quotation, reference, speaker } from "./pieces.ts";
 
-export function findings(report: Report): Block[] {
-  const { verdict, labels } = report;
+export function findings(scene: Scene): Block[] {
+  const { verdict, record, labels } = scene;
   const quoted = new Set<Citation>();
-  const items = verdict.findings.map((id, index) => {
-    const material = materialOf(report, [id]);
+  const items = (verdict?.findings ?? []).map((id, index) => {
+    const claim = byId(record.claims, id);
+    const material = citedBy(scene, claim).filter(({ source }) => source.kind === "material");
     const fresh = material.filter((citation) => !quoted.has(citation));
     for (const citation of fresh) quoted.add(citation);
-    const places = material.map((citation) => place(citation.passage.lines ?? locationOf(citation)));
-    const raisedBy = labels.raisedBy(steadyName(verdict, byId(verdict.claims, id).speaker, labels));
-    const origin = joined([...places, styled("faint", raisedBy)], " · ");
+    const origin = joined([...material.map(locationOf).map(place), speaker(scene, claim.speaker)], " · ");
     return {
       marker: `${index + 1}.`,
-      blocks: [paragraph(claimText(report, id)), paragraph(origin), ...fresh.map(quotation)],
+      blocks: [paragraph(claimText(scene, id)), paragraph(origin), ...fresh.map(quotation)],
     };
   });
-  return section(labels.section.findings, list(items));
+  return section(labels.section.findings, list(items, "stack"), { id: "findings" });
 }
 
-export function factBase(report: Report): Block[] {
-  const items = report.verdict.facts.flatMap(({ id, passage }) =>
-    citationsOf(report.citations, [passage]).map((citation) => reference(report, citation, id)),
+/** What was looked up, and what it came to. */
+export function searchesMade(scene: Scene, searches: Search[]): Block[] {
+  const { record, labels } = scene;
+  if (searches.length === 0) return [];
+  const found = (passages: string[]) => describeFound(passages, record.passages, labels);
+  const summary = [labels.amount.searches(searches.length), found(searches.flatMap(({ passages }) => passages))];
+  const lines = searches.map(({ by, query, passages }) =>
+    joined([by && speaker(scene, by), `“${query}”`, found(passages)], " · "),
   );
-  return section(report.labels.section.facts, list(items));
+  return [{ type: "fold", summary: joined(summary, " · "), blocks: bullets(lines, "small") }];
 }
 
-export function finalAnswer(report: Report): Block[] {
-  const { verdict, labels } = report;
-  const cited = citedInAnswer(report);
-  const mixed = cited.length > 0 && verdict.sentences.some(({ status }) => status === "reasoning");
-  return section(labels.section.answer, [
-    paragraph(answerText(report)),
-    ...(mixed ? [paragraph(styled("faint", labels.noAnswerSource))] : []),
-    ...list(cited.map((citation) => reference(report, citation))),
-  ]);
+/** By source, since the passages may be hundreds. */
+export function factBase(scene: Scene): Block[] {
+  const { record, events, labels, words } = scene;
+  const searches = record.searches.filter(({ round }) => round === 0);
+  const passages = record.facts.map(({ passage }) => byId(record.passages, passage));
+  const lines = [...new Map(passages.map((passage) => [passage.source, passage])).values()].map((passage) => {
+    const source = byId(record.sources, passage.source);
+    const count = labels.amount.facts(passages.filter((other) => other.source === source.id).length);
+    const title = source.title !== source.location && source.title;
+    return joined([title, place(source.location), describeSource({ passage, source }, labels), count], " · ");
+  });
+  const isBare = searches.length > 0 && passages.length === 0 && events.some(({ type }) => type === "grounded");
+  const blocks = [
+    ...searchesMade(scene, searches),
+    ...bullets(lines, "small"),
+    ...line("faint", isBare && words.noFacts),
+  ];
+  return section(labels.section.facts, blocks, { id: "facts", note: words.factsNote });
 }
 
-/** Whatever is cited by number and quoted in no other section. */
-export function otherPassages(report: Report): Block[] {
-  const { verdict, labels, citations } = report;
-  const facts = verdict.facts.map(({ passage }) => passage);
-  const quoted = new Set([
-    ...citedInAnswer(report),
-    ...materialOf(report, verdict.findings),
-    ...citationsOf(citations, facts),
-  ]);
-  const rest = [...citations.values()].filter((citation) => !quoted.has(citation));
-  return section(labels.section.passages, list(rest.map((citation) => reference(report, citation))));
-}
-
-function citedInAnswer({ verdict, citations }: Report): Citation[] {
-  return citationsOf(
-    citations,
-    verdict.sentences.flatMap(({ passages }) => passages),
-  );
-}
-
-function materialOf(report: Report, claimIds: string[]): Citation[] {
-  return citedBy(report, claimIds).filter(({ source }) => source.kind === "material");
+/** Every passage that the sections before it cite. */
+export function sources(scene: Scene): Block[] {
+  const { citations, labels, words, live } = scene;
+  const items = [...citations.values()].map((cited) => ({
+    marker: `[${cited.number}]`,
+    blocks: reference(scene, cited),
+  }));
+  return section(labels.field.sources, live ? [] : list(items, "stack"), { id: "sources", note: words.sourcesNote });
 }

@@ -1,69 +1,93 @@
 import { withHeadingsRunIn } from "../../record/headings.ts";
-import type { Level } from "../../record/parts.ts";
+import type { Claim, Level, Mark } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import type { Verdict } from "../../record/verdict-schema.ts";
-import {
-  type Citation,
-  type Citations,
-  citationsOf,
-  evidenceOf,
-  locationOf,
-  withoutFalseCitations,
-} from "../citations.ts";
-import { type Block, type Inline, type Item, joined, paragraph, place, type Span, styled } from "../document.ts";
-import type { Labels } from "../labels.ts";
+import { type Citation, evidenceOf, locationOf, withoutFalseCitations } from "../citations.ts";
+import { type Block, group, type Inline, joined, line, place, type Span, styled, type Tone, tag } from "../document.ts";
+import type { Words } from "../labels/words.ts";
 import { describeMark, describeSetback, describeSource } from "../phrases.ts";
+import type { Scene } from "../scene.ts";
+import { steadyName } from "../speakers.ts";
 
-/** What every section is written from. */
-export interface Report {
-  verdict: Verdict;
-  labels: Labels;
-  citations: Citations;
+const MARK_TONES: Record<Mark, Tone> = {
+  supported: "good",
+  partial: "warn",
+  unsupported: "bad",
+  contradicted: "bad",
+  unchecked: "plain",
+};
+
+const LEVELS = { HIGH: ["good", 3], MEDIUM: ["warn", 2], LOW: ["bad", 1] } as const;
+
+export function levelSpan(level: Level, text: string, words: Words): Span {
+  const [style, lit] = LEVELS[level];
+  return { text, style, drawn: { as: "level", name: words.level[level], lit } };
 }
 
-export function levelSpan(level: Level, labels: Labels): Span {
-  return styled(({ HIGH: "good", MEDIUM: "warn", LOW: "bad" } as const)[level], labels.level[level]);
+/** Text that a model or the user wrote. */
+export function spoken(text: string, look?: string): Span {
+  return { text: withoutFalseCitations(text.trim()), style: "plain", drawn: { as: "spoken", look } };
 }
 
-function numbers(cited: Citation[]): string {
-  return cited.map(({ number }) => `[${number}]`).join("");
+/** The class that gives a seat its colour. */
+export function hueOf({ record }: Scene, id: string): string {
+  return `hue-${record.seats.findIndex((seat) => seat.id === id) + 1}`;
 }
 
-export function answerText({ verdict, labels, citations }: Report): Inline {
-  if (verdict.sentences.length === 0) return verdict.answer;
-  const flag = styled("warn", `[${labels.mark.unverified}]`);
-  const sentences = verdict.sentences.map(({ text, status, passages }) => [
-    withoutFalseCitations(text.trim()),
-    status === "unverified" ? [" ", flag] : numbers(citationsOf(citations, passages)),
-  ]);
-  return joined(sentences, " ");
+export function speaker(scene: Scene, id: string): Span {
+  const { record, labels } = scene;
+  const token = record.seats.some((seat) => seat.id === id) ? id : "§";
+  return {
+    text: steadyName(record, id, labels),
+    style: "plain",
+    drawn: { as: "speaker", token, hue: hueOf(scene, id) },
+  };
 }
 
-export function citedBy({ verdict, citations }: Report, claimIds: (string | null | undefined)[]): Citation[] {
-  const passages = claimIds.flatMap((id) => (id ? evidenceOf(byId(verdict.claims, id)) : []));
-  return citationsOf(citations, passages);
+/** A passage gets its number when it is first cited. */
+function citationOf({ record, citations }: Scene, id: string): Citation {
+  const passage = byId(record.passages, id);
+  const source = byId(record.sources, passage.source);
+  const citation = citations.get(id) ?? { number: citations.size + 1, passage, source };
+  citations.set(id, citation);
+  return citation;
 }
 
-/** A claim with its citations, and its mark unless it is simply supported. */
-export function claimText(report: Report, id: string): Inline {
-  const claim = byId(report.verdict.claims, id);
-  const { labels } = report;
-  const notes = [claim.mark !== "supported" && describeMark(claim, labels), describeSetback(claim, labels)];
-  const note = notes.filter(Boolean).join(", ");
-  return [
-    withoutFalseCitations(claim.text.trim()),
-    numbers(citedBy(report, [id])),
-    note && styled("faint", ` (${note})`),
-  ];
+export function citedBy(scene: Scene, claim: Claim): Citation[] {
+  return [...new Set(evidenceOf(claim))].map((id) => citationOf(scene, id)).sort((a, b) => a.number - b.number);
 }
 
-/** One line for each place that is cited, after its numbers. */
-export function placeLines(cited: Citation[]): Inline[] {
-  return [...new Set(cited.map(locationOf))].map((location) => [
-    numbers(cited.filter((citation) => locationOf(citation) === location)),
+function markOf({ labels, words, live }: Scene, claim: Claim): Span {
+  if (claim.kind === "reasoning" && claim.passages.length === 0) return tag("plain", labels.mark.reasoning);
+  return tag(MARK_TONES[claim.mark], live && claim.markedBy === null ? words.checking : describeMark(claim, labels));
+}
+
+/** The numbers after a claim. A mark belongs to one pair of claim and passages, so each pair has a card of its own. */
+export function cites(scene: Scene, claim: Claim): Inline {
+  const { words, cards } = scene;
+  return citedBy(scene, claim).map((citation): Span => {
+    const { number, source } = citation;
+    const [id, title] = [`cite-${claim.id}-${number}`, words.citation(number, source.title)];
+    cards.set(id, {
+      id,
+      title,
+      head: [`[${number}] ${words.markedBy[claim.markedBy ?? "nobody"]} `, markOf(scene, claim)],
+      blocks: [
+        ...reference(scene, citation),
+        ...line("cited-for", styled("faint", `${words.citedFor}: `), spoken(claim.text)),
+      ],
+    });
+    return { text: `[${number}]`, style: "plain", drawn: { as: "cite", number, card: id, title } };
+  });
+}
+
+/** A claim with its citations, and how it fared. */
+export function claimText(scene: Scene, id: string): Inline {
+  const claim = byId(scene.record.claims, id);
+  const setback = describeSetback(claim, scene.labels);
+  return joined(
+    [[spoken(claim.text), cites(scene, claim)], markOf(scene, claim), setback && tag("warn", setback)],
     " ",
-    place(location),
-  ]);
+  );
 }
 
 export function quotation({ passage, source }: Citation): Block {
@@ -71,18 +95,9 @@ export function quotation({ passage, source }: Citation): Block {
   return { type: "quotation", text: withHeadingsRunIn(passage.text, source.title) };
 }
 
-/** A passage between its source's title and its location. `name` is the id of a fact. */
-export function reference({ labels }: Report, citation: Citation, name?: string): Item {
-  const { title } = citation.source;
-  const location = locationOf(citation);
-  const about = styled("faint", describeSource(citation, labels));
-  const number = numbers([citation]);
-  return {
-    marker: name ?? number,
-    blocks: [
-      paragraph(name ? `${number} ` : null, joined([title !== location && title, about], " · ")),
-      quotation(citation),
-      paragraph(place(location)),
-    ],
-  };
+/** A passage, and where it is from. */
+export function reference({ labels }: Scene, citation: Citation): Block[] {
+  const { title, location } = citation.source;
+  const origin = [title !== location && title, place(locationOf(citation)), describeSource(citation, labels)];
+  return group("reference", [...line("origin", joined(origin, " · ")), quotation(citation)]);
 }

@@ -1,4 +1,7 @@
-import { citationsOf, locationOf, withoutFalseCitations } from "../citations.ts";
+import { wordNote } from "../../record/notes.ts";
+import { byId } from "../../record/state.ts";
+import type { Verdict } from "../../record/verdict-schema.ts";
+import { locationOf } from "../citations.ts";
 import {
   type Block,
   type Field,
@@ -9,86 +12,76 @@ import {
   place,
   section,
   styled,
-  table,
+  tag,
 } from "../document.ts";
 import { formatPercent } from "../format.ts";
-import { describeEnding, describeOutcome, stanceName } from "../phrases.ts";
-import { speakerName } from "../speakers.ts";
-import { answerText, citedBy, claimText, levelSpan, placeLines, type Report } from "./pieces.ts";
+import { stanceName } from "../phrases.ts";
+import type { Scene } from "../scene.ts";
+import { cites, claimText, levelSpan, speaker, spoken } from "./pieces.ts";
 
-export function opening({ verdict, labels }: Report): Block[] {
-  const ending = `${labels.field.ended}: ${describeEnding(verdict, labels)}`;
-  const course =
-    verdict.protocol === "panel"
-      ? field(labels.field.protocol, `${labels.panel} · ${ending}`)
-      : field(labels.field.rounds, `${verdict.rounds.length}/${verdict.maxRounds} · ${ending}`);
-  return [
-    { type: "title", text: "=== COLOSSEUM ===" },
-    ...fields(field(labels.field.question, verdict.question), course),
-  ];
-}
-
-export function summary(report: Report): Block[] {
-  const { verdict, labels, citations } = report;
-  const { level, reasons } = verdict.confidence;
-  const cited = [
-    ...verdict.sentences.flatMap(({ passages }) => passages),
-    ...citedBy(report, [verdict.dissent?.claim]).map(({ passage }) => passage.id),
-  ];
-  return section(labels.section.summary, [
-    ...fields(
-      ...[...new Set(verdict.warnings)].map((warning) => field(labels.field.warning, styled("warn", warning))),
-      ...answerFields(report),
-      field(labels.field.confidence, joined([levelSpan(level, labels), reasons.join(" ")], " · ")),
-      agreementField(report),
-      field(labels.field.dissent, dissent(report)),
-      field(labels.field.findings, findingPlaces(report)),
-      field(labels.field.sources, ...placeLines(citationsOf(citations, cited))),
-    ),
-    ...stances(report),
-  ]);
+export function summary(scene: Scene): Block[] {
+  const { state, verdict, labels, words, lang } = scene;
+  const said = verdict?.warnings ?? state?.warnings.map((warning) => wordNote(warning, lang));
+  const warnings = field(labels.field.warning, ...[...new Set(said)].map((warning) => styled("warn", warning)));
+  if (!verdict) return fields({ ...warnings, look: "notice warn" });
+  const { level, reasons, blindAgreement, agreement } = verdict.confidence;
+  const agreed = `${labels.field.agreement}: ${labels.agreement(formatPercent(blindAgreement), formatPercent(agreement))}`;
+  const trust = field(labels.field.confidence, levelSpan(level, labels.level[level], words), ...reasons, agreed);
+  const body = fields(
+    warnings,
+    { ...answer(scene, verdict), look: "answer" },
+    { ...trust, look: "confidence" },
+    { ...field(labels.field.wrongIf, spoken(verdict.wrongIf)), look: "doubts" },
+    field(labels.field.dissent, dissent(scene, verdict)),
+    field(labels.field.sources, ...placesCited(scene)),
+  );
+  return section(labels.section.summary, body, { id: "verdict", look: "verdict" });
 }
 
 /** The answer again, for a terminal on which the top has scrolled away. */
-export function reprise(report: Report): Block[] {
-  const { verdict, labels } = report;
-  const confidence = field(labels.field.confidence, levelSpan(verdict.confidence.level, labels));
-  const [answer, outcome] = answerFields(report);
-  return section(labels.field.answer, fields(outcome, confidence, answer));
+export function reprise(scene: Scene): Block[] {
+  const { verdict, labels, words } = scene;
+  if (!verdict) return [];
+  const { level } = verdict.confidence;
+  const confidence = field(labels.field.confidence, levelSpan(level, labels.level[level], words));
+  return section(labels.field.answer, fields(answer(scene, verdict), confidence));
 }
 
-export function agreementField({ verdict: { confidence }, labels }: Report): Field {
-  const { blindAgreement, agreement } = confidence;
-  return field(labels.field.agreement, labels.agreement(formatPercent(blindAgreement), formatPercent(agreement)));
+function answer(scene: Scene, verdict: Verdict): Field {
+  const { labels, words, profile } = scene;
+  const { outcome, stance } = verdict;
+  const name = stance && stanceName(stance, labels);
+  const open = outcome !== "decided" && words.open[outcome === "conditional" && !profile.searches ? "tied" : outcome];
+  const sentences = verdict.sentences.map(({ text, status, claim }) => [
+    spoken(text),
+    status === "verified" && cites(scene, byId(verdict.claims, claim)),
+    status === "unverified" && [" ", tag("warn", labels.mark.unverified)],
+  ]);
+  const has = (wanted: string) => verdict.sentences.some(({ status }) => status === wanted);
+  return field(
+    labels.field.answer,
+    { ...spoken(open ? open.title : (name ?? ""), "headline"), style: "strong" },
+    open && styled("warn", `${open.note} ${name ? labels.outcome.leaning(name) : ""}`),
+    sentences.length ? joined(sentences, " ") : verdict.answer,
+    has("verified") && has("reasoning") && styled("faint", labels.noAnswerSource),
+  );
 }
 
-function answerFields(report: Report): [Field, Field] {
-  const { verdict, labels } = report;
-  const outcome = styled(verdict.outcome === "decided" ? "strong" : "warn", describeOutcome(verdict, labels));
-  return [field(labels.field.answer, answerText(report)), field(labels.field.outcome, outcome)];
+function dissent(scene: Scene, { dissent }: Verdict): Inline {
+  if (!dissent) return scene.labels.none;
+  return [
+    speaker(scene, dissent.speaker),
+    ": ",
+    dissent.claim ? claimText(scene, dissent.claim) : spoken(dissent.text),
+  ];
 }
 
-function dissent(report: Report): Inline {
-  const { verdict, labels } = report;
-  if (!verdict.dissent) return labels.none;
-  const { speaker, text, claim } = verdict.dissent;
-  return [speakerName(verdict, speaker, labels), ": ", claim ? claimText(report, claim) : withoutFalseCitations(text)];
-}
-
-function findingPlaces(report: Report): Inline {
-  const { findings } = report.verdict;
-  const material = citedBy(report, findings).filter(({ source }) => source.kind === "material");
-  const places = [...new Set(material.map(locationOf))].map(place);
-  return findings.length > 0 && [`${findings.length} · `, joined(places, ", ")];
-}
-
-function stances({ verdict, labels }: Report): Block[] {
-  const rows = verdict.seats
-    .filter((seat) => seat.votes)
-    .map(({ id, lost, firstStance, lastStance }) => {
-      const name = (stance: string | null) =>
-        stance === null && lost ? styled("warn", labels.stance.lost) : stanceName(stance, labels);
-      return [[speakerName(verdict, id, labels)], [name(firstStance)], [name(lastStance)]];
-    });
-  return table([labels.field.speaker, labels.field.firstStance, labels.field.lastStance], rows);
+/** One line for each place that has been cited so far, after its numbers. */
+function placesCited({ citations }: Scene): Inline[] {
+  const cited = [...citations.values()];
+  return [...new Set(cited.map(locationOf))].map((location) => [
+    cited.map((citation) => locationOf(citation) === location && `[${citation.number}]`),
+    " ",
+    place(location),
+  ]);
 }

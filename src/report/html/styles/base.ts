@@ -34,7 +34,9 @@ export const BASE = `
 .good { --tone: var(--good); }
 .warn { --tone: var(--warn); }
 .bad { --tone: var(--bad); }
-.plain { --tone: var(--faint); }
+.plain, .faint { --tone: var(--faint); }
+.toned { color: var(--tone); }
+.toned.strong { color: inherit; font-weight: 600; }
 
 *, ::before, ::after { box-sizing: border-box; }
 :where(h1, h2, h3, p, ul, ol, dl, dd, figure, blockquote, pre) { margin: 0; padding: 0; }
@@ -80,7 +82,6 @@ pre { white-space: pre-wrap; }
   background: color-mix(in srgb, var(--tone) 7%, var(--sheet));
 }
 .notice.warn { background: light-dark(#fbf1d8, #2b2517); }
-.notice strong { margin-right: 0.3em; color: var(--tone); }
 .notice h2 { font: 500 1.5rem/1.3 var(--serif); }
 .notice.stopped { padding: 1.4rem 1.6rem; margin-bottom: 2rem; }
 
@@ -103,12 +104,12 @@ summary::before {
 summary:hover { color: var(--ink); }
 details > :not(summary) { margin: 0.5rem 0 1rem 1.1rem; }
 table { width: calc(100% - 1.1rem); border-collapse: collapse; font: var(--small); text-align: left; }
-th, td { padding: 0.4rem 0.6rem 0.4rem 0; border-bottom: 1px solid var(--rule); font-weight: 400; }
+th, td { padding: 0.4rem 0.6rem 0.4rem 0; border-bottom: 1px solid var(--rule); font-weight: 400; vertical-align: top; }
 thead th { color: var(--faint); }
 .fields { display: grid; gap: 0.4rem; font: var(--small); }
 .fields > div { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: 1rem; }
 .fields dt { color: var(--faint); }
-.fields dd { white-space: pre-line; }
+.fields > .notice { margin-bottom: 1.25rem; }
 
 @media screen and (max-width: 50rem) {
   .part { grid-template-columns: minmax(0, 1fr); padding: 1.5rem 0 1.75rem; }

@@ -7,9 +7,9 @@ export const PRINT = `
   .screen-only, .card, summary::before { display: none; }
   summary { padding-left: 0; }
   .masthead { padding-top: 0; }
-  .verdict { grid-template-columns: minmax(0, 1fr) 17rem; margin-bottom: 2rem; }
+  .verdict { margin-bottom: 2rem; }
   .part { grid-template-columns: 8rem minmax(0, 1fr); gap: 1.5rem; }
-  .exchange, .gate, .chart, .reference, .scores, .doubts, .move, .finding, #stances, #details { break-inside: avoid; }
+  .exchange, .gate, .chart, .reference, .move, #stances, #details { break-inside: avoid; }
   .colophon { padding-bottom: 0; }
 }
 `;

@@ -4,28 +4,27 @@ export const RECORD = `
 h1 { font: 400 clamp(1.8rem, 4.6vw, 2.9rem)/1.12 var(--serif); letter-spacing: -0.015em; text-wrap: pretty; }
 h1 bdi { white-space: pre-wrap; }
 h1.long { max-width: 50rem; font-size: 1.45rem; line-height: 1.35; letter-spacing: 0; }
-h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
+h1 bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 
-.verdict {
-  --pad: clamp(1.2rem, 3.5vw, 2.25rem);
-  display: grid; grid-template: 1fr auto / minmax(0, 1fr) 19rem;
-  border: 1px solid var(--rule); border-radius: 6px; background: var(--sheet);
-}
-.ruling-text, .confidence { padding: var(--pad); }
-.ruling-text > .label { color: var(--accent); }
-.headline { margin-top: 0.4rem; font: 500 clamp(1.8rem, 4vw, 2.5rem)/1.15 var(--serif); letter-spacing: -0.01em; }
+.question .fields { display: flex; flex-wrap: wrap; gap: 0 1.4rem; color: var(--faint); }
+.question .fields > div { display: flex; gap: 0.45rem; }
+.question dt { flex: none; font-weight: 600; }
+
+.verdict { --pad: clamp(1.1rem, 3vw, 2rem); border: 1px solid var(--rule); border-radius: 6px; background: var(--sheet); }
+.verdict > header { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+.verdict .fields { grid-template-columns: minmax(0, 1fr) 21rem; grid-template-rows: 1fr; gap: 0; }
+.verdict .fields > div { grid-column: 1; padding: 0.65rem var(--pad); border-top: 1px solid var(--rule); }
+.verdict .fields > :is(.answer, .confidence) { display: block; padding: var(--pad); border-top: 0; }
+.verdict .fields > .confidence { grid-area: 1 / 2 / span 12; border-left: 1px solid var(--rule); }
+.verdict dt { font-weight: 600; }
+.answer dt { color: var(--accent); }
+.answer p { margin-top: 0.6rem; font: 1.25rem/1.45 var(--serif); }
+.answer p:has(> .toned:only-child) { font: var(--small); }
+.headline { font: 500 clamp(1.7rem, 4vw, 2.4rem)/1.15 var(--serif); letter-spacing: -0.01em; }
 .caveat { margin-top: 0.4rem; font: var(--small); color: var(--warn); }
-.answer { margin: 0.9rem 0; font-size: 1.15em; }
-.answer .unverified > bdi { text-decoration: underline dotted var(--warn); text-underline-offset: 0.25em; }
-.confidence { grid-row: span 2; border-left: 1px solid var(--rule); font: var(--small); }
-.level { display: flex; align-items: baseline; gap: 0.7rem; margin: 0.6rem 0; font: 500 1.9rem/1.2 var(--serif); color: var(--tone); }
-.confidence li + li { margin-top: 0.45rem; }
-.confidence dt { margin-top: 0.8rem; color: var(--faint); }
-.doubts {
-  display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr));
-  gap: 1.25rem 2rem; padding: 1.4rem var(--pad) 1.6rem; border-top: 1px solid var(--rule);
-}
-.doubts p { margin: 0.3rem 0; font-size: 0.95em; }
+.level { display: inline-flex; align-items: baseline; gap: 0.4em; color: var(--tone); }
+.confidence .level { font: 500 1.9rem/1.2 var(--serif); }
+.confidence p { margin-top: 0.45rem; }
 .contents { display: flex; flex-wrap: wrap; gap: 0 1.4rem; padding: 1.1rem 0 2rem; font: var(--small); color: var(--faint); }
 .contents a { padding: 0.3rem 0; text-decoration: none; }
 
@@ -35,12 +34,14 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
   background: var(--hue); color: var(--sheet); font: 700 0.68rem/1.15rem var(--sans); text-align: center;
 }
 .points > li + li { margin-top: 0.7rem; }
-.stack > li + li { margin-top: 1.75rem; }
-.finding > * + * { margin-top: 0.6rem; }
+.stack > li + li { margin-top: 1.4rem; }
+.stack > li > * + * { margin-top: 0.4rem; }
+[data-marker] { position: relative; padding-left: 2.2rem; }
+[data-marker]::before { content: attr(data-marker); position: absolute; top: 0.2rem; left: 0; font: var(--small); color: var(--accent); }
 
 .tied { white-space: nowrap; }
 .tied::before { content: "\\2060"; }
-.cite, .number {
+.cite {
   min-width: 1.2rem; padding: 0 0.25rem; border: 0; border-radius: 3px; text-align: center; white-space: nowrap;
   font: 600 0.7rem/1.2rem var(--sans); color: var(--accent);
   background: color-mix(in srgb, var(--accent) 11%, var(--sheet));
@@ -59,15 +60,11 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .card-head { display: flex; align-items: center; gap: 0.6rem; margin-bottom: 0.7rem; font: var(--small); color: var(--faint); }
 .card-head button { margin-left: auto; padding: 0.25rem 0; border: 0; background: none; text-decoration: underline; white-space: nowrap; }
 .cited-for { margin-top: 0.8rem; padding-top: 0.7rem; border-top: 1px solid var(--rule); font: var(--small); }
-.reference figcaption { display: flex; flex-wrap: wrap; gap: 0 0.7rem; margin-top: 0.3rem; font: var(--small); color: var(--faint); }
-.reference cite { font-style: normal; color: var(--ink); }
-.references > li { display: grid; grid-template-columns: 1.6rem minmax(0, 1fr); gap: 0.6rem; align-items: baseline; }
-.references > li + li { margin-top: 1.1rem; }
+.origin { margin-bottom: 0.2rem; font: var(--small); color: var(--faint); }
 .code { padding: 0.5rem 0; border-radius: 4px; background: var(--wash); }
 .code span { display: block; padding: 0 0.8rem; }
 .code .added { background: color-mix(in srgb, var(--good) 16%, transparent); }
 .code .removed { background: color-mix(in srgb, var(--bad) 16%, transparent); }
-.excerpt .place { display: block; margin-bottom: 0.3rem; color: var(--accent); }
 
 .chart { display: block; }
 .chart .lane { fill: var(--wash); }
@@ -76,15 +73,9 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .chart .course { fill: none; stroke: var(--hue); stroke-width: 2; vector-effect: non-scaling-stroke; }
 .chart .stop circle { fill: var(--hue); stroke: var(--wash); stroke-width: 2; }
 .chart .stop text { font: 700 0.66rem var(--sans); fill: var(--sheet); text-anchor: middle; dominant-baseline: central; }
-.legend { display: flex; flex-wrap: wrap; gap: 0.2rem 1.4rem; }
 .move { padding-left: 0.9rem; border-left: 2px solid var(--hue); }
 .move + .move { margin-top: 0.8rem; }
 
-.searches summary .speaker { margin-right: 0.7rem; }
-.searches .count { display: inline-block; }
-.searches li { display: flex; flex-wrap: wrap; gap: 0 0.9rem; margin-bottom: 0.5rem; font: var(--small); }
-.searches q { flex-basis: 100%; }
-.searches .place { color: var(--faint); }
 .gates { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(14rem, 100%), 1fr)); gap: 0.9rem; }
 .gates.paired { grid-template-columns: repeat(auto-fit, minmax(min(18rem, 100%), 1fr)); }
 .gate {
@@ -92,8 +83,7 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
   border: 1px solid color-mix(in srgb, var(--hue) 45%, var(--paper)); border-radius: 50% 50% 4px 4px / 6rem 6rem 4px 4px;
   background: linear-gradient(color-mix(in srgb, var(--hue) 10%, var(--sheet)), var(--sheet) 7rem);
 }
-.gate > .speaker { flex-direction: column; align-items: center; gap: 0.3rem; padding: 0 0.75rem; text-align: center; }
-.gate > .tag { align-self: center; }
+.holder > .speaker { display: flex; flex-direction: column; align-items: center; gap: 0.3rem; padding: 0 0.75rem; text-align: center; }
 .gate .stance { font: 500 1.5rem/1.2 var(--serif); text-align: center; }
 .gate.sealed { min-height: 13rem; text-align: center; }
 .gate.sealed::after {
@@ -105,26 +95,15 @@ h1 bdi:lang(ko), .headline bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 
 .exchange { border: 1px solid var(--rule); border-radius: 6px; background: var(--sheet); }
 .exchange:target { border-color: var(--accent); }
-.exchange h3 { padding: 0.7rem 1.2rem; border-bottom: 1px solid var(--rule); font: inherit; }
-.exchange h3 .label { margin-right: 0.5rem; }
-.sides { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); }
-.side { display: grid; gap: 0.45rem; align-content: start; padding: 1rem 1.2rem 1.2rem; }
-.side + .side { border-left: 1px solid var(--rule); }
-.side > .label { color: var(--hue); }
-.side .reference { margin-top: 0.3rem; padding-left: 0.8rem; border-left: 2px solid var(--rule); font-size: 0.88em; color: var(--faint); }
-.result { padding: 0.6rem 1.2rem; border-top: 1px solid var(--rule); font: var(--small); font-weight: 600; }
-.rulings > li { display: grid; grid-template-columns: 5.5rem minmax(0, 1fr); gap: 0.5rem; align-items: baseline; }
-.rulings > li + li { margin-top: 0.7rem; }
-
-.scores { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 1rem 1.5rem; }
-.scores dd { font: 400 2rem/1.3 var(--serif); }
-.scores svg { display: block; fill: var(--rule); }
-.scores .filled { fill: var(--ink); }
+.exchange > .aim { padding: 0.7rem 1.2rem; }
+.exchange > .fields { grid-template-columns: repeat(auto-fit, minmax(min(18rem, 100%), 1fr)); gap: 0; margin: 0; }
+.exchange > .fields > div { display: block; padding: 0.8rem 1.2rem; border-top: 1px solid var(--rule); }
+.exchange dd { font: 1.05rem/1.5 var(--serif); }
+.exchange .result { grid-column: 1 / -1; }
 
 @media screen and (max-width: 50rem) {
-  .verdict { display: block; }
-  .sides { grid-auto-flow: row; }
-  .confidence, .side + .side { border-left: 0; border-top: 1px solid var(--rule); }
+  .verdict .fields, .verdict .fields > div { display: block; }
+  .verdict .fields > .confidence { border-left: 0; border-top: 1px solid var(--rule); }
   .card { position-area: none; inset: auto 0 0; width: 100%; margin: 0; border-radius: 12px 12px 0 0; }
   .card::backdrop { background: #0004; }
 }

@@ -1,7 +1,8 @@
-import type { State } from "../../record/state.ts";
+import type { Tally } from "../record/parts.ts";
+import type { State } from "../record/state.ts";
 
 /** A seat's stance at the blind vote and at the close of each round. Null is an abstention. */
-export interface Course {
+interface Course {
   seat: string;
   stances: (string | null)[];
 }
@@ -10,9 +11,8 @@ export interface Course {
  * A tally names a stance as it was known at the time, and the clerk may merge labels later. A label that changes
  * with no earned move is therefore the same stance, and takes its latest name.
  */
-export function coursesOf({ blind, decision, rounds, moves }: State): Course[] {
-  const first = decision?.blind ?? blind;
-  if (!first) return [];
+export function coursesOf(ballots: Tally["ballots"], { rounds, moves }: Pick<State, "rounds" | "moves">): Course[] {
+  const first = { ballots };
   const stages = [{ round: 0, tally: first }, ...rounds];
   const ballot = (stage: number, seat: string) =>
     stages[stage]?.tally.ballots.find((cast) => cast.seat === seat)?.stance ?? null;

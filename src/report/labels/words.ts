@@ -1,22 +1,15 @@
-// What the page and the export say beyond the labels that every format shares.
 import { isKorean } from "../../record/notes.ts";
 
 const english = {
-  protocol: { colosseum: "Debate", panel: "Panel", check: "Check" },
-  verdict: "Verdict",
   contents: "In this record",
   followsUp: "Follows up",
   documents: "Documents",
-  decided: "Decided",
-  voted: "The panel's vote",
   open: {
     conditional: { title: "It depends", note: "No single stance prevailed." },
     unverified: { title: "Unverified", note: "No checked evidence backs this answer." },
-    tied: { title: "No winner", note: "The panel did not settle on one stance." },
+    tied: { title: "No winner", note: "The vote did not settle on one stance." },
   },
   level: { HIGH: "High", MEDIUM: "Medium", LOW: "Low" },
-  wrongIf: "What would make it wrong",
-  noDissent: "No debater or checked claim stands against it.",
   failed: "This run failed",
   interrupted: "This run was stopped",
   noVerdict: "It has no verdict. What was said so far is below, and resuming goes on from there.",
@@ -41,10 +34,7 @@ const english = {
   markedBy: { clerk: "The clerk's mark", code: "The clerk's mark, set by code", nobody: "The clerk's mark" },
   checking: "being checked",
   awaitingReply: "Waiting for the reply…",
-  nowHolds: "Now holds",
   close: "Close",
-  details: "Scores and cost",
-  score: { final: "Final score", accuracy: "Accuracy", evidence: "Evidence", independence: "Independence" },
   textWentTo: "Text sent to",
   queriesWentTo: "Queries sent to",
   nobody: "nobody",
@@ -54,21 +44,15 @@ const english = {
 export type Words = typeof english;
 
 const korean: Words = {
-  protocol: { colosseum: "토론", panel: "패널", check: "문서 검증" },
-  verdict: "판결",
   contents: "이 기록의 차례",
   followsUp: "이전 질문",
   documents: "문서",
-  decided: "확정",
-  voted: "패널 투표 결과",
   open: {
     conditional: { title: "조건에 따라 다름", note: "어느 한 입장으로 결론 나지 않았습니다." },
     unverified: { title: "미검증", note: "이 답변을 뒷받침하는 검증된 근거가 없습니다." },
-    tied: { title: "승자 없음", note: "패널의 의견이 하나로 모이지 않았습니다." },
+    tied: { title: "승자 없음", note: "의견이 하나로 모이지 않았습니다." },
   },
   level: { HIGH: "높음", MEDIUM: "보통", LOW: "낮음" },
-  wrongIf: "이 답이 틀릴 조건",
-  noDissent: "이 답에 맞서는 토론자나 검증된 주장이 없습니다.",
   failed: "실행에 실패했습니다",
   interrupted: "실행이 중단되었습니다",
   noVerdict: "판결이 없습니다. 지금까지의 내용은 아래에 있으며, 재개하면 그 지점부터 이어집니다.",
@@ -93,10 +77,7 @@ const korean: Words = {
   markedBy: { clerk: "서기의 판정", code: "서기의 판정(코드가 확인)", nobody: "서기의 판정" },
   checking: "검증 중",
   awaitingReply: "답변을 기다리는 중…",
-  nowHolds: "수정한 주장",
   close: "닫기",
-  details: "점수와 비용",
-  score: { final: "종합 점수", accuracy: "정확도", evidence: "근거", independence: "독립성" },
   textWentTo: "본문을 받은 곳",
   queriesWentTo: "검색어를 받은 곳",
   nobody: "없음",
