@@ -2,7 +2,7 @@
 // Usage: npx tsx bench/check.ts FOLDER [N] [-m MODEL]... [--evidence abstract|corpus] [--seed S]
 //        npx tsx bench/check.ts FOLDER --pages 10,50,150     (time and memory by the document's length)
 // The folder holds claims.jsonl and corpus/. With no model, a scripted one that reads literally stands in: that
-// proves the method, and its score means nothing.
+// proves the method, and its score means nothing; unless --clerk names a real clerk, which then gets each claim as written.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
@@ -16,6 +16,8 @@ import { shuffled } from "../src/referee/shuffle.ts";
 import { Engine } from "../src/run/engine.ts";
 import { scriptedModel } from "../src/testing/scripted.ts";
 import { checkerScript } from "../src/testing/scripted-check.ts";
+import { openAsker } from "./asker.ts";
+import { halfOf } from "./recording.ts";
 
 type Row = { id: string; claim: string; label: string; abstract: string };
 
@@ -25,6 +27,8 @@ const PAGE_CHARACTERS = 3000;
 
 const command = withModelFlags(new Command("check").argument("<folder>").argument("[n]", "claims", toNumber, 100))
   .addOption(new Option("--evidence <kind>").choices(["abstract", "corpus"]).default("abstract"))
+  .addOption(new Option("--half <half>").choices(["reporting", "tuning"]).default("reporting"))
+  .option("--record <file>", "keeps the clerk's readings for the next run")
   .option("--seed <number>", "picks the sample", toNumber, 1)
   .option("--max-cost <usd>", "for each document", toNumber)
   .option("--max-time <duration>", "for each document")
@@ -33,7 +37,12 @@ const command = withModelFlags(new Command("check").argument("<folder>").argumen
 const [folder, size] = command.processedArgs as [string, number];
 const flags = command.opts();
 const isScripted = !flags.model && !flags.lineup;
-const options = { ...toOptions(flags), ...(isScripted && { models: [scriptedModel("literal", checkerScript())] }) };
+const clerk = flags.clerk && (await openAsker(flags.clerk, flags.baseUrl, flags.record));
+const options = {
+  ...toOptions(flags),
+  ...(clerk && { clerk: clerk.model }),
+  ...(isScripted && { models: [scriptedModel("literal", checkerScript())] }),
+};
 const engine = await Engine.open({ keep: false, cwd: folder, notify: console.error });
 const check = (text: string, source: string) =>
   checkDocument(engine, { name: "claims", text }, { ...options, sources: [source], fresh: true });
@@ -49,10 +58,7 @@ const markOf = (claims: CheckedClaim[]) =>
   ClaimStatus.options.find((status) => claims.some((claim) => claim.status === status)) ?? "no claim";
 
 async function score(): Promise<void> {
-  const all: Row[] = readFileSync(join(folder, "claims.jsonl"), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+  const all = halfOf<Row>(join(folder, "claims.jsonl"), flags.half);
   const sample = shuffled(all, flags.seed, ({ id }) => id).slice(0, size);
   // Against the corpus the claims make one document, a paragraph each; against its own abstract each is a document.
   const documents = flags.evidence === "corpus" ? [sample] : sample.map((row) => [row]);
@@ -85,6 +91,9 @@ async function score(): Promise<void> {
   const untrue = count(({ label }) => label !== "supported");
   const passed = count(({ label, mark }) => label !== "supported" && mark === "supported");
   if (untrue > 0) console.log(`Wrongly marked supported: ${withInterval(passed, untrue)}`);
+  const decided = count(({ label }) => label !== "unverified");
+  const turned = count(({ label, mark }) => [label, mark].sort().join() === "refuted,supported");
+  console.log(`On the wrong side, of those that the abstract decides: ${withInterval(turned, decided)}`);
   console.log(`A clerk passed its test in ${sum(({ clerk }) => Number(clerk !== null))} of ${documents.length} runs.`);
   const tokens = sum(({ usage }) => usage.inputTokens + usage.outputTokens);
   console.log(`${sum(({ usage }) => usage.calls)} calls, ${tokens} tokens, ${sum((run) => run.elapsedMs) / 1000} s`);

@@ -1,9 +1,7 @@
 // The clerk, with the referee's own checks before and after it, on claims and passages that people labelled.
 // Usage: npx tsx bench/clerk.ts FOLDER -m PROVIDER:NAME [--base-url URL] [--sample 40] [--half reporting|tuning]
-//        [--seed 1] [--per-call 4] [--controls 3] [--sets wice,klue-nli] [--misses]
+//        [--seed 1] [--per-call 4] [--controls 3] [--sets wice,klue-nli] [--misses] [--record FILE]
 // `--sample` is for each set: half of it supported, half not. `--misses` prints the pairs that were marked wrongly.
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { ClerkFailure, EMPTY_CHECKLIST } from "../src/checker/clerk.ts";
@@ -18,6 +16,7 @@ import type { Mark, Setup } from "../src/record/parts.ts";
 import { CLERK_FAILS_AT_MISSES } from "../src/referee/rules.ts";
 import { shuffled } from "../src/referee/shuffle.ts";
 import { type Asker, MODEL_FLAGS, openAsker, stop, wholeNumber, withInterval } from "./asker.ts";
+import { halfOf } from "./recording.ts";
 
 const CREDITS: Record<string, string> = {
   wice: "Kamoi et al. 2023",
@@ -39,13 +38,7 @@ const isSupported = ({ label }: Pair) => label === "supported";
 
 /** The two classes take turns, so that any first part of the sample is balanced too. */
 function sampleOf(folder: string, set: string, half: string, size: number, seed: number): Pair[] {
-  const lines = readFileSync(join(folder, `${set}.jsonl`), "utf8")
-    .trim()
-    .split("\n");
-  // By claim, so that no claim is in both halves.
-  const halfOf = ({ claim }: Pair) =>
-    createHash("sha256").update(claim).digest().readUInt8(0) % 2 ? "reporting" : "tuning";
-  const pairs = lines.map((line): Pair => ({ set, ...JSON.parse(line) })).filter((pair) => halfOf(pair) === half);
+  const pairs = halfOf<Pair>(join(folder, `${set}.jsonl`), half).map((pair) => ({ ...pair, set }));
   const mixed = shuffled(pairs, seed, ({ claim, passage }) => claim + passage);
   const [yes, no] = [mixed.filter(isSupported), mixed.filter((pair) => !isSupported(pair))];
   return yes.slice(0, Math.min(Math.ceil(size / 2), no.length)).flatMap((pair, index) => [pair, no[index] as Pair]);
@@ -140,7 +133,7 @@ const sets = flags.sets.split(",");
 if (sets.some((set) => !(set in CREDITS))) stop(`--sets are among ${Object.keys(CREDITS).join(", ")}.`);
 const samples = sets.map((set) => sampleOf(folder, set, flags.half, size, seed));
 
-const asker = await openAsker(flags.model, flags["base-url"]);
+const asker = await openAsker(flags.model, flags["base-url"], flags.record);
 console.log(`${asker.id}, ${flags.half} half, seed ${seed}, ${perCall} pairs a call; 95% intervals`);
 for (const lang of new Set(sets.map((set) => (set === KOREAN ? "ko" : "en")))) await testControls(asker, lang, seeds);
 

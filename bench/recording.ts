@@ -1,7 +1,6 @@
 // Keeps a benchmark's model replies and encoder scores in a file, so that a second run takes seconds.
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import type { Entailer } from "../src/models/encoder/encoders.ts";
 import type { Model } from "../src/models/model.ts";
 
 export const rowsOf = <Row>(path: string): Row[] =>
@@ -14,7 +13,7 @@ export const rowsOf = <Row>(path: string): Row[] =>
 export const halfOf = <Row>(path: string, half: string) =>
   rowsOf<Row>(path).filter((_, index) => index % 2 === (half === "tuning" ? 0 : 1));
 
-/** With no path, nothing is kept beyond the process. */
+/** Returns the way to wrap a model. With no path, nothing is kept beyond the process. */
 export function openRecording(path: string | undefined) {
   const known = new Map<string, unknown>(path && existsSync(path) ? rowsOf(path) : []);
   async function once<T>(input: unknown, compute: () => Promise<T>): Promise<T> {
@@ -25,17 +24,13 @@ export function openRecording(path: string | undefined) {
     }
     return known.get(key) as T;
   }
-  return {
-    model: (model: Model): Model => ({
+  return (model: Model): Model => {
+    const { id, entail } = model;
+    return {
       ...model,
-      complete: (request, signal) =>
-        once([model.id, { ...request, seed: request.temperature && request.seed }], () =>
-          model.complete(request, signal),
-        ),
-    }),
-    entailer: ({ name, read }: Entailer): Entailer => ({
-      name,
-      read: (premise, statement, signal) => once([name, premise, statement], () => read(premise, statement, signal)),
-    }),
+      complete: ({ data: _, ...request }, signal) =>
+        once([id, { ...request, seed: request.temperature && request.seed }], () => model.complete(request, signal)),
+      ...(entail && { entail: (...input) => once([id, input[0], input[1]], () => entail(...input)) }),
+    };
   };
 }

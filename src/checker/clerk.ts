@@ -1,4 +1,5 @@
 import type { Asked } from "../prompts/task.ts";
+import type { Entailment } from "../record/entailment.ts";
 import type { Excerpt } from "../record/evidence.ts";
 import type { Bearing, Mark } from "../record/parts.ts";
 
@@ -11,8 +12,8 @@ export interface Support {
   mark: Exclude<Mark, "unchecked">;
   /** Positions in the item's passages: of those that support it or, if the clerk can say, that contradict it. */
   basis: number[];
-  /** That the passages support it, from a clerk that can tell. */
-  probability?: number;
+  /** From an encoder: the readings that the mark follows from. */
+  scores?: Entailment[];
 }
 
 /** A claim's words or, when it quotes a whole passage, that passage: its source and headings say who "he" is. */
@@ -44,16 +45,14 @@ export const EMPTY_CHECKLIST: Checklist = {
 export interface Readings {
   support: Support[];
   bearings: Bearing[][];
+  /** From an encoder: the readings that the bearings follow from. */
+  scores?: Entailment[][];
   same: boolean[];
 }
 
 export interface Clerk {
-  /** It misreads so often that its word alone must not overrule most of the seats. */
-  fallible: boolean;
   /** Its calls are journalled steps under `key`. Rejects with a `ClerkFailure` when one fails. */
   read(key: string, checklist: Checklist): Promise<Readings>;
-  /** Corrects a known weakness. The controls are spared it, since they test the clerk and not this. */
-  correct?(item: SupportItem, found: Support): Support;
 }
 
 /** The clerk could not be reached, or gave nothing usable. */

@@ -76,7 +76,11 @@ const KOREAN: typeof ENGLISH = {
 };
 
 /** What the irrelevant controls are beside when no stance is on the table, as in a document's check. */
-export const CONTROL_QUESTION = { question: "Is the Dovrin Museum open on Saturdays?", answers: ["yes", "no"] };
+export const CONTROL_QUESTION = {
+  question: "Is the Dovrin Museum open on Saturdays?",
+  statement: "The Dovrin Museum is open on Saturdays.",
+  answers: ["yes", "no"],
+};
 
 export interface Controls {
   support: (SupportItem & { right: Support["mark"][] })[];

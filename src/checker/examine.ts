@@ -1,5 +1,6 @@
 import { type Asked, type Asker, failureEvents, stopForOutage } from "../prompts/task.ts";
 import { describeExcerpt, describeWording } from "../prompts/text.ts";
+import { isEncoder } from "../record/entailment.ts";
 import type { Event } from "../record/events.ts";
 import { note } from "../record/notes.ts";
 import type { State } from "../record/state.ts";
@@ -31,11 +32,9 @@ export async function examine(clerk: Clerk, key: string, list: Checklist, seed: 
     ...mislabelled,
   ];
   const readings: Readings = {
-    support: list.support.map((item) => {
-      const found = read.support[support.indexOf(item)] ?? { mark: "unsupported", basis: [] };
-      return clerk.correct?.(item, found) ?? found;
-    }),
+    support: list.support.map((item) => read.support[support.indexOf(item)] ?? { mark: "unsupported", basis: [] }),
     bearings: list.claims.map(bearingsOf),
+    ...(read.scores && { scores: list.claims.map((claim) => read.scores?.[claims.indexOf(claim)] ?? []) }),
     same: read.same.slice(controls.labels.length),
   };
   return { readings, misses: missed.length, wrongMerges: mislabelled.filter(({ same }) => !same).length };
@@ -43,7 +42,10 @@ export async function examine(clerk: Clerk, key: string, list: Checklist, seed: 
 
 /** The clerk in office, then whoever has not yet failed as one. */
 export function possibleClerks(state: State): string[] {
-  const waiting = understudies(state, state.setup.clerk).filter((model) => !state.formerClerks.includes(model));
+  const named = state.setup.clerk;
+  const waiting = [...(named && isEncoder(named) ? [named] : []), ...understudies(state, named)].filter(
+    (model) => !state.formerClerks.includes(model),
+  );
   return [...new Set([...(state.clerk ? [state.clerk] : []), ...waiting])];
 }
 
@@ -55,12 +57,12 @@ export async function consultClerk(asker: Asker, key: string, state: State, list
   const events: Event[] = [];
   const failures: Asked<unknown>[] = [];
   for (const model of possibleClerks(state)) {
-    const clerk = openClerk(asker, model);
+    const clerk = openClerk(asker, model, understudies(state, null)[0] ?? model);
     const test = model === state.clerk ? NO_CONTROLS : controls;
     try {
       const { readings, ...score } = await examine(clerk, key, list, state.setup.seed, test);
       const passed = passesAsClerk(score);
-      if (test === controls) events.push({ type: "clerk-tested", model, ...score, passed, fallible: clerk.fallible });
+      if (test === controls) events.push({ type: "clerk-tested", model, ...score, passed });
       if (passed) return { readings, events, isLimited: false };
       events.push({ type: "warned", note: note("clerk-failed", model, score.misses, countControls(controls)) });
     } catch (error) {

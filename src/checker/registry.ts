@@ -1,10 +1,10 @@
-import { isSmall } from "../models/model.ts";
 import type { Asker } from "../prompts/task.ts";
+import { isEncoder } from "../record/entailment.ts";
 import { chatClerk } from "./chat/clerk.ts";
-import { passageByPassageClerk } from "./chat/passage-by-passage.ts";
 import type { Clerk } from "./clerk.ts";
+import { encoderClerk } from "./encoder/clerk.ts";
 
-/** The kind of clerk that a model makes. */
-export function openClerk(asker: Asker, model: string): Clerk {
-  return (isSmall(asker.traits(model)) ? passageByPassageClerk : chatClerk)({ asker, model });
+/** The kind of clerk that a model makes. An encoder cannot write, so `writer` does that for it. */
+export function openClerk(asker: Asker, model: string, writer = model): Clerk {
+  return isEncoder(model) ? encoderClerk({ asker, model }, writer) : chatClerk({ asker, model });
 }

@@ -1,6 +1,7 @@
 import { stanceIn } from "../protocols/common/ballot.ts";
 import { fitted, lookUp } from "../protocols/common/passages.ts";
 import type { Debate } from "../protocols/debate.ts";
+import { isEncoder } from "../record/entailment.ts";
 import { CANNOT_TELL, groupLabels, isAbstention } from "../referee/text/labels.ts";
 import { answerTask } from "./answer-task.ts";
 
@@ -45,7 +46,9 @@ async function answer(debate: Debate, key: string, model: string, temperature: n
 
 /** A judge or a clerk that is named apart is often the strongest model, and a baseline without it is easy to beat. */
 function lineUp({ state: { setup } }: Debate): string[] {
-  return [...new Set([setup.judge, setup.clerk, ...setup.models].filter((model) => model !== null))];
+  return [...new Set([setup.judge, setup.clerk, ...setup.models].filter((model) => model !== null))].filter(
+    (model) => !isEncoder(model),
+  );
 }
 
 /** One model answers once. */

@@ -1,4 +1,5 @@
 import type { TaskData } from "../prompts/task-data.ts";
+import type { Entailment } from "../record/entailment.ts";
 
 export type Effort = "low" | "medium" | "high";
 
@@ -53,7 +54,7 @@ export interface Model {
   readonly parameters?: number | undefined;
   /** It runs in this process, on a CPU. */
   readonly onCpu?: boolean;
-  /** A debate gets smaller turns, and as clerk it reads one passage a call. Default: by the two facts above. */
+  /** A debate gets smaller turns. Default: by the two facts above. */
   readonly small?: boolean;
   /** Prompt and reply together. */
   readonly contextTokens: number;
@@ -61,6 +62,8 @@ export interface Model {
   worstCostUsd(tokens: Tokens, effort?: Effort): number | null;
   /** Retries passing faults itself. Rejects with a `ModelError`, or with the signal's reason. */
   complete(request: ModelRequest, signal: AbortSignal, watch?: TryWatcher): Promise<ModelReply>;
+  /** Only an encoder has it. Rejects like `complete`. */
+  entail?(premise: string, statement: string, signal: AbortSignal): Promise<Entailment>;
   close?(): Promise<void>;
 }
 

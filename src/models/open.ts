@@ -23,6 +23,7 @@ export async function openModel(spec: string, settings: ModelSettings, signal?: 
   const [provider = "", ...rest] = spec.trim().split(":");
   const name = rest.join(":");
   if (provider === "local") return (await import("./local/local.ts")).openLocal(name || "auto", settings, signal);
+  if (provider === "encoder") return (await import("./encoder/clerk-model.ts")).openEncoder(name || "auto", settings);
   if (provider === "cli") return (await import("./cli/cli.ts")).openCli(name, settings);
   if (!Object.hasOwn(OVER_HTTP, provider)) {
     throw new UsageError(

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Model } from "../models/model.ts";
+import type { Entailment } from "../record/entailment.ts";
 import { Outage } from "../record/errors.ts";
 import type { Event } from "../record/events.ts";
 import { note } from "../record/notes.ts";
@@ -33,6 +34,8 @@ export interface Asked<T> {
 export interface Asker {
   traits(model: string): Model;
   ask<T>(key: string, model: string, task: Task<T>): Promise<Asked<T>>;
+  /** Has an encoder read a statement against a premise. It is a step too. */
+  entail(model: string, premise: string, statement: string): Promise<Asked<Entailment>>;
 }
 
 /** What the record keeps of a call that failed. */

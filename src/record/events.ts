@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkEvents } from "./check-setup.ts";
+import { Entailment, Weighing } from "./entailment.ts";
 import { Retrieval } from "./evidence.ts";
 import * as part from "./parts.ts";
 
@@ -42,6 +43,16 @@ export type Called = z.infer<typeof Called>;
 const Searched = event("searched", { ...step, query: z.string(), outward: z.string(), result: Retrieval });
 export type Searched = z.infer<typeof Searched>;
 
+const Scored = event("scored", {
+  ...step,
+  model: z.string(),
+  statement: z.string(),
+  value: Entailment.nullable(),
+  error: z.string().nullable(),
+  limit: z.enum(["cost", "time"]).nullable(),
+});
+export type Scored = z.infer<typeof Scored>;
+
 export const Event = z.discriminatedUnion("type", [
   event("started", { formatVersion: z.number(), rulesVersion: z.number(), setup: part.Setup }),
   /** The protocol runs again from the top over the stored steps, so all that was derived starts afresh. */
@@ -52,6 +63,7 @@ export const Event = z.discriminatedUnion("type", [
   event("silent", { model: z.string(), ms: z.number() }),
   Called,
   Searched,
+  Scored,
   event("warned", { note: part.NoteSchema }),
   event("limit-reached", { limit: z.enum(["cost", "time"]) }),
   event("material-cut", {}),
@@ -81,8 +93,7 @@ export const Event = z.discriminatedUnion("type", [
     misses: z.number(),
     wrongMerges: z.number().optional(),
     passed: z.boolean(),
-    fallible: z.boolean().optional(),
-    /** Format 1's name for `fallible`. */
+    /** Only in format 1. */
     small: z.boolean().optional(),
   }),
   event("clerk-lost", { model: z.string() }),
@@ -94,11 +105,16 @@ export const Event = z.discriminatedUnion("type", [
         mark: part.Mark,
         by: z.enum(["code", "clerk"]),
         basis: z.array(z.string()),
+        /** An encoder's, for each source. */
+        scores: z.array(Entailment).optional(),
       }),
     ),
-    bearings: z.array(z.object({ claim: z.string(), stance: z.string(), bearing: part.Bearing })),
+    bearings: z.array(
+      z.object({ claim: z.string(), stance: z.string(), bearing: part.Bearing, scores: Entailment.optional() }),
+    ),
     labels: z.array(z.object({ a: z.string(), b: z.string(), same: z.boolean() })),
   }),
+  event("weighed", { weighings: z.array(Weighing) }),
   event("critiqued", { critiques: z.array(part.Critique) }),
   event("round-closed", { close: part.RoundClose }),
   event("retried", { retrial: part.Retrial }),

@@ -113,18 +113,22 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
       settle(state, event);
       break;
     case "clerk-tested":
-      if (event.passed) Object.assign(state, { clerk: event.model, clerkIsFallible: event.fallible === true });
+      if (event.passed) state.clerk = event.model;
       else state.formerClerks.push(event.model);
       break;
     case "clerk-lost":
       state.clerk = null;
+      state.weighings = null;
       state.formerClerks.push(event.model);
       break;
     case "checked":
-      for (const { claim, by, ...marked } of event.marks)
+      for (const { claim, by, scores: _, ...marked } of event.marks)
         Object.assign(byId(state.claims, claim), marked, { markedBy: by });
       for (const { claim, ...bearing } of event.bearings) byId(state.claims, claim).bearings.push(bearing);
       state.labels.push(...event.labels);
+      break;
+    case "weighed":
+      state.weighings = [...(state.weighings ?? []), ...event.weighings];
       break;
     case "critiqued":
       state.critiques = event.critiques;

@@ -75,9 +75,31 @@ const reasons = {
   ],
   caveat: ["The answer itself cites evidence on the other side.", "답변 자체가 반대쪽 근거도 인용합니다."],
   "opposed-open": ["A checked claim opposes it and still stands.", "검증된 반대 주장이 그대로 남아 있습니다."],
+  // Only in stored runs.
   "answer-unchecked": [
     "The clerk could not confirm the judge's sentence from the passages quoted.",
     "서기가 인용된 구절에서 주심의 문장을 확인하지 못했습니다.",
+  ],
+  "reading-unsure": [
+    "The clerk is not sure that the passages decide it.",
+    "구절만으로 결론이 나는지 서기가 확신하지 못합니다.",
+  ],
+  "reading-faint": [
+    "The passages only hint at it, and most seats read them so.",
+    "구절에는 암시만 있고, 토론자 다수가 그렇게 읽었습니다.",
+  ],
+  "beyond-encoder": [
+    "It rests on code or arithmetic, which this clerk cannot check.",
+    "이 서기가 검증할 수 없는 코드나 계산에 근거합니다.",
+  ],
+  "sources-disagree": ["The clerk read some passages the other way.", "서기가 일부 구절을 반대로 읽었습니다."],
+  "source-replaced": [
+    "An older document says otherwise, and a newer one is taken to replace it.",
+    "예전 문서는 다르게 말하지만, 새 문서가 이를 대체한 것으로 보았습니다.",
+  ],
+  "later-change": [
+    "A later document announces a change, which may bear on it.",
+    "더 나중의 문서가 변경을 알리고 있어 답에 영향을 줄 수 있습니다.",
   ],
   "left-drawn": ["The jury left a conflict undecided.", "배심원단이 가리지 못한 충돌이 남았습니다."],
   "judge-only": [

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PROTOCOL_NAMES } from "../protocols/registry.ts";
 import { CheckSetup } from "./check-setup.ts";
+import { Entailment } from "./entailment.ts";
 import { Excerpt, Origin } from "./evidence.ts";
 import { NoteSchema } from "./note-schema.ts";
 
@@ -138,7 +139,7 @@ export const Claim = Statement.extend({
   markedBy: z.enum(["code", "clerk"]).nullable(),
   /** The passages that really support it. */
   basis: z.array(z.string()),
-  bearings: z.array(z.object({ stance: z.string(), bearing: Bearing })),
+  bearings: z.array(z.object({ stance: z.string(), bearing: Bearing, scores: Entailment.optional() })),
   withdrawn: z.boolean(),
   ruledAgainst: z.boolean(),
 });

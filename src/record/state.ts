@@ -1,4 +1,5 @@
 import type { CheckState } from "./check-setup.ts";
+import type { Weighing } from "./entailment.ts";
 import type { Entry, EventOf } from "./events.ts";
 import type { Excerpt } from "./evidence.ts";
 import type { Note } from "./notes.ts";
@@ -55,7 +56,8 @@ export interface State {
   labels: EventOf<"checked">["labels"];
   /** The model that passed the clerk's test and still serves. */
   clerk: string | null;
-  clerkIsFallible: boolean;
+  /** Null unless an encoder reads the passages in place of the quotations. */
+  weighings: Weighing[] | null;
   /** Models that failed the test, or were lost as clerk. */
   formerClerks: string[];
   critiques: part.Critique[];
@@ -96,7 +98,7 @@ export function blankDerivation() {
     moves: [],
     labels: [],
     clerk: null,
-    clerkIsFallible: false,
+    weighings: null,
     formerClerks: [],
     critiques: [],
     rounds: [],

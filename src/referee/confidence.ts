@@ -1,11 +1,13 @@
 import { type Note, note } from "../record/notes.ts";
 import type { Level } from "../record/parts.ts";
 import { byId, type State, sourceOf } from "../record/state.ts";
+import { encoderCeilings } from "./encoder-ceilings.ts";
 import { RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
 import { scores } from "./scores.ts";
 import { countWitnesses, reliabilityOf } from "./sources.ts";
 import { allStances, blindTally, currentTally, holdersOf, liveVoters, voters } from "./stances.ts";
-import { argued, backs, claimsOf, hurts, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
+import { argued, backs, hurts, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
+import { passagesFor } from "./weighing.ts";
 
 /** One thing that is true of the run, and the highest level that it allows. */
 export type Ceiling = [Level, Note];
@@ -40,6 +42,7 @@ function opposition(state: State, stance: string): Ceiling {
 /** The judge is told which answer to write for, and its sentences face no rival, so they add nothing here. */
 function backing(state: State, stance: string): Ceiling[] {
   const passages = argued(state).flatMap((claim) => (backs(state, claim, stance) ? claim.basis : []));
+  passages.push(...passagesFor(state, stance));
   if (passages.length === 0) return [["LOW", note("judge-only")]];
   const read = passages.filter((id) => !byId(state.passages, id).snippet);
   const outside = read.filter((id) => sourceOf(state, id).kind !== "material");
@@ -61,12 +64,16 @@ function backing(state: State, stance: string): Ceiling[] {
 
 function onEvidence(state: State, stance: string): Ceiling[] {
   const { evidence } = scores(state);
-  const ceilings = [seatCeiling(state, stance, "MEDIUM"), opposition(state, stance), ...backing(state, stance)];
+  const [level, seats] = seatCeiling(state, stance, "LOW");
+  // Where the passages themselves were weighed, a seat that reads them otherwise is no sign of other evidence.
+  const suffices = level === "HIGH" || (level === "MEDIUM" && state.weighings !== null);
+  const ceilings: Ceiling[] = [
+    [suffices ? "HIGH" : "MEDIUM", seats],
+    opposition(state, stance),
+    ...backing(state, stance),
+    ...encoderCeilings(state, stance),
+  ];
   if (evidence < RETRY_BELOW_EVIDENCE) ceilings.push(["MEDIUM", note("weak-evidence", evidence)]);
-  // A fallible clerk's reading of the answer must agree with its reading of the evidence.
-  const sentences = claimsOf(state, state.answers.at(-1)?.sentences ?? []);
-  if (state.clerkIsFallible && sentences.some(({ cited, mark }) => cited.length > 0 && mark !== "supported"))
-    ceilings.push(["MEDIUM", note("answer-unchecked")]);
   return ceilings;
 }
 
@@ -79,7 +86,8 @@ function onAgreement(state: State, stance: string): Ceiling[] {
 
 function isJuryShort(state: State): boolean {
   const lacksExpert = state.jury?.expert && liveConflicts(state).some(({ ruling }) => ruling?.opinions.length !== 2);
-  const lacksAdvocate = !state.objection || state.objection.reason.code === "objection-unheard";
+  // Where the passages are weighed, all that the advocate's search finds is read, whether or not it speaks.
+  const lacksAdvocate = state.objection ? state.objection.reason.code === "objection-unheard" : !state.weighings;
   return Boolean(lacksExpert) || lacksAdvocate || state.answers.some(({ author }) => author === null);
 }
 

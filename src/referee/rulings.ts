@@ -1,7 +1,7 @@
 import { note } from "../record/notes.ts";
 import type { Attack, Claim, Conflict, Objection, Ruling, Winner } from "../record/parts.ts";
 import { byId, DRAFT, type State } from "../record/state.ts";
-import { allStances, currentTally, heldStances, holdersOf, sameStance, stanceName, voters } from "./stances.ts";
+import { allStances, heldStances, sameStance, stanceName, voters } from "./stances.ts";
 import {
   argued,
   backs,
@@ -15,6 +15,7 @@ import {
   tells,
   unanswered,
 } from "./standing.ts";
+import { passagesFor } from "./weighing.ts";
 
 /** The standing, relevant claims that each side of a conflict brought. */
 export function sidesOf(state: State, conflict: Conflict): Record<"attack" | "defence", Claim[]> {
@@ -25,19 +26,10 @@ export function sidesOf(state: State, conflict: Conflict): Record<"attack" | "de
   };
 }
 
-/**
- * A fallible clerk misreads too often to overrule most of the seats alone, so their stance gets a hearing with or without
- * backing. To win it is not to be backed: with no checked sentence for it, the outcome is still `unverified`.
- */
-function isHeardAnyway(state: State, stance: string): boolean {
-  const holders = holdersOf(currentTally(state), stanceName(state, stance));
-  return state.clerkIsFallible && !state.parse?.selfContained && holders > voters(state).length / 2;
-}
-
 /** Stances with backing; failing any, those that seats hold. */
 export function contenders(state: State): string[] {
   const heard = allStances(state).filter(
-    (stance) => isHeardAnyway(state, stance) || argued(state).some((claim) => backs(state, claim, stance)),
+    (stance) => passagesFor(state, stance).length > 0 || argued(state).some((claim) => backs(state, claim, stance)),
   );
   return heard.length > 0 ? heard : heldStances(state);
 }
@@ -78,8 +70,6 @@ function outlastsConcession(state: State, { stance, target }: Conflict): boolean
 function afterConcession(state: State, conflict: Conflict, said: Winner): Winner {
   const isArmed = sidesOf(state, conflict).attack.length > 0;
   if (conflict.reply?.answer !== "concede" || said === "attack" || (!isArmed && said !== "draw")) return said;
-  // A weak model says "concede" and keeps its stance, so the word alone does not outweigh the jury.
-  if (said === "defence" && isHeardAnyway(state, conflict.stance)) return said;
   const canWin = isArmed || state.parse?.selfContained;
   return canWin && !outlastsConcession(state, conflict) ? "attack" : "both";
 }
@@ -88,9 +78,9 @@ function afterConcession(state: State, conflict: Conflict, said: Winner): Winner
 export function settleRuling(state: State, conflict: Conflict, opinions: Winner[], reason: string): Ruling {
   const { attack, defence } = sidesOf(state, conflict);
   const onlyArmed = attack.length > 0 === defence.length > 0 ? null : attack.length > 0 ? "attack" : "defence";
-  const needsArms = (winner: Winner) =>
-    winner === "attack" || (winner === "defence" && !isHeardAnyway(state, conflict.stance));
-  const allowed = opinions.map((winner) => (needsArms(winner) ? (onlyArmed ?? winner) : winner));
+  const allowed = opinions.map((winner) =>
+    winner === "attack" || winner === "defence" ? (onlyArmed ?? winner) : winner,
+  );
   const said = new Set(allowed).size > 1 ? "draw" : (allowed[0] ?? onlyArmed ?? "draw");
   const corrected = said === onlyArmed && opinions.some((winner) => winner !== said);
   const winner = afterConcession(state, conflict, said);
@@ -117,6 +107,8 @@ export function survivors(state: State): string[] {
   const unbeaten = standing.filter((stance) => !out.includes(stance));
   // Rivals that beat each other are still rivals.
   const left = unbeaten.length === 0 && standing.length > 1 ? standing : unbeaten;
+  // The seats have had their say in the weighing, and must not settle what the jury could not.
+  if (state.weighings && state.conflicts.some(({ ruling }) => ruling?.winner === "draw")) return left;
   // A seat that failed never gave its stance up, so its failure must not hand its rival the verdict.
   const held = left.filter((stance) => voters(state).some((seat) => sameStance(state, seat.stance, stance)));
   return held.length > 0 ? held : left;

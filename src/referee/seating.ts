@@ -1,3 +1,4 @@
+import { isEncoder } from "../record/entailment.ts";
 import type { EventOf } from "../record/events.ts";
 import { type Note, note } from "../record/notes.ts";
 import type { Jury, Persona, Role, Seat, Setup } from "../record/parts.ts";
@@ -95,7 +96,9 @@ export function pairings(state: State): { attacker: SeatState; defender: SeatSta
 /** The models that can do one of the host's jobs, best first: the one named, the host, then the rest. */
 export function understudies(state: State, named: string | null): string[] {
   const { models, judge, clerk } = state.setup;
-  const all = [...new Set([named, ...models, judge, clerk].filter((model) => model !== null))];
+  const all = [...new Set([named, ...models, judge, clerk].filter((model) => model !== null))].filter(
+    (model) => !isEncoder(model),
+  );
   const isLost = (model: string) =>
     state.seats.some((seat) => seat.model === model) && state.seats.every((seat) => seat.model !== model || seat.lost);
   return all.toSorted((a, b) => Number(isLost(a)) - Number(isLost(b)));

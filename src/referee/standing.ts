@@ -2,9 +2,12 @@ import type { Bearing, Claim, Conflict } from "../record/parts.ts";
 import { byId, isStanding, type State, sourceOf } from "../record/state.ts";
 import { allStances, sameStance, stanceName, voters } from "./stances.ts";
 import { plainText } from "./text/quotes.ts";
+import { quotesReplaced, weighedBearings } from "./weighing.ts";
 
 export function bearingOn(state: State, claim: Claim, stance: string | null): Bearing {
-  const found = claim.bearings.filter((entry) => sameStance(state, entry.stance, stance)).map(({ bearing }) => bearing);
+  const found = (weighedBearings(state, claim) ?? claim.bearings)
+    .filter((entry) => sameStance(state, entry.stance, stance))
+    .map(({ bearing }) => bearing);
   // Labels that were merged after the clerk spoke can disagree; doubt then counts against the stance.
   return found.includes("against") ? "against" : found.includes("for") ? "for" : "beside";
 }
@@ -40,7 +43,11 @@ export function isDefeated(state: State, claim: Claim): boolean {
     .filter(({ ruling, claim, stance }) => ruling && tells(state, byId(state.claims, claim), "against", stance))
     .flatMap(({ claim, target, reply }) => claimsOf(state, [claim, target, reply?.claim]))
     .filter(({ ruledAgainst }) => ruledAgainst);
-  return claim.ruledAgainst || losers.some((loser) => repeats(claim, loser) && pullTogether(state, claim, loser));
+  return (
+    claim.ruledAgainst ||
+    quotesReplaced(state, claim) ||
+    losers.some((loser) => repeats(claim, loser) && pullTogether(state, claim, loser))
+  );
 }
 
 export function backs(state: State, claim: Claim, stance: string | null): boolean {

@@ -118,7 +118,7 @@ export class Budget {
   }
 
   /** Runs `work` with a signal that also aborts at the deadline, which is then reported as a `LimitReached`. */
-  async #inTime<T>(stage: Stage, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async inTime<T>(stage: Stage, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const deadline = this.#deadlines[stage];
     try {
       signal.throwIfAborted();
@@ -197,7 +197,7 @@ export class Budget {
     while (mostUsd > 0 && affords() && !this.#hasRoom(mostUsd, SEARCH_SHARE)) await Promise.race(this.#running.keys());
     const step = { worstUsd: affords() ? mostUsd : 0, isOut: false };
     const losses = { usd: 0, tries: 0 };
-    const work = this.#inTime(stage, signal, (either) => {
+    const work = this.inTime(stage, signal, (either) => {
       step.isOut = true;
       return search(either, step.worstUsd < mostUsd);
     });
@@ -249,7 +249,7 @@ export class Budget {
         throw error;
       });
     };
-    const call = this.#inTime(stage, signal, (either) =>
+    const call = this.inTime(stage, signal, (either) =>
       hasStandIn ? this.#impatiently(model, either, send) : send(either),
     );
     return this.#reserving(step, losses, call, (reply) => {

@@ -1,6 +1,6 @@
 import type { Protocol } from "../protocols/protocol.ts";
 import { messageOf, UsageError } from "../record/errors.ts";
-import { type Called, type Entry, Event, type Searched } from "../record/events.ts";
+import { type Called, type Entry, Event, type Scored, type Searched } from "../record/events.ts";
 import { apply, fold } from "../record/fold.ts";
 import { hashEntry, hashOf } from "../record/hash.ts";
 import type { State } from "../record/state.ts";
@@ -8,7 +8,7 @@ import type { Ending, Lease, Store } from "../store/store.ts";
 import { readEntries } from "./stored.ts";
 import { ownTurn } from "./turn.ts";
 
-type Step = Called | Searched;
+type Step = Called | Searched | Scored;
 type StepResult<Stored extends Step> = Omit<Stored, "key" | "inputHash" | "ms">;
 
 export function nextEntry(previous: Entry | undefined, event: Event): Entry {
@@ -31,14 +31,14 @@ export function endingOf(state: State, protocol?: Protocol): Ending {
 const nameOf = ({ key, inputHash }: Pick<Step, "key" | "inputHash">) => `${key} ${inputHash}`;
 
 function succeeded(step: Step): boolean {
-  return step.type === "called" ? step.error === null : step.result.failures.length === 0;
+  return step.type === "searched" ? step.result.failures.length === 0 : step.error === null;
 }
 
 /** The steps that a resumed run need not pay for again. What failed before the run failed or was amended is tried afresh. */
 function reusableSteps(entries: Entry[]): Step[] {
   let steps: Step[] = [];
   for (const { event } of entries) {
-    if (event.type === "called" || event.type === "searched") steps.push(event);
+    if (event.type === "called" || event.type === "searched" || event.type === "scored") steps.push(event);
     if (event.type === "failed" || event.type === "amended") steps = steps.filter(succeeded);
   }
   return steps;

@@ -3,9 +3,10 @@ import { readMaterial } from "../evidence/material.ts";
 import type { SearchFunction } from "../evidence/open.ts";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { withoutLogin } from "../evidence/web/url.ts";
-import type { Model } from "../models/model.ts";
+import { isSmall, type Model } from "../models/model.ts";
 import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
 import { chooseStyle, styleOf } from "../protocols/styles/style.ts";
+import { DEFAULT_ENCODER } from "../record/entailment.ts";
 import { UsageError } from "../record/errors.ts";
 import type { Document, Setup } from "../record/parts.ts";
 import { searchRule } from "../record/search-rule.ts";
@@ -101,6 +102,8 @@ interface Choices {
   models: ModelChoice[];
   judge: ModelChoice | null | undefined;
   clerk: ModelChoice | null | undefined;
+  /** If so, and no model is strong enough to be the clerk, an encoder is. */
+  checksEvidence?: boolean;
 }
 
 async function chooseModels(settings: Settings, options: Options, earlier: Inheritance["earlier"]): Promise<Choices> {
@@ -123,7 +126,7 @@ export async function openSeats(
     throw new UsageError(
       `This protocol seats at most ${most} models, and ${choices.models.length} were named. Drop some.`,
     );
-  const [judge, clerk, ...debaters] = await Promise.all([
+  const [judge, named, ...debaters] = await Promise.all([
     choices.judge ? open(choices.judge) : null,
     choices.clerk ? open(choices.clerk) : null,
     ...choices.models.map(open),
@@ -131,6 +134,9 @@ export async function openSeats(
   const models = [...new Set(debaters.map(({ id }) => id))];
   if (models.length < debaters.length) notify("A model that was named twice gets one seat.");
   const speakers = judge ? [...debaters, judge] : debaters;
+  if (speakers.some(({ entail }) => entail))
+    throw new UsageError("An encoder can only be the clerk. Name it with --clerk.");
+  const clerk = named ?? (choices.checksEvidence && speakers.every(isSmall) ? await open(DEFAULT_ENCODER) : null);
   const opened = clerk ? [...speakers, clerk] : speakers;
   return { opened, speakers, models, judge: judge?.id ?? null, clerk: clerk?.id ?? null };
 }
@@ -171,7 +177,12 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
   try {
     const baseUrl = options.baseUrl ?? earlier?.baseUrl ?? config.baseUrls.compat ?? null;
     const open = (choice: ModelChoice) => pool.model(choice, baseUrl);
-    const { opened, speakers, ...seats } = await openSeats(choices, mostModels, open, settings);
+    const { opened, speakers, ...seats } = await openSeats(
+      { ...choices, checksEvidence: searches },
+      mostModels,
+      open,
+      settings,
+    );
     const style = chooseStyle(speakers);
     const hasLogin = documents.sources.some((source) => withoutLogin(source) !== source);
     const maxTime =

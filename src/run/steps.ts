@@ -4,7 +4,7 @@ import { askFor } from "../models/reply.ts";
 import { schemaOf } from "../models/schema.ts";
 import type { Asked, Task } from "../prompts/task.ts";
 import { type Debate, warn } from "../protocols/debate.ts";
-import type { Called, Searched } from "../record/events.ts";
+import type { Called, Scored, Searched } from "../record/events.ts";
 import { apply } from "../record/fold.ts";
 import { hashOf } from "../record/hash.ts";
 import { note } from "../record/notes.ts";
@@ -40,7 +40,7 @@ export function journalledDebate(
   }
 
   function purposeOf({ name, forVerdict }: Task<unknown>, id: string): Purpose {
-    const hasOthers = models.size > 1;
+    const hasOthers = [...models.values()].filter((model) => !model.entail).length > 1;
     if (forVerdict) return { stage: "verdict", hasStandIn: hasOthers };
     if (name === "parse") return { stage: "opening", hasStandIn: hasOthers && id === state.setup.models[0] };
     return { stage: FIRST_ANSWERS.includes(name) ? "opening" : "debate" };
@@ -92,6 +92,22 @@ export function journalledDebate(
     return { model: id, value: value as T | null, error, limit, outage };
   }
 
+  const entail: Debate["entail"] = async (id, premise, statement) => {
+    const { value, error, limit } = await journal.step<Scored>("entail", [id, premise, statement], async () => {
+      const scored = { type: "scored", model: id, statement, value: null, error: null, limit: null } as const;
+      try {
+        const value = await budget.inTime("verdict", signal, async (either) =>
+          traits(id).entail?.(premise, statement, either),
+        );
+        return value ? { ...scored, value } : { ...scored, error: `${id} is no encoder.` };
+      } catch (error) {
+        if (!(error instanceof LimitReached || error instanceof ModelError)) throw error;
+        return { ...scored, error: error.message, limit: error instanceof LimitReached ? error.limit : null };
+      }
+    });
+    return { model: id, value, error, limit };
+  };
+
   const search: Debate["search"] = async (key, query) => {
     const searched = await journal.step<Searched>(key, query, async () => {
       const stage = state.jury || state.setup.check ? "verdict" : "debate";
@@ -112,6 +128,7 @@ export function journalledDebate(
       state: copy,
       emit: (event) => apply(copy, { event, at: copy.lastAt }),
       traits,
+      entail,
       search,
       // The forecast ends at a call that is started and whose answer never comes back.
       ask: (key, id, task) => (hears-- > 0 ? ask(key, id, task) : new Promise(() => ask(key, id, task).catch(ignore))),
@@ -120,6 +137,6 @@ export function journalledDebate(
     play(forecast).catch(ignore);
   }
 
-  const debate: Debate = { state, emit: (event) => void journal.write(event), traits, ask, search, lookAhead };
+  const debate: Debate = { state, emit: (event) => void journal.write(event), traits, ask, entail, search, lookAhead };
   return debate;
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
+import { DEFAULT_ENCODER } from "../record/entailment.ts";
 import type { Setup } from "../record/parts.ts";
 import { bringsDocuments } from "../record/search-rule.ts";
 import { dollars, formatDuration } from "../report/format.ts";
@@ -78,7 +79,7 @@ export class Policy {
     const { setup } = stored;
     const { config } = this.#engine.settings;
     const { judge = config.judge, clerk = config.clerk } = this.#options;
-    const allowed = [...this.#modelIds, judge, clerk].filter((model) => model !== undefined);
+    const allowed = [...this.#modelIds, judge, clerk ?? DEFAULT_ENCODER].filter((model) => model !== undefined);
     const cure = `\`colosseum resume ${id}\` goes on with this run.`;
     const named = request.models ?? [];
     for (const model of named) if (!this.#modelIds.includes(model)) throw this.#notOffered("model", model);

@@ -40,13 +40,3 @@ export function bearing({ items = [], stances = [], pairs = [] }: TaskData, side
     ...pairs.map(([label], at) => [`pair${at + 1}`, knownAnswer(label) ? "same" : "different"]),
   ]);
 }
-
-/** One question about one passage: whether it supports a claim, or which answer it points to. */
-export function reading({ items, question = "", stances = [] }: TaskData, sideOf: SideOf): string {
-  const passage = items?.[0]?.text ?? "";
-  const [, claim] = question.split(/^True or false: /);
-  if (knownAnswer(passage) === false) return "unknown";
-  if (claim) return (knownAnswer(claim) ?? bare(passage).includes(bare(claim))) ? "true" : "unknown";
-  const side = sideOf(passage);
-  return (side === null ? [] : [side, "something else"]).find((choice) => stances.includes(choice)) ?? "unknown";
-}

@@ -1,5 +1,5 @@
 import type { TaskData } from "../prompts/task-data.ts";
-import { bearing, reading, support } from "./clerk-replies.ts";
+import { bearing, support } from "./clerk-replies.ts";
 import type { Script } from "./script.ts";
 
 const hunch = (text: string) => ({ passages: [], text, kind: "reasoning" });
@@ -52,8 +52,8 @@ export function usualReply(script: Script, role: string, data: TaskData): Record
       return support(data);
     case "bearing":
       return bearing(data, sideOf);
-    case "reading":
-      return { answer: reading(data, sideOf) };
+    case "statement":
+      return { statement: `${question} ${stance}` };
     case "expert":
     case "judge":
     case "redraft": {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { piecesOf } from "../../src/protocols/check/pieces.ts";
 import { faithfulClaims, placeClaims } from "../../src/protocols/check/rules/claims.ts";
-import { earliestSource, periodsIn } from "../../src/protocols/check/rules/periods.ts";
+import { earliestSource, periodsIn } from "../../src/referee/text/periods.ts";
 
 const DATE = "2024-03-15";
 const cut = (text) => piecesOf({ name: "a.md", title: "Corvel", date: null, text });

@@ -7,6 +7,9 @@ import { modelServer } from "./model-server.ts";
 
 export const QUESTION = "Is the Harwick bridge open to lorries?";
 
+/** No encoder is downloaded. */
+export const OFFLINE = { HF_HUB_OFFLINE: "1" };
+
 const page = (site, text, date = "2026-06-01") => ({
   url: `https://${site}.example/bridge`,
   title: `Harwick notes from ${site}`,
@@ -58,7 +61,16 @@ export async function play({
   try {
     const searching = options.protocol === "panel" ? {} : { search };
     const { models, baseUrl } = server;
-    const run = debate(question, { models, baseUrl, home, env: {}, keep: false, seed: 1, ...searching, ...options });
+    const run = debate(question, {
+      models,
+      baseUrl,
+      home,
+      env: OFFLINE,
+      keep: false,
+      seed: 1,
+      ...searching,
+      ...options,
+    });
     const entries = [];
     for await (const entry of run) entries.push(entry);
     return { verdict: await run, entries, state: fold(entries), calls: server.calls, queries };

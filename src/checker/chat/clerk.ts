@@ -7,7 +7,6 @@ import { supportTask } from "./support.ts";
 /** A chat model that reads a whole checklist in two calls, side by side. */
 export function chatClerk(chat: ChatModel): Clerk {
   return {
-    fallible: false,
     async read(key, checklist) {
       const [support, sheets] = await allInOrder([
         askAbout(chat, `${key}/support`, checklist.support, supportTask),

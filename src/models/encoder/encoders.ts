@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import type { Entailment } from "../../record/entailment.ts";
 import type { HubSettings } from "../local/hub.ts";
 import { parseHubName } from "../local/names.ts";
 import { ModelError } from "../model.ts";
@@ -25,13 +26,6 @@ export interface Embedder {
   readonly name: string;
   /** Vectors of length 1. Long text is the mean of its windows. */
   embed(texts: string[], kind: "query" | "passage", signal?: AbortSignal): Promise<Float32Array[]>;
-}
-
-/** Probabilities, which add up to 1. */
-export interface Entailment {
-  entailed: number;
-  neutral: number;
-  contradicted: number;
 }
 
 export interface Entailer {

@@ -15,12 +15,14 @@ export interface ModelFile {
 
 const PREFERRED_QUANTISATIONS = ["Q4_K_M", "Q4_0", "Q5_K_M", "Q8_0"];
 
-export function parseHubName(name: string): HubName {
+export function parseHubName(name: string, provider = "local"): HubName {
   const [, repository, quantisation] = /^(\w[\w.-]*\/\w[\w.-]*)(?::(\w[\w-]*))?$/.exec(name) ?? [];
   if (!repository) {
-    throw new UsageError(
-      `${JSON.stringify(`local:${name}`)} names no model. Use local:auto, local:OWNER/REPO[:QUANT] or local:FILE.gguf.`,
-    );
+    const forms =
+      provider === "local"
+        ? "local:auto, local:OWNER/REPO[:QUANT] or local:FILE.gguf"
+        : `${provider}:auto or ${provider}:OWNER/REPO`;
+    throw new UsageError(`${JSON.stringify(`${provider}:${name}`)} names no model. Use ${forms}.`);
   }
   return { repository, quantisation: quantisation?.toUpperCase() };
 }

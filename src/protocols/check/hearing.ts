@@ -34,15 +34,16 @@ export function courtOf(check: Debate): Court {
   const except = locations.map((location) => ({ location, sketch }));
 
   return (prefix, matter = {}) => {
-    const { startedAt: at, rulesVersion, clerk, clerkIsFallible, formerClerks } = check.state;
+    const { startedAt: at, rulesVersion, clerk, formerClerks } = check.state;
     const start = { type: "started", formatVersion: FORMAT_VERSION, rulesVersion } as const;
     const blank = initialState({ at, event: { ...start, setup: { ...setup, ...matter } } });
-    const state = { ...blank, clerk, clerkIsFallible, formerClerks: [...formerClerks] };
+    const state = { ...blank, clerk, formerClerks: [...formerClerks] };
     const events: Event[] = [];
 
     const since = (day: string | null): Debate => ({
       state,
       traits: check.traits,
+      entail: check.entail,
       emit(event) {
         events.push(event);
         apply(state, { event, at });

@@ -2,13 +2,13 @@ import { failureEvents } from "../../prompts/task.ts";
 import type { DocumentClaim } from "../../record/check-setup.ts";
 import { note } from "../../record/notes.ts";
 import { understudies } from "../../referee/seating.ts";
+import { periodsIn } from "../../referee/text/periods.ts";
 import { failRun } from "../common/turns.ts";
 import { askInTurn, type Debate, emitAll, warn } from "../debate.ts";
 import { inGroups, inOrder } from "./hearing.ts";
 import { piecesOf } from "./pieces.ts";
 import { checkSetupOf, claimsIn } from "./result.ts";
 import { faithfulClaims, type Piece, placeClaims } from "./rules/claims.ts";
-import { periodsIn } from "./rules/periods.ts";
 import { claimsTask } from "./tasks.ts";
 
 const PIECES_AT_ONCE = 8;

@@ -23,6 +23,7 @@ import { recordClaim, withoutTypedCitations } from "../common/turns.ts";
 import { askInTurn, assign, type Debate, emitAll, warn } from "../debate.ts";
 import { withQuotations } from "../styles/quoted-answer.ts";
 import { styleOf } from "../styles/style.ts";
+import { tellingAgainst, weighPassages } from "../styles/weighing.ts";
 import { advocateTask, expertTask, judgeTask, opinionOn, redraftTask, reviewTask } from "./tasks/judge.ts";
 import { IT_DEPENDS, type Judgement, juryPassages } from "./tasks/juror.ts";
 
@@ -32,7 +33,11 @@ function bench(state: State): string[] {
 }
 
 function askBench<T>(debate: Debate, key: string, extra: string[], build: (shown: string[]) => Task<T>) {
-  const passages = [...extra, ...juryPassages(debate.state)];
+  const passages = [
+    ...extra,
+    ...juryPassages(debate.state),
+    ...(debate.state.weighings ?? []).flatMap(({ basis }) => basis),
+  ];
   return assign(debate, "judge", key, bench(debate.state), (model) => fitted(debate, model, passages, build));
 }
 
@@ -120,7 +125,10 @@ export async function searchDraft(debate: Debate): Promise<string[]> {
 async function object(debate: Debate): Promise<void> {
   const { state } = debate;
   const sentences = state.answers.at(-1)?.sentences ?? [];
-  const found = await searchDraft(debate);
+  const searched = await searchDraft(debate);
+  await weighPassages(debate);
+  const found = tellingAgainst(state, state.answers.at(-1)?.stance ?? null, searched);
+  if (state.weighings && found.length === 0) return;
   const passages = [...found, ...claimsOf(state, sentences).flatMap((claim) => claim.passages)];
   const { value } = await assign(
     debate,

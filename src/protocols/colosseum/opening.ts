@@ -107,12 +107,12 @@ export async function buildFactBase(debate: Debate, queries: string[]): Promise<
   const { question } = state.setup;
   const { facts, ownPassages } = styleOf(state);
   const limit = Math.ceil((facts + ownPassages * voters(state).length) / queries.length);
-  // The first search ranks by the question itself, in case the parser's queries miss the point.
+  // The first search ranks by the question itself, in case the parser's queries miss the point. A small one's often do.
   const lookups = queries.map((outward, index) => ({
     by: null,
     outward,
     limit,
-    query: index === 0 && outward !== question ? `${question} ${outward}` : outward,
+    query: index > 0 ? outward : outward === question || styleOf(state).quotes ? question : `${question} ${outward}`,
   }));
   const found = await lookUp(debate, "facts", lookups);
   const inherited = admit(debate, state.setup.follows?.excerpts ?? []);

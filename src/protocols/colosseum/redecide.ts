@@ -1,6 +1,7 @@
 import type { Event, EventOf } from "../../record/events.ts";
 import { byId, type State } from "../../record/state.ts";
 import { decide } from "../../referee/decision.ts";
+import { bearingOf, markOf } from "../../referee/entailment.ts";
 import { capMark, markByCode, markWithoutClerk, redecideClerk } from "../../referee/marks.ts";
 import { dueRetrial } from "../../referee/retrials.ts";
 import { closeRound, weighVotes } from "../../referee/rounds.ts";
@@ -14,13 +15,13 @@ function cast(state: State, { reason }: EventOf<"cast">): EventOf<"cast"> {
   return reason ? switchRoles(state, reason) : castRoles(state);
 }
 
-/** The clerk's word is taken as given, within what code allows it. */
+/** A chat clerk's word, or an encoder's scores, are taken as given, within what code allows it. */
 function mark(state: State, marked: EventOf<"checked">["marks"][number]): typeof marked {
   const claim = { ...byId(state.claims, marked.claim), passages: marked.passages };
   const own = markByCode(state, claim) ?? (marked.by === "code" ? markWithoutClerk(state, claim) : null);
   if (own) return { ...marked, ...own, by: "code" };
   const basis = marked.basis.filter((id) => marked.passages.includes(id));
-  return { ...marked, ...capMark(state, claim, { mark: marked.mark, basis }) };
+  return { ...marked, ...capMark(state, claim, { mark: marked.scores ? markOf(marked.scores) : marked.mark, basis }) };
 }
 
 /** The rulings pick the first draft's stance. A revision keeps it or gives it up. */
@@ -38,7 +39,11 @@ export function redecide(state: State, event: Event): Event | null {
     case "cast":
       return cast(state, event);
     case "checked":
-      return { ...event, marks: event.marks.map((marked) => mark(state, marked)) };
+      return {
+        ...event,
+        marks: event.marks.map((marked) => mark(state, marked)),
+        bearings: event.bearings.map((cell) => (cell.scores ? { ...cell, bearing: bearingOf(cell.scores) } : cell)),
+      };
     case "settled":
       return { ...event, moves: weighVotes(state) };
     case "round-closed":

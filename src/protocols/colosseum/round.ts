@@ -12,6 +12,7 @@ import { fitted, lookUp, quotedSoFar } from "../common/passages.ts";
 import { endingStance, recordClaim, recordVote, takeTurns, withoutTypedCitations } from "../common/turns.ts";
 import type { Debate } from "../debate.ts";
 import { styleOf } from "../styles/style.ts";
+import { tellingAgainst, weighPassages } from "../styles/weighing.ts";
 import { attackTask, defenceTask, lastVoteTask } from "./tasks/debater.ts";
 
 /** Before each turn: a fresh search for what is disputed, and for the speaker's own queries. */
@@ -33,6 +34,7 @@ async function research<Turn extends { seat: SeatState; disputed: string[] }>(
   );
   // Speakers who quote bring the clerk only what they are handed, so no two are handed the same.
   const found = await lookUp(debate, key, lookups, styleOf(state).quotes);
+  await weighPassages(debate);
   return turns.map((turn) => ({
     ...turn,
     fresh: [...new Set(found.filter((_, index) => lookups[index]?.by === turn.seat.id).flat())],
@@ -116,7 +118,13 @@ export async function attack(debate: Debate): Promise<void> {
       : claims.filter((claim) => claim.speaker === defender.id).map(({ text }) => text),
   }));
   const key = `round${state.round}/attack`;
-  const spoken = await takeTurns(debate, key, await research(debate, key, pairs), ({ seat, rival, fresh }) =>
+  const researched = (await research(debate, key, pairs)).map((turn) => ({
+    ...turn,
+    fresh: tellingAgainst(state, turn.stance, turn.fresh),
+  }));
+  const armed = researched.filter(({ fresh }) => !state.weighings || fresh.length > 0);
+  for (const turn of researched) if (!armed.includes(turn)) recordAttacks(debate, turn, []);
+  const spoken = await takeTurns(debate, key, armed, ({ seat, rival, fresh }) =>
     fitted(debate, seat.model, [...fresh, ...board(state, rival).passages], (shown) =>
       attackTask(state, seat, rival, fresh, shown),
     ),

@@ -5,6 +5,7 @@ import { DRAFT, excerptFrom, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
 import { capMark, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
 import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
+import { weighsPassages } from "../styles/weighing.ts";
 import { inContext, wordingOf } from "./briefing.ts";
 
 type Checked = EventOf<"checked">;
@@ -20,11 +21,11 @@ function knownMark(state: State, claim: Claim): (Marking & { by: "code" | "clerk
   return twin ? { ...capMark(state, claim, twin), by: "clerk" } : null;
 }
 
-function bearingFor(state: State, claim: Claim, stance: string): Bearing | undefined {
-  return claim.bearings.find((entry) => sameStance(state, entry.stance, stance))?.bearing;
+function bearingFor(state: State, claim: Claim, stance: string) {
+  return claim.bearings.find((entry) => sameStance(state, entry.stance, stance));
 }
 
-function knownBearing(state: State, claim: Claim, stance: string): Bearing | undefined {
+function knownBearing(state: State, claim: Claim, stance: string) {
   const twins = state.claims.filter(
     (other) => other.text === claim.text && inContext(state, other) === inContext(state, claim),
   );
@@ -46,8 +47,9 @@ export function gatherUnchecked(state: State) {
 
   // Only a claim that may yet stand can bear on anything; the judge's are read too, in case they undercut the answer.
   const matters = (claim: Claim) => {
-    const mark =
-      unmarked.find((entry) => entry.claim === claim)?.known?.mark ?? (claim.markedBy ? claim.mark : "supported");
+    const known = unmarked.find((entry) => entry.claim === claim)?.known;
+    if (weighsPassages(state) && (known?.by ?? claim.markedBy) === "code") return false;
+    const mark = known?.mark ?? (claim.markedBy ? claim.mark : "supported");
     return !state.parse?.selfContained && !claim.withdrawn && (mark === "supported" || claim.speaker === "judge");
   };
   const cells = state.claims
@@ -80,7 +82,11 @@ export function gatherUnchecked(state: State) {
       return { mark: assumed, basis: claim.passages.toSorted(), by: "code" as const };
     if (!found) return { ...markWithoutClerk(state, claim), by: "code" as const };
     const basis = claim.passages.toSorted().filter((_, position) => found.basis.includes(position));
-    return { ...capMark(state, claim, { mark: found.mark, basis }), by: "clerk" as const };
+    return {
+      ...capMark(state, claim, { mark: found.mark, basis }),
+      by: "clerk" as const,
+      ...(found.scores && { scores: found.scores }),
+    };
   }
 
   /** With no readings, what the clerk would have said is filled in from `otherwise`. */
@@ -95,14 +101,13 @@ export function gatherUnchecked(state: State) {
         passages: claim.passages,
         ...(known ?? mark(claim, readings, otherwise.mark)),
       })),
-      bearings: cells.map(({ claim, stance, known }) => ({
-        claim: claim.id,
-        stance,
-        bearing:
-          known ??
-          readings?.bearings[[...weighed.keys()].indexOf(inContext(state, claim))]?.[stances.indexOf(stance)] ??
-          otherwise.bearing(claim, stance),
-      })),
+      bearings: cells.map(({ claim, stance, known }) => {
+        const cell = <Value>(table?: Value[][]) =>
+          table?.[[...weighed.keys()].indexOf(inContext(state, claim))]?.[stances.indexOf(stance)];
+        const scores = known ? known.scores : cell(readings?.scores);
+        const bearing = known?.bearing ?? cell(readings?.bearings) ?? otherwise.bearing(claim, stance);
+        return { claim: claim.id, stance, bearing, ...(scores && { scores }) };
+      }),
       labels: pairs.map(([a, b], index) => ({ a, b, same: readings?.same[index] ?? false })),
     };
   }

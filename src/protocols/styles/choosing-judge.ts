@@ -3,6 +3,7 @@ import type { Task } from "../../prompts/task.ts";
 import { lines } from "../../prompts/text.ts";
 import type { State } from "../../record/state.ts";
 import { claimsOf } from "../../referee/standing.ts";
+import { passagesFor } from "../../referee/weighing.ts";
 import { IT_DEPENDS, type Judgement, juror, jurorData, weighedClaims } from "../colosseum/tasks/juror.ts";
 import { form, morePassages, opening, reminder } from "../common/briefing.ts";
 
@@ -13,6 +14,7 @@ import { form, morePassages, opening, reminder } from "../common/briefing.ts";
 export function choiceTask(state: State, stances: string[], shown: string[]): Task<Judgement> {
   const objection = claimsOf(state, [state.objection?.claim]);
   const passages = [...weighedClaims(state), ...objection].flatMap(({ basis }) => basis);
+  passages.push(...stances.flatMap((stance) => passagesFor(state, stance)));
   const [only, ...rivals] = stances;
   const prompt = lines(
     opening(state, shown),

@@ -1,9 +1,7 @@
 import type { DocumentClaim, Drawn, Place } from "../../../record/check-setup.ts";
-import { tidy } from "../../../referee/text/normal.ts";
-import { isNegation } from "../../../referee/text/qualifiers.ts";
-import { flipsComparison, plainText, unstatedNumbers } from "../../../referee/text/quotes.ts";
-import { tokenize } from "../../../referee/text/tokens.ts";
-import { earliestSource, periodsIn, withoutPeriods } from "./periods.ts";
+import { earliestSource, periodsIn, withoutPeriods } from "../../../referee/text/periods.ts";
+import { plainText } from "../../../referee/text/quotes.ts";
+import { drifts } from "../../../referee/text/rewording.ts";
 
 export interface Sentence {
   /** On one line, and without its markup. */
@@ -18,39 +16,6 @@ export interface Piece {
   sentences: Sentence[];
   /** Of all the text above, and not of its place. */
   hash: string;
-}
-
-/** A rewording shares at least this much with its sentence, counted on the shorter of the two. */
-const LEAST_OVERLAP = 0.35;
-
-function fragmentsOf(text: string): Set<string> {
-  const plain = plainText(text);
-  const size = /\p{Script=Hangul}|\p{Script=Han}/u.test(plain) ? 2 : 4;
-  return new Set(Array.from({ length: plain.length - size + 1 }, (_, at) => plain.slice(at, at + size)));
-}
-
-function resembles(claim: string, sentence: string): boolean {
-  const [a, b] = [fragmentsOf(claim), fragmentsOf(sentence)];
-  return [...a].filter((fragment) => b.has(fragment)).length >= LEAST_OVERLAP * Math.min(a.size, b.size);
-}
-
-const denies = (text: string) => tokenize(tidy(text)).some(isNegation);
-
-/** Whether a sentence's claims, between them, say something else than it does, as far as code can tell. */
-function drifts(claims: string[], sentence: string, context: string[], date: string): boolean {
-  const times = (texts: string[]) => texts.flatMap((text) => periodsIn(text, date)).map(({ from, to }) => from + to);
-  return (
-    claims.some(
-      (claim) =>
-        !resembles(claim, sentence) ||
-        unstatedNumbers(claim, [sentence, ...context]).length > 0 ||
-        flipsComparison(claim, [sentence]),
-    ) ||
-    unstatedNumbers(sentence, claims).length > 0 ||
-    claims.some(denies) !== denies(sentence) ||
-    times([sentence]).some((time) => !times(claims).includes(time)) ||
-    times(claims).some((time) => !times([sentence, ...context]).includes(time))
-  );
 }
 
 /** The claims that a model drew from a piece, in its order. Where they drift, the sentence itself takes their place. */

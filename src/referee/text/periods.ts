@@ -1,6 +1,6 @@
-import { readingsOf } from "../../../referee/text/dates.ts";
-import { tidy } from "../../../referee/text/normal.ts";
-import { type Token, tokenize, yearOf } from "../../../referee/text/tokens.ts";
+import { readingsOf } from "./dates.ts";
+import { tidy } from "./normal.ts";
+import { type Token, tokenize, yearOf } from "./tokens.ts";
 
 type Unit = "day" | "week" | "month" | "year";
 
