@@ -20,7 +20,8 @@ it("gives up the cores that other programs use, keeps one, and takes them back",
     [1, 0],
   ] as const) {
     ownMs += own * 500;
-    times.user += ((own + others) * 500) / 4;
+    times.user += (own * 500) / 4;
+    times.nice += (others * 500) / 4;
     vi.advanceTimersByTime(500);
   }
   expect(reported).toEqual([4, 3, 1, 4]);

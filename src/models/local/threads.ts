@@ -19,7 +19,7 @@ export function watchFreeCores(most: number, report: (cores: number) => void): (
 
 function sample() {
   const cores = cpus();
-  const busyMs = cores.reduce((sum, { times }) => sum + times.user + times.sys, 0);
+  const busyMs = cores.reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0);
   const own = process.cpuUsage();
   return { cores: cores.length, othersMs: busyMs - (own.user + own.system) / 1000, atMs: performance.now() };
 }
