@@ -100,9 +100,10 @@ export function recordVote(
 }
 
 export function failRun(what: string, state: State): never {
+  const wasSilent = state.warnings.some(({ code }) => code === "model-silent");
   const causes = state.warnings.map(({ code, values }) => {
     if (code === "cost-spent") return "the cost limit does not cover it; raise it.";
-    if (code === "time-spent") return "the time limit ran out; raise it.";
+    if (code === "time-spent" && !wasSilent) return "the time limit ran out; raise it.";
     if (code === "model-silent") return wordNote({ code, values }, "en");
     return ["seat-lost", "job-failed"].includes(code) ? values.at(-1) : undefined;
   });
