@@ -51,6 +51,17 @@ describe.each(KINDS)("dispatch on %s", (kind) => {
 });
 
 describe.skipIf(!SERVER)("workers", () => {
+  test("a worker goes on with the limit and the models that a resume gave", async () => {
+    const { models, serve, worker } = await team();
+    const api = await serve();
+    worker();
+    const { id, summary } = await api.debate({ ...ASK, maxCost: 0.001 });
+    expect(summary.status).toBe("failed");
+    expect((await api.post(`/api/runs/${id}/resume`, { maxCost: 1, models: [models.models[1]] })).status).toBe(202);
+    expect((await api.watch(id)).summary.status).toBe("finished");
+    expect(new Set(models.calls.map(({ model }) => model))).toEqual(new Set(["beta"]));
+  });
+
   test.each([
     ["SIGKILL", null],
     ["SIGTERM", 0],

@@ -53,11 +53,12 @@ describe("the user's material", () => {
     ["--context and --search", "the material", [searching(context)]],
     ["a follow-up of --sources and --search", "nothing", [searching(sources), {}]],
     ["a follow-up of --context and --search", "the question", [searching(context), {}]],
-    ["a follow-up by way of a panel", "the question", [sources, panel, {}]],
+    ["a follow-up of --sources by way of a panel", "nothing", [sources, panel, {}]],
+    ["a follow-up of --context by way of a panel", "the question", [context, panel, {}]],
     [
       "a follow-up by way of a panel with --search none",
       "the question",
-      [sources, { flags: [...panel.flags, "--search", "none"] }, {}],
+      [context, { flags: [...panel.flags, "--search", "none"] }, {}],
     ],
   ])("with %s, the search service hears %s", async (_, expected, debates) => {
     expect(await heard(...debates)).toBe(expected);
