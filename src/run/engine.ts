@@ -3,6 +3,7 @@ import { untilAborted } from "../common/abort.ts";
 import { Interrupted, UsageError } from "../record/errors.ts";
 import type { Entry } from "../record/events.ts";
 import type { Setup } from "../record/parts.ts";
+import { PASTED, separateCode } from "../record/pasted-code.ts";
 import { FORMAT_VERSION, type State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
@@ -82,13 +83,17 @@ export class Engine implements Workshop {
   }
 
   /** Stores a new run as queued, and returns its id. */
-  async create(question: string, plan: Plan): Promise<string> {
+  async create(typed: string, plan: Plan): Promise<string> {
+    const { question, pasted } = separateCode(cleanQuestion(typed));
+    const material = [...plan.setup.material, ...pasted];
     const setup: Setup = {
       id: randomBytes(6).toString("hex"),
-      question: cleanQuestion(question),
+      question,
       seed: plan.seed ?? randomInt(2 ** 31),
       today: new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10),
       ...plan.setup,
+      material,
+      guardQueries: plan.setup.guardQueries || material.some(({ name }) => name === PASTED),
     };
     const first = nextEntry(undefined, {
       type: "started",

@@ -5,6 +5,7 @@ import { bounded, linesOf } from "../../evidence/text/span.ts";
 import { estimateTokens } from "../../models/tokens.ts";
 import type { CheckSetup } from "../../record/check-setup.ts";
 import { hashOf } from "../../record/hash.ts";
+import { codeLines } from "../../record/pasted-code.ts";
 import type { Piece, Sentence } from "./rules/claims.ts";
 
 const LONGEST_SENTENCE = 700;
@@ -30,6 +31,8 @@ function plainWords(text: string): string {
 function* sentencesIn(text: string): Generator<Sentence & { heading: string }> {
   const bodyStart = text.length - metadataOf(text).body.length;
   const lines = linesOf(text);
+  // Claims are searched for, and code must not be, even without a fence.
+  const isCode = codeLines(lines.map(({ start, end }) => text.slice(start, end)));
   let line = 0;
   const lineAt = (offset: number) => {
     while ((lines[line]?.end ?? Infinity) < offset) line++;
@@ -43,7 +46,9 @@ function* sentencesIn(text: string): Generator<Sentence & { heading: string }> {
       const start = span.start + (LEADING_MARKUP.exec(text.slice(span.start, end))?.[0].length ?? 0);
       const words = plainWords(text.slice(start, end));
       if (!/\p{L}/u.test(words) || (block.kind === "heading" && !COULD_STATE.test(words))) continue;
-      yield { text: words, heading: block.heading, place: { start, end, line: lineAt(start), lastLine: lineAt(end) } };
+      const place = { start, end, line: lineAt(start), lastLine: lineAt(end) };
+      if (!isCode.slice(place.line - 1, place.lastLine).includes(true))
+        yield { text: words, heading: block.heading, place };
     }
   }
 }
