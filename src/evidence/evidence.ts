@@ -1,9 +1,14 @@
 import type { Origin, Retrieval } from "../record/evidence.ts";
 
 export interface Query {
+  /**
+   * `search` ranks by relevance, and is the only kind that may reach a search service. `find` looks for `text` exactly.
+   * `open` reads on from `at`. `related` takes a diff or code, and gives the code around it from the user's sources.
+   */
+  kind?: "search" | "find" | "open" | "related";
   /** Ranks passages on this machine. It may hold private text, so it never leaves. */
   text: string;
-  /** What a search service may be sent. Equal strings cost one search in a run. */
+  /** What a search service may be sent. Equal strings cost one search in a run; an empty one reaches no service. */
   outward: string;
   /** The run's public keywords, for a service that reads a few articles a run. */
   topics: string[];
@@ -13,6 +18,14 @@ export interface Query {
   limit: number;
   /** Services that cost money are left out. */
   mustBeFree?: boolean;
+  /** Asks for whole sections in place of `limit` excerpts, up to this many characters. */
+  read?: number;
+  /** What `open` starts from: a passage, else a section, else the top of the source. */
+  at?: { location: string; section?: number; position?: number };
+  /** The locations of the pages that this run's searches have found, which are read again with no new request. */
+  pages?: string[];
+  /** Passages that were read before. They are not returned, and cost nothing. */
+  skip?: { location: string; position: number }[];
   /** Documents that must not be found, and no copy of them either. */
   except?: Pick<Origin, "location" | "sketch">[];
 }

@@ -93,9 +93,18 @@ export function rankExcerpts(excerpts: Excerpt[], query: string): Excerpt[] {
     origin,
     snippet,
     position,
-    passages: [{ text, heading: lines?.replace(/:[\d-]+$/, "") ?? "", range: null }],
+    passages: [
+      {
+        text,
+        heading: lines?.replace(/:[\d-]+$/, "") ?? "",
+        range: null,
+        role: "paragraph",
+        position,
+        section: position,
+      },
+    ],
   }));
-  return scorePassages(terms, [memoryCollection(chunks).match(terms)], chunks)
+  return scorePassages(terms, [memoryCollection(chunks).match(terms, 0)], chunks)
     .sort((a, b) => b.score - a.score || a.chunk.position - b.chunk.position)
     .flatMap(({ chunk }) => excerpts[chunk.position] ?? []);
 }

@@ -1,20 +1,21 @@
-import { LRUCache } from "lru-cache";
 import type { Origin } from "../record/evidence.ts";
 import { readTextDocument, readUrlDocument } from "./documents/read.ts";
 import type { Evidence } from "./evidence.ts";
+import { FetchedPages } from "./fetched-pages.ts";
 import type { SearchFunction } from "./own-search.ts";
-import { type Collection, memoryCollection } from "./rank/collection.ts";
+import { memoryCollection } from "./rank/collection.ts";
 import { type Ranker, rankByWords } from "./rank/score.ts";
 import { selectExcerpts } from "./rank/select.ts";
+import { readExact, readFrom } from "./read/direct.ts";
+import { readRanked } from "./read/ranked.ts";
+import { Reading } from "./read/reading.ts";
+import { readRelated } from "./read/related.ts";
 import { isUrl } from "./text/kinds.ts";
-import { cleanText, describe, passagesOf } from "./text/passages.ts";
-import { prosePassages } from "./text/prose.ts";
+import { sourceOf } from "./text/passages.ts";
 import { sketchOf } from "./text/sketch.ts";
-import type { Page, Web, WebSettings } from "./web/web.ts";
+import type { Web, WebSettings } from "./web/web.ts";
 
 export type { SearchFunction };
-
-const REMEMBERED_CHARACTERS = 8_000_000;
 
 interface EvidenceOptions {
   /** Files, folders and URLs that the user trusts. */
@@ -38,8 +39,8 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
   const held = await readHeldDocuments(options);
   const paths = options.sources.filter((source) => !isUrl(source));
   const index = paths.length > 0 ? await (await import("./documents/index.ts")).openIndex(paths, options) : null;
-  const collections = [...(index ? [index] : []), memoryCollection(held)];
-  const collectionOf = pageCollections();
+  const own = [...(index ? [index] : []), memoryCollection(held)];
+  const fetched = new FetchedPages();
   return {
     services: webs.flatMap((web) => web.services),
     documents: held.length + (index?.documents ?? 0),
@@ -49,14 +50,29 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
     },
     async search(query, signal) {
       signal.throwIfAborted();
-      const found = await Promise.all(webs.map((web) => web.search(query, signal)));
-      const pages = withoutNeedlessSnippets(found.flatMap((findings) => findings.pages));
-      const ranked = await (options.ranker ?? rankByWords)(query, [...collections, ...pages.map(collectionOf)]);
+      const { kind = "search" } = query;
+      const asked = kind === "search" && query.outward.trim() ? webs : [];
+      const found = await Promise.all(asked.map((web) => web.search(query, signal)));
+      const failures = found.flatMap((findings) => findings.failures);
+      const cost = { costUsd: found[0]?.costUsd, unsureUsd: found[0]?.unsureUsd };
+      const pages = fetched.collections(
+        found.flatMap(({ pages }) => pages),
+        query.pages,
+      );
+      const all = [...own, ...pages];
+      const reading = new Reading(all, query);
+      if (kind === "find") return { ...readExact(reading, all, query.text), failures };
+      if (kind === "open") return { ...readFrom(reading, query.at), failures };
+      if (kind === "related") return { ...readRelated(reading, own, query.text), failures };
+      const ranked = await (options.ranker ?? rankByWords)(query, all);
+      if (query.read !== undefined) return { ...readRanked(reading, own, ranked), failures, ...cost };
       return {
-        excerpts: selectExcerpts(ranked, query.limit),
-        failures: found.flatMap(({ failures }) => failures),
-        costUsd: found[0]?.costUsd,
-        unsureUsd: found[0]?.unsureUsd,
+        excerpts: selectExcerpts(
+          ranked.filter((hit) => !reading.has(hit)),
+          query.limit,
+        ),
+        failures,
+        ...cost,
       };
     },
     async close() {
@@ -79,33 +95,14 @@ async function readHeldDocuments({ sources, attachments, web, signal }: Evidence
   const retrievedAt = new Date().toISOString();
   const uploads = attachments.map(({ name, text }) => ({ location: name, ...readTextDocument(name, text) }));
   const pages = await Promise.all([...new Set(sources.filter(isUrl))].map((url) => readUrlDocument(url, web, signal)));
-  return [...uploads, ...pages].map(({ location, title, date, text }) => {
-    const sketch = sketchOf(text);
+  // Two uploads may have one name, and a position must still name one passage.
+  const counts = new Map<string, number>();
+  return [...uploads, ...pages].map(({ location, date, ...document }) => {
+    const first = counts.get(location) ?? 0;
+    const { title, passages } = sourceOf(location, document, first);
+    counts.set(location, first + passages.length);
+    const sketch = sketchOf(document.text);
     const origin: Origin = { location, title, date, retrievedAt, reliability: "high", kind: "trusted", sketch };
-    return { origin, snippet: false, passages: passagesOf(location, describe(location, text).body) };
+    return { origin, snippet: false, passages };
   });
-}
-
-function withoutNeedlessSnippets(pages: Page[]): Page[] {
-  const read = new Set(pages.filter((page) => !page.snippet).map((page) => page.location));
-  return pages.filter((page) => !page.snippet || !read.has(page.location));
-}
-
-/** A page that several searches find is cut and counted once. */
-function pageCollections(): (page: Page) => Collection {
-  const known = new LRUCache<string, { text: string; collection: Collection }>({
-    maxSize: REMEMBERED_CHARACTERS,
-    sizeCalculation: ({ text }) => text.length + 1000,
-  });
-  return (page) => {
-    const key = JSON.stringify({ ...page, text: undefined });
-    const earlier = known.get(key);
-    if (earlier?.text === page.text) return earlier.collection;
-    const { location, title, date, retrievedAt, reliability, snippet } = page;
-    const text = cleanText(page.text);
-    const origin: Origin = { location, title, date, retrievedAt, reliability, kind: "web", sketch: sketchOf(text) };
-    const collection = memoryCollection([{ origin, snippet, passages: prosePassages(text) }]);
-    known.set(key, { text: page.text, collection });
-    return collection;
-  };
 }

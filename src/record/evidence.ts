@@ -27,8 +27,23 @@ export const Excerpt = z.object({
   lines: z.string().nullable(),
   /** It comes from a search snippet, not from a page that was read. */
   snippet: z.boolean(),
+  /** Its order in its source. */
+  position: z.number().optional(),
+  /** The position of the first passage of its section: the list, function or headed text that it is read with. */
+  section: z.number().optional(),
 });
 export type Excerpt = z.infer<typeof Excerpt>;
+
+/** A section that matches a query. */
+export const Matched = z.object({
+  location: z.string(),
+  section: z.number(),
+  heading: z.string(),
+  characters: z.number(),
+  /** All of it was returned, or had been read before. */
+  read: z.boolean(),
+});
+export type Matched = z.infer<typeof Matched>;
 
 export const Retrieval = z.object({
   /** Best first. */
@@ -39,5 +54,7 @@ export const Retrieval = z.object({
   costUsd: z.number().optional(),
   /** The most that requests which got no reply may have cost. */
   unsureUsd: z.number().optional(),
+  /** Best first, where sections were asked for. */
+  matched: z.array(Matched).optional(),
 });
 export type Retrieval = z.infer<typeof Retrieval>;

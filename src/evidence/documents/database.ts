@@ -4,7 +4,7 @@ import { join } from "node:path";
 import Database from "libsql";
 
 /** Raise it when the tables, the passages or the terms change: an index of another version is rebuilt. */
-const VERSION = 2;
+const VERSION = 3;
 const LOCK_WAIT_MS = 60_000;
 const UNUSED_DAYS = 30;
 
@@ -13,9 +13,9 @@ const SCHEMA = `
   DROP TABLE IF EXISTS terms;
   DROP TABLE IF EXISTS chunks;
   DROP TABLE IF EXISTS documents;
-  CREATE TABLE documents (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, about TEXT NOT NULL);
+  CREATE TABLE documents (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, about TEXT NOT NULL, characters INTEGER NOT NULL);
   CREATE TABLE chunks (id INTEGER PRIMARY KEY, path TEXT NOT NULL, position INTEGER NOT NULL, passages TEXT NOT NULL);
-  CREATE INDEX chunks_by_path ON chunks (path);
+  CREATE INDEX chunks_by_path ON chunks (path, position);
   CREATE VIRTUAL TABLE terms USING fts5 (context, body, tokenize = "ascii tokenchars '.'");
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab (terms, 'row');
   PRAGMA user_version = ${VERSION};`;

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import type Database from "libsql";
 import { LRUCache } from "lru-cache";
 import { messageOf, UsageError } from "../../record/errors.ts";
-import { CANDIDATES, type Chunk, type Collection } from "../rank/collection.ts";
+import type { Chunk, Collection } from "../rank/collection.ts";
 import type { Passage } from "../text/span.ts";
 import { indexFile, isDamage, openDatabase } from "./database.ts";
 import { type File, listFiles, reportSkipped } from "./files.ts";
@@ -60,20 +60,24 @@ export async function openIndex(names: string[], options: IndexOptions): Promise
   }
 }
 
+type Row = [path: string, position: number, passages: string, about: string, id: number];
+
 function indexCollection(database: Database.Database, files: Map<string, File>): Collection {
   const retrievedAt = new Date().toISOString();
-  const countChunks = database.prepare("SELECT count(*) FROM chunks").raw();
-  const countHolders = database.prepare("SELECT doc FROM vocabulary WHERE term = ?").raw();
-  const findChunks = database
-    .prepare(
-      `SELECT path, position, passages, about
-       FROM (SELECT rowid AS id FROM terms WHERE terms MATCH ? ORDER BY bm25(terms, 2, 1), rowid LIMIT ${CANDIDATES})
-       JOIN chunks USING (id) JOIN documents USING (path)`,
-    )
-    .raw();
+  const prepare = (sql: string) => database.prepare(sql).raw();
+  const select = (rest: string) =>
+    prepare(`SELECT path, position, passages, about, id FROM chunks JOIN documents USING (path) ${rest}`);
+  const countHolders = prepare("SELECT doc FROM vocabulary WHERE term = ?");
+  const findChunks = select(
+    `JOIN (SELECT rowid AS id FROM terms WHERE terms MATCH ? ORDER BY bm25(terms, 2, 1), rowid LIMIT ?) USING (id)`,
+  );
+  const findStart = prepare("SELECT max(position) FROM chunks WHERE path = ? AND position <= ?");
+  const readOn = select("WHERE path = ? AND position >= ? ORDER BY position LIMIT 4");
+  const scan = select("WHERE id > ? AND passages GLOB ? ORDER BY id LIMIT 100");
   const count = (rows: unknown[]) => (rows as [number][])[0]?.[0] ?? 0;
+  const paths = new Map([...files.values()].map(({ name, path }) => [name, path]));
 
-  function chunkOf([path, position, passages, about]: [string, number, string, string]): Chunk[] {
+  function chunkOf([path, position, passages, about]: Row): Chunk[] {
     // Another process may have indexed a file that is newer than this listing.
     const location = files.get(path)?.name;
     if (!location) return [];
@@ -82,27 +86,49 @@ function indexCollection(database: Database.Database, files: Map<string, File>):
     return [{ origin, snippet: false, position, passages: JSON.parse(passages) as Passage[] }];
   }
 
+  /** Reads a page of rows at a time: a cursor that its reader left open would keep the file locked. */
+  function* paged(after: (last?: Row) => unknown[]): Generator<Chunk> {
+    for (let rows = after() as Row[]; rows.length > 0; rows = after(rows.at(-1)) as Row[]) yield* rows.flatMap(chunkOf);
+  }
+
   // The speakers of a debate, and the debates of a batch, search for much the same.
-  const size = count(countChunks.all());
+  const size = count(prepare("SELECT count(*) FROM chunks").all());
   const frequencyOf = new LRUCache<string, number>({
     max: 10_000,
     memoMethod: (term) => count(countHolders.all([term])),
   });
   const chunksFor = new LRUCache<string, Chunk[]>({
-    max: 100,
-    memoMethod: (expression) => (findChunks.all([expression]) as Parameters<typeof chunkOf>[0][]).flatMap(chunkOf),
+    maxSize: 4000,
+    sizeCalculation: (chunks) => chunks.length + 1,
+    memoMethod: (search) => (findChunks.all(JSON.parse(search)) as Row[]).flatMap(chunkOf),
   });
 
   return {
-    match(terms) {
+    characters: count(prepare("SELECT sum(characters) FROM documents").all()),
+    locations: [...paths.keys()],
+    match(terms, most) {
       const frequencies = terms.map((term) => frequencyOf.memo(term));
       // Terms hold no quotation marks, so quoting them keeps FTS5's operators out.
       const expression = rarest(terms, frequencies)
         .map((term) => `"${term}"`)
         .join(" OR ");
-      return { size, frequencies, chunks: expression ? chunksFor.memo(expression) : [] };
+      return { size, frequencies, chunks: expression ? chunksFor.memo(JSON.stringify([expression, most])) : [] };
     },
+    chunksFrom(location, position) {
+      const path = paths.get(location);
+      if (!path) return [];
+      return paged((last) => readOn.all([path, last ? last[1] + 1 : count(findStart.all([path, position]))]));
+    },
+    holding: (word) => paged((last) => scan.all([last?.[4] ?? 0, globFor(word)])),
   };
+}
+
+/** Matches the word as JSON stores it. LIKE would know the cases of ASCII letters alone. */
+function globFor(word: string): string {
+  const classes = JSON.stringify(word)
+    .slice(1, -1)
+    .replace(/[\p{Cased}*?[]/gu, (sign) => `[${sign}${sign.toLowerCase()}${sign.toUpperCase()}]`);
+  return `*${classes}*`;
 }
 
 function rarest(terms: string[], frequencies: number[]): string[] {

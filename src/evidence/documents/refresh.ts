@@ -3,7 +3,8 @@ import type Database from "libsql";
 import { messageOf } from "../../record/errors.ts";
 import type { Origin } from "../../record/evidence.ts";
 import { chunksOf, chunkTerms } from "../rank/collection.ts";
-import { describe, passagesOf } from "../text/passages.ts";
+import { sourceOf } from "../text/passages.ts";
+import { lengthOf } from "../text/sections.ts";
 import { sketchOf } from "../text/sketch.ts";
 import { transact } from "./database.ts";
 import type { File } from "./files.ts";
@@ -52,20 +53,26 @@ export async function refresh(
   return failures;
 }
 
-function entryOf({ name, path, stamp }: File, { title, date, text }: Document) {
-  const about: About = { title, date, sketch: sketchOf(text) };
-  const chunks = chunksOf(passagesOf(name, describe(name, text).body)).map((passages) => {
+function entryOf({ name, path, stamp }: File, document: Document) {
+  const { title, passages } = sourceOf(name, document);
+  const about: About = { title, date: document.date, sketch: sketchOf(document.text) };
+  const chunks = chunksOf(passages).map((passages) => {
     const { context, body } = chunkTerms(title, passages);
-    return { passages: JSON.stringify(passages), context: context.join(" "), body: body.join(" ") };
+    return {
+      position: passages[0]?.position ?? 0,
+      passages: JSON.stringify(passages),
+      context: context.join(" "),
+      body: body.join(" "),
+    };
   });
-  return { path, stamp, about: JSON.stringify(about), chunks };
+  return { path, stamp, about: JSON.stringify(about), characters: lengthOf(passages), chunks };
 }
 
 function writer(database: Database.Database) {
   const deleteDocument = database.prepare("DELETE FROM documents WHERE path = ?");
   const deleteTerms = database.prepare("DELETE FROM terms WHERE rowid IN (SELECT id FROM chunks WHERE path = ?)");
   const deleteChunks = database.prepare("DELETE FROM chunks WHERE path = ?");
-  const insertDocument = database.prepare("INSERT INTO documents VALUES (?, ?, ?)");
+  const insertDocument = database.prepare("INSERT INTO documents VALUES (?, ?, ?, ?)");
   const insertChunk = database.prepare("INSERT INTO chunks (path, position, passages) VALUES (?, ?, ?)");
   const insertTerms = database.prepare("INSERT INTO terms (rowid, context, body) VALUES (CAST(? AS INTEGER), ?, ?)");
 
@@ -75,10 +82,10 @@ function writer(database: Database.Database) {
     deleteChunks.run([path]);
   }
 
-  function add({ path, stamp, about, chunks }: ReturnType<typeof entryOf>): void {
+  function add({ path, stamp, about, characters, chunks }: ReturnType<typeof entryOf>): void {
     remove(path);
-    insertDocument.run([path, stamp, about]);
-    for (const [position, { passages, context, body }] of chunks.entries()) {
+    insertDocument.run([path, stamp, about, characters]);
+    for (const { position, passages, context, body } of chunks) {
       insertTerms.run([insertChunk.run([path, position, passages]).lastInsertRowid, context, body]);
     }
   }

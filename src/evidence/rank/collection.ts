@@ -1,6 +1,9 @@
 import type { Origin } from "../../record/evidence.ts";
+import { areCopies } from "../../referee/sources.ts";
+import type { Query } from "../evidence.ts";
+import { lengthOf } from "../text/sections.ts";
 import type { Passage } from "../text/span.ts";
-import { termsOf } from "../text/terms.ts";
+import { termsOf, withSeries } from "../text/terms.ts";
 
 const CHUNK_CHARACTERS = 1500;
 
@@ -25,11 +28,29 @@ export interface Matches {
 
 /** A collection of chunks: the index on disk, or documents in memory. */
 export interface Collection {
-  match(terms: string[]): Matches;
+  /** The length of all its passages. */
+  characters: number;
+  locations: string[];
+  match(terms: string[], most: number): Matches;
+  /** A source's chunks in order, from the one that holds the passage at `position`. */
+  chunksFrom(location: string, position: number): Iterable<Chunk>;
+  /** The chunks that hold these characters, in any case. */
+  holding(word: string): Iterable<Chunk>;
 }
 
-/** How many chunks a collection hands over for ranking. */
-export const CANDIDATES = 40;
+/** A passage, and the chunk that says where it is from. */
+export interface Located {
+  chunk: Chunk;
+  passage: Passage;
+}
+
+export function locatedIn(chunk: Chunk): Located[] {
+  return chunk.passages.map((passage) => ({ chunk, passage }));
+}
+
+export function allowedBy(except: Query["except"] = []): (chunk: Chunk) => boolean {
+  return ({ origin }) => !except.some((barred) => areCopies(barred, origin));
+}
 
 export function chunksOf(passages: Passage[]): Passage[][] {
   const chunks: Passage[][] = [];
@@ -49,7 +70,7 @@ export function chunksOf(passages: Passage[]): Passage[][] {
 export function chunkTerms(title: string, passages: Passage[]): { context: string[]; body: string[] } {
   const headings = new Set(passages.map((passage) => passage.heading));
   return {
-    context: termsOf([title, ...headings].join("\n")),
+    context: termsOf(withSeries([title, ...headings].join("\n"))),
     body: termsOf(passages.map((passage) => passage.text).join("\n")),
   };
 }
@@ -73,14 +94,22 @@ export function memoryCollection(sources: { origin: Origin; snippet: boolean; pa
     }
   }
   return {
-    match(terms) {
+    characters: sources.reduce((sum, { passages }) => sum + lengthOf(passages), 0),
+    locations: [...new Set(sources.map(({ origin }) => origin.location))],
+    chunksFrom: (location, position) =>
+      chunks.filter(
+        ({ origin, passages }) => origin.location === location && (passages.at(-1)?.position ?? 0) >= position,
+      ),
+    holding: (word) =>
+      chunks.filter(({ passages }) => passages.some(({ text }) => text.toLowerCase().includes(word.toLowerCase()))),
+    match(terms, most) {
       const holders = terms.map((term) => postings.get(term) ?? []);
       const scores = new Map<Chunk, number>();
       for (const list of holders) {
         const weight = rarity(list.length, chunks.length);
         for (const chunk of list) scores.set(chunk, (scores.get(chunk) ?? 0) + weight);
       }
-      const best = [...scores].sort((a, b) => b[1] - a[1]).slice(0, CANDIDATES);
+      const best = [...scores].sort((a, b) => b[1] - a[1]).slice(0, most);
       return {
         size: chunks.length,
         frequencies: holders.map((list) => list.length),

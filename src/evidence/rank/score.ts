@@ -1,8 +1,6 @@
-import { areCopies } from "../../referee/sources.ts";
 import type { Query } from "../evidence.ts";
-import type { Passage } from "../text/span.ts";
-import { termsOf } from "../text/terms.ts";
-import { type Chunk, type Collection, type Matches, rarity } from "./collection.ts";
+import { termsOf, withSeries } from "../text/terms.ts";
+import { allowedBy, type Chunk, type Collection, type Located, type Matches, rarity } from "./collection.ts";
 
 /** Chosen on the tuning half of bench/retrieval.ts. */
 const WEIGHTS = {
@@ -26,32 +24,36 @@ const WEIGHTS = {
   figure: 0.5,
 };
 
+/** How many chunks of each collection are ranked: more where there is more to read. */
+const CANDIDATES = { least: 40, charactersEach: 100, most: 500 };
 const LONGEST_QUERY = 4000;
 const MOST_TERMS = 96;
 const KIN_LETTERS = 4;
 /** How a question is put, which says nothing of its subject. */
 const FRAMING =
-  /\b(?:true or false|yes or no|is it (?:true|correct|the case)|fact[ -]check)\b|참(?:인가요?|일까요?|입니까| 또는| 혹은)?[,/ ]*거짓\S*|사실(?:인가요?|입니까|일까요?)/gi;
+  /\b(?:true or false|yes or no|is it (?:true|correct|the case)|fact[ -]check|(?:list|name) (?:all|every|each)(?: entr(?:y|ies)| items?)?|every|(?:that|which) mentions?)\b|참(?:인가요?|일까요?|입니까| 또는| 혹은)?[,/ ]*거짓\S*|사실(?:인가요?|입니까|일까요?)/gi;
 
 /** They count as headings, and must not count again as text. */
 const LEADING_HEADINGS = /^(?:#{1,6} .*\n+)+/;
 /** Years, and other numbers. */
 const FIGURES = [/^(?:1\d|20)\d\d$/, /^(?!(?:1\d|20)\d\d$)\d/];
 
-export interface Scored {
-  chunk: Chunk;
-  passage: Passage;
+export interface Scored extends Located {
   score: number;
+  /** How much of the query it meets with all that it stands under, as a share of the most that any passage does. */
+  coverage: number;
+  /** The same for its headings, title and path alone. */
+  scope: number;
 }
 
 /** Orders passages, best first. Whatever it scores above 0 is a hit, with or without a word of the query. */
 export type Ranker = (query: Query, collections: Collection[]) => Scored[] | Promise<Scored[]>;
 
-export function rankByWords({ text, except = [] }: Query, collections: Collection[]): Scored[] {
+export function rankByWords({ text, read = 0, except }: Query, collections: Collection[]): Scored[] {
   const terms = queryTerms(text);
-  const isAllowed = ({ origin }: Chunk) => !except.some((barred) => areCopies(barred, origin));
-  const matches = collections.map((collection) => collection.match(terms));
-  return scorePassages(terms, matches, matches.flatMap(({ chunks }) => chunks).filter(isAllowed));
+  const most = Math.min(Math.max(CANDIDATES.least, Math.ceil(read / CANDIDATES.charactersEach)), CANDIDATES.most);
+  const matches = collections.map((collection) => collection.match(terms, most));
+  return scorePassages(terms, matches, matches.flatMap(({ chunks }) => chunks).filter(allowedBy(except)));
 }
 
 /** The distinct terms of a query, in order. */
@@ -82,7 +84,8 @@ export function scorePassages(terms: string[], matches: Matches[], chunks: Chunk
       introduces: (chunk.position === 0 && index === 0) || defines(passage.text, chunk.origin.title),
       body: read(passage.text.replace(LEADING_HEADINGS, "")),
       title: read(chunk.origin.title),
-      heading: read(passage.heading),
+      heading: read(withSeries(passage.heading)),
+      path: read(chunk.origin.kind === "trusted" ? chunk.origin.location : ""),
     })),
   );
 
@@ -101,7 +104,7 @@ export function scorePassages(terms: string[], matches: Matches[], chunks: Chunk
   const asked = figuresIn(terms);
   const meanLength = sum(candidates, ({ body }) => body.length) / candidates.length || 1;
 
-  const scored = candidates.map(({ chunk, passage, introduces, body, title, heading }, index) => {
+  const scored = candidates.map(({ chunk, passage, introduces, body, title, heading, path }, index) => {
     const neighbours = [candidates[index - 1], candidates[index + 1]].filter(
       (other) => other?.chunk.origin.location === chunk.origin.location && other.passage.heading === passage.heading,
     );
@@ -121,9 +124,15 @@ export function scorePassages(terms: string[], matches: Matches[], chunks: Chunk
     const sameKindOfFigure = asked.some((wanted, kind) => wanted && body.figures[kind]);
     const hints = WEIGHTS.introduction * Number(introduces) + WEIGHTS.figure * Number(sameKindOfFigure);
     const score = words + WEIGHTS.phrase * phrases + WEIGHTS.wholeTitle * named + hints * typicalWeight;
-    return { chunk, passage, score: relevant ? score : 0 };
+    const isAbove = (term: number) => has(title, term) || has(heading, term) || has(path, term);
+    const scope = weigh((term) => Number(isAbove(term)));
+    const coverage = weigh((term) => Number(isAbove(term) || has(body, term)));
+    return { chunk, passage, score: relevant ? score : 0, coverage, scope };
   });
-  return scored.sort((a, b) => b.score - a.score);
+  const fullest = scored.reduce((most, { coverage }) => Math.max(most, coverage), 0) || 1;
+  return scored
+    .map((hit) => ({ ...hit, coverage: hit.coverage / fullest, scope: hit.scope / fullest }))
+    .sort((a, b) => b.score - a.score);
 }
 
 function reader(terms: string[]): (text: string) => Reading {

@@ -1,6 +1,7 @@
 import type { Excerpt } from "../../record/evidence.ts";
 import { excerptOf } from "../text/passages.ts";
 import { underItsHeadings } from "../text/prose.ts";
+import type { Located } from "./collection.ts";
 import type { Scored } from "./score.ts";
 
 /** A passage with less than this share of the best score is not worth its tokens. */
@@ -11,12 +12,17 @@ const REPEAT_FLOOR = 0.8;
 /** Between near equals, a page that was read and a better publisher come first. */
 const RELIABILITY_FACTOR = { high: 1, medium: 0.95, low: 0.85 };
 /** The user's documents and the web each keep this share of the places, if they can fill it. */
-const RESERVED_SHARE = 1 / 3;
+export const RESERVED_SHARE = 1 / 3;
+
+/** The passages that are worth their tokens, of those that are sorted by score. */
+export function strongOnes(scored: Scored[]): Scored[] {
+  const weakest = (scored[0]?.score ?? 0) * WEAKEST_SHARE;
+  return scored.filter(({ score }) => score > weakest);
+}
 
 /** Picks from passages that are sorted by score: no repeats, several sources, and both documents and the web. */
 export function selectExcerpts(scored: Scored[], limit: number): Excerpt[] {
-  const weakest = (scored[0]?.score ?? 0) * WEAKEST_SHARE;
-  const left = new Set(scored.filter(({ score }) => score > weakest));
+  const left = new Set(strongOnes(scored));
   const mostOfAKind = Math.max(1, limit - Math.ceil(limit * RESERVED_SHARE));
   const taken: Scored[] = [];
   const [ofSource, ofKind] = [new Map<string, number>(), new Map<string, number>()];
@@ -36,9 +42,12 @@ export function selectExcerpts(scored: Scored[], limit: number): Excerpt[] {
     ofSource.set(location, (ofSource.get(location) ?? 0) + 1);
     ofKind.set(kind, (ofKind.get(kind) ?? 0) + 1);
   }
-  return taken.map(({ passage, chunk: { origin, snippet } }) =>
-    excerptOf(underItsHeadings(passage, origin.title), origin, snippet),
-  );
+  return taken.map(excerptAt);
+}
+
+/** The one form in which a passage of a source is returned, however it was reached. */
+export function excerptAt({ passage, chunk: { origin, snippet } }: Located): Excerpt {
+  return excerptOf(underItsHeadings(passage, origin.title), origin, snippet);
 }
 
 /** Only spacing and case are set aside: a sign or a digit can be the whole dispute. */

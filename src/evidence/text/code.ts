@@ -1,5 +1,6 @@
+import { stretchesOf } from "./declarations.ts";
 import { LONGEST_PASSAGE } from "./prose.ts";
-import { bounded, isBlank, type Line, linesOf, type Passage } from "./span.ts";
+import { bounded, isBlank, type Line, linesOf, type Piece } from "./span.ts";
 
 /** Code says less in a character than prose does, and a cut function misleads. */
 export const LONGEST_RANGE = 1000;
@@ -9,13 +10,23 @@ export interface NumberedLine extends Line {
   number: number | null;
 }
 
-export function codePassages(text: string): Passage[] {
-  return rangePassages(text, numberedLines(text), { longest: LONGEST_RANGE, path: null, heading: "" });
+/** Each function is a section, and so is what stands between two of them. */
+export function codePassages(text: string): Piece[] {
+  const lines = numberedLines(text);
+  return stretchesOf(lines).flatMap(({ from, to, names }) =>
+    rangePassages(text, lines.slice(from, to), { longest: LONGEST_RANGE, path: null, heading: names.join(".") }).map(
+      (piece, index): Piece => ({
+        ...piece,
+        role: index === 0 ? "opening" : names.length > 0 ? "continuation" : "paragraph",
+      }),
+    ),
+  );
 }
 
 /** CSV and its kin: whole rows, ranked with the names of their columns. */
-export function tablePassages(text: string): Passage[] {
-  return rangePassages(text, numberedLines(text), { longest: LONGEST_PASSAGE, path: null, heading: columnsOf(text) });
+export function tablePassages(text: string): Piece[] {
+  const shape = { longest: LONGEST_PASSAGE, path: null, heading: columnsOf(text) };
+  return rangePassages(text, numberedLines(text), shape).map((piece) => ({ ...piece, role: "item" }));
 }
 
 /** The names in the header, which may stand below a title, a note or a row that groups the columns. */
@@ -41,8 +52,8 @@ export function rangePassages(
   text: string,
   lines: NumberedLine[],
   { longest, path, heading }: { longest: number; path: string | null; heading: string },
-): Passage[] {
-  const passages: Passage[] = [];
+): Piece[] {
+  const passages: Piece[] = [];
   for (let from = 0; from < lines.length; ) {
     const to = endOfRange(lines, from, longest);
     const filled = lines.slice(from, to).filter((line) => !isBlank(line));
@@ -53,7 +64,7 @@ export function rangePassages(
     const range = numbers.length > 0 ? { path, first: Math.min(...numbers), last: Math.max(...numbers) } : null;
     const whole = { start: head.start, end: tail.end };
     for (const { start, end } of whole.end - whole.start > longest ? bounded(text, whole, longest) : [whole]) {
-      passages.push({ text: text.slice(start, end), heading, range });
+      passages.push({ text: text.slice(start, end), heading, range, role: "paragraph" });
     }
   }
   return passages;

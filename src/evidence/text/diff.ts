@@ -1,6 +1,6 @@
 import { LONGEST_RANGE, type NumberedLine, rangePassages } from "./code.ts";
 import { prosePassages } from "./prose.ts";
-import { linesOf, type Passage } from "./span.ts";
+import { linesOf, type Piece } from "./span.ts";
 
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 const NO_FILE = "/dev/null";
@@ -17,11 +17,20 @@ interface Part {
 }
 
 /** Cuts a unified diff into ranges of its hunks, numbered as in the new file (the old one, if it was deleted). */
-export function diffPassages(text: string): Passage[] {
+export function diffPassages(text: string): Piece[] {
   return partsOf(text).flatMap(({ kind, path, lines }) =>
     kind === "text"
       ? prosePassages(text.slice(lines[0]?.start, lines.at(-1)?.end))
       : rangePassages(text, lines, { longest: LONGEST_RANGE, path, heading: path ?? "" }),
+  );
+}
+
+/** Each added or removed line, with its file and the number that it is cited by. */
+export function changedLines(text: string): { path: string; number: number; text: string; added: boolean }[] {
+  return partsOf(text).flatMap(({ path, lines }) =>
+    lines.flatMap(({ text, number }) =>
+      path && number && /^[-+]/.test(text) ? { path, number, text: text.slice(1), added: text[0] === "+" } : [],
+    ),
   );
 }
 

@@ -1,5 +1,6 @@
+import { LIST_ITEM, type ListPlace, listPlaces } from "./lists.ts";
 import { sentencesOf } from "./sentences.ts";
-import { bounded, isBlank, type Line, linesOf, type Passage, type Span } from "./span.ts";
+import { bounded, isBlank, type Line, linesOf, type Passage, type Piece, type Span } from "./span.ts";
 
 export const LONGEST_PASSAGE = 500;
 const MOST_SENTENCES = 3;
@@ -11,7 +12,6 @@ const HEADING_JOINT = " > ";
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
 const FENCE = /^\s*(`{3,}|~{3,})/;
-const LIST_ITEM = /^\s*(?:[-*+•·▪○※]|\d{1,3}[.)]|[가나다라마바사]\.|[①-⑳])\s/;
 const TABLE_ROW = /^\s*\||\s\|\s.*\s\|\s|\S\t+\S/;
 
 /** A paragraph, a list item, a heading, or one line of a table or of fenced code. */
@@ -20,31 +20,51 @@ interface Block extends Span {
   heading: string;
 }
 
-/** Cuts plain text or Markdown into passages that cover it in order. A heading leads the passage below it. */
-export function prosePassages(text: string): Passage[] {
-  const passages: (Span & { heading: string; sentences: number; kind: Block["kind"] })[] = [];
-  for (const block of blocksOf(linesOf(text))) {
+/**
+ * Cuts plain text or Markdown into passages that cover it in order. A heading leads the passage below it, and a list
+ * item stands alone.
+ */
+export function prosePassages(text: string): Piece[] {
+  const passages: (Block & Pick<Piece, "role"> & { sentences: number })[] = [];
+  const blocks = blocksOf(linesOf(text));
+  const places = listPlaces(text, blocks);
+  for (const [at, block] of blocks.entries()) {
+    const place = places[at];
+    const heading = [block.heading, ...(place?.leadIns ?? [])].filter(Boolean).join(HEADING_JOINT);
+    const bordersItem = place ? place.starts : Boolean(places[at - 1]);
     const sentences = block.kind === "paragraph" ? sentencesOf(text, block) : [block];
     const pieces = sentences.flatMap((sentence) => bounded(text, sentence, LONGEST_PASSAGE));
     for (const [index, piece] of pieces.entries()) {
       let open = passages.at(-1);
       const fits = open && piece.end - open.start <= LONGEST_PASSAGE && open.sentences < MOST_SENTENCES;
-      if (!open || !fits || (index === 0 && !runsOn(open, block))) {
-        open = { ...piece, heading: block.heading, sentences: 0, kind: block.kind };
+      if (!open || !fits || (index === 0 && !runsOn(open, block, bordersItem))) {
+        const role = index > 0 ? "continuation" : roleOf(block, place, open);
+        open = { ...piece, heading, sentences: 0, kind: block.kind, role };
         passages.push(open);
       }
-      if (open.kind === "heading") open.heading = block.heading;
-      if (block.kind === "paragraph") open.sentences++;
+      if (open.kind === "heading") open.heading = heading;
+      if (block.kind === "paragraph" && !place) open.sentences++;
       open.end = piece.end;
       open.kind = block.kind;
     }
   }
-  return passages.map(({ start, end, heading }) => ({ text: text.slice(start, end), heading, range: null }));
+  return passages.map(({ start, end, heading, role }) => ({
+    text: text.slice(start, end),
+    heading,
+    range: null,
+    role,
+  }));
 }
 
-function runsOn(open: Span & { kind: Block["kind"] }, next: Block): boolean {
+function roleOf({ kind }: Block, place: ListPlace | null | undefined, above: Block | undefined): Piece["role"] {
+  if (kind === "heading" && above?.kind !== "heading") return "opening";
+  if (place?.starts || kind === "row") return "item";
+  return place || kind === "code" || above?.kind === "heading" ? "continuation" : "paragraph";
+}
+
+function runsOn(open: Block, next: Block, bordersItem: boolean): boolean {
   if (open.kind === "heading") return true;
-  if (next.kind === "heading") return false;
+  if (next.kind === "heading" || bordersItem) return false;
   if (open.kind === next.kind && next.kind !== "paragraph") return true;
   return open.end - open.start < SHORT_PASSAGE;
 }

@@ -9,12 +9,21 @@ export interface Line extends Span {
 }
 
 /** A piece of a document that can be cited. */
-export interface Passage {
+export interface Piece {
   text: string;
-  /** The headings or column names that it stands under. They help to rank it. */
+  /** The headings, lead-ins, column names or declarations that it stands under. They help to rank it. */
   heading: string;
   /** Its lines in code, a table or a diff. `path` is null when they are the document's own. */
   range: { path: string | null; first: number; last: number } | null;
+  /** It opens a section, starts a paragraph, starts a list item or rows of a table, or goes on with the piece before. */
+  role: "opening" | "paragraph" | "item" | "continuation";
+}
+
+/** A piece with its place in its source. */
+export interface Passage extends Piece {
+  position: number;
+  /** The position of its section's first passage. */
+  section: number;
 }
 
 export function linesOf(text: string): Line[] {

@@ -27,7 +27,7 @@ const IRREGULAR = new Map(
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u30fc\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
 const LETTER = String.raw`[^\P{L}\p{sc=Hangul}${UNSPACED}]`;
 const WORD = new RegExp(
-  String.raw`${LETTER}(?:${LETTER}|[\p{M}\d])*|\d+(?:,\d{3}(?!\d))*(?:\.\d+)*|\p{sc=Hangul}+|[${UNSPACED}]+`,
+  String.raw`${LETTER}(?:${LETTER}|[\p{M}\d])*|\d+(?:,\d{3}(?!\d))*(?:\.\d+)*(?:\.x\b)?|\p{sc=Hangul}+|[${UNSPACED}]+`,
   "gu",
 );
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
@@ -42,7 +42,7 @@ const remembered = new Map<string, string[]>();
 /** What a text is indexed and searched by, in order. A term holds only letters, marks, digits and points. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const word of text.normalize("NFKC").match(WORD) ?? []) {
+  for (const word of spelledOut(text.normalize("NFKC")).match(WORD) ?? []) {
     let known = remembered.get(word);
     if (!known) {
       if (remembered.size >= REMEMBERED_WORDS) remembered.clear();
@@ -52,6 +52,19 @@ export function termsOf(text: string): string[] {
     for (const term of known) terms.push(term);
   }
   return terms;
+}
+
+/** C# and C++ are not C. */
+function spelledOut(text: string): string {
+  if (!text.includes("#") && !text.includes("++")) return text;
+  return text.replace(/\b([a-g])[#♯](?!\w)/gi, "$1sharp").replace(/\bc\+\+/gi, "cplusplus ");
+}
+
+/** A heading's versions, each with its series, so that "2.x" and "2.3" find what stands under "2.3.1". */
+export function withSeries(heading: string): string {
+  return heading.replace(/(\d+)(\.\d+)(\.\d+)?/g, (all, major, minor, patch) =>
+    patch ? `${all} ${major}.x ${major}${minor} ${major}${minor}.x` : `${all} ${major}.x ${all}.x`,
+  );
 }
 
 /** The share of a claim's terms that a text holds. */
