@@ -86,6 +86,24 @@ export function materialExcerpts(documents: NamedText[], retrievedAt: string): E
   });
 }
 
+/** Whether the material has these words at these lines. A stored run may have cut it in other places. */
+export function materialHolds(documents: NamedText[], { origin, text, lines, snippet }: Excerpt): boolean {
+  const [, path, first = 1, last = first] = /^(.*):(\d+)(?:-(\d+))?$/.exec(lines ?? "") ?? [];
+  if (origin.kind !== "material" || snippet || !text || (lines !== null && path !== origin.location)) return false;
+  return documents.some((document) => {
+    if (document.name !== origin.location) return false;
+    const whole = cleanText(document.text);
+    const named =
+      lines === null
+        ? whole
+        : whole
+            .split("\n")
+            .slice(Number(first) - 1, Number(last))
+            .join("\n");
+    return named.includes(text);
+  });
+}
+
 /** All of the excerpts, most relevant first. Those that do not match keep their order. */
 export function rankExcerpts(excerpts: Excerpt[], query: string): Excerpt[] {
   const terms = queryTerms(query);

@@ -95,6 +95,8 @@ export const Passage = z.object({
   text: z.string(),
   lines: z.string().nullable(),
   snippet: z.boolean(),
+  position: z.number().optional(),
+  section: z.number().optional(),
 });
 export type Passage = z.infer<typeof Passage>;
 

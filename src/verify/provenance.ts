@@ -1,4 +1,4 @@
-import { materialExcerpts } from "../evidence/material.ts";
+import { materialExcerpts, materialHolds } from "../evidence/material.ts";
 import type { Event, EventOf } from "../record/events.ts";
 import type { Excerpt, Origin } from "../record/evidence.ts";
 import { hashOf } from "../record/hash.ts";
@@ -16,7 +16,10 @@ export class Provenance {
   readonly #passages = new Set<string>();
   readonly #stancesSaid = new Set<string>();
 
+  readonly #material: State["setup"]["material"];
+
   constructor({ setup, startedAt }: State) {
+    this.#material = setup.material;
     this.#learn([...(setup.follows?.excerpts ?? []), ...materialExcerpts(setup.material, startedAt)]);
     this.#learn(setup.check?.known.findings.flatMap(({ finding }) => finding.quotes) ?? []);
   }
@@ -26,6 +29,10 @@ export class Provenance {
       this.#origins.add(hashOf(excerpt.origin));
       this.#passages.add(passageKey(excerpt.origin, excerpt));
     }
+  }
+
+  #knows(excerpt: Excerpt): boolean {
+    return this.#passages.has(passageKey(excerpt.origin, excerpt)) || materialHolds(this.#material, excerpt);
   }
 
   /** Takes the events in order, each with the state before it. */
@@ -45,7 +52,7 @@ export class Provenance {
         return this.#checkAdmitted(state, event, place);
       case "claim-judged":
         return event.finding.quotes.flatMap((quote, index) =>
-          this.#passages.has(passageKey(quote.origin, quote))
+          this.#knows(quote)
             ? []
             : { place: `${place}.finding.quotes[${index}]`, fault: "No search returned this quotation." },
         );
@@ -66,7 +73,7 @@ export class Provenance {
         this.#origins.has(hashOf(origin)) ? [] : { place: `${place}.sources[${index}]`, fault: fault("source") },
       ),
       ...passages.flatMap((passage, index) =>
-        this.#passages.has(passageKey(byId(known, passage.source), passage))
+        this.#knows({ ...passage, origin: byId(known, passage.source) })
           ? []
           : { place: `${place}.passages[${index}]`, fault: fault("passage") },
       ),

@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { materialExcerpts, rankExcerpts, readDocument, readMaterial, readUpload } from "../../src/evidence/material.ts";
+import {
+  materialExcerpts,
+  materialHolds,
+  rankExcerpts,
+  readDocument,
+  readMaterial,
+  readUpload,
+} from "../../src/evidence/material.ts";
 import { web, workspace } from "./folders.ts";
 
 const NOW = "2025-01-01T00:00:00.000Z";
@@ -105,4 +112,13 @@ test("reads an upload by the format that its name gives", { timeout: 30_000 }, a
   const page = Buffer.from("<html><body><p>Otters <b>swim</b>.</p></body></html>");
   expect(await readUpload("a.html", page)).toEqual({ name: "a.html", text: "Otters swim." });
   await expect(readUpload("a.pdf", page)).rejects.toThrow(/^Cannot read a\.pdf: /);
+});
+
+test("material holds its words wherever they were cut, but only at their own lines", () => {
+  const material = [{ name: "a.py", text: "def a():\n  pass\ndef b():\n  fail" }];
+  const [first] = materialExcerpts(material, NOW);
+  expect(materialHolds(material, { ...first, text: "  pass\ndef b():", lines: "a.py:2-3" })).toBe(true);
+  for (const forged of [{ text: "def c():" }, { lines: "a.py:3-4" }, { lines: "b.py:1-2" }, { snippet: true }]) {
+    expect(materialHolds(material, { ...first, ...forged })).toBe(false);
+  }
 });

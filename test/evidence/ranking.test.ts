@@ -125,7 +125,7 @@ test("an abort ends a search whose function never answers", async () => {
 
 test("a ranker may be asynchronous, and may choose a passage that shares no word with the query", async () => {
   const ranker = async (_, [index]) =>
-    index.match(["otter"]).chunks.map((chunk) => ({ chunk, passage: chunk.passages[0], score: 1 }));
+    index.match(["otter"], 1).chunks.map((chunk) => ({ chunk, passage: chunk.passages[0], score: 1 }));
   const evidence = await workspace({ "a.md": "Otters swim." }).open(["a.md"], { ranker });
   expect(await find(evidence, "aquatic mammals")).toMatchObject([{ text: "Otters swim." }]);
 });

@@ -1,6 +1,7 @@
 import type { Query } from "../evidence.ts";
 import { termsOf, withSeries } from "../text/terms.ts";
 import { allowedBy, type Chunk, type Collection, type Located, type Matches, rarity } from "./collection.ts";
+import { type Coverage, withCoverage } from "./coverage.ts";
 
 /** Chosen on the tuning half of bench/retrieval.ts. */
 const WEIGHTS = {
@@ -31,19 +32,15 @@ const MOST_TERMS = 96;
 const KIN_LETTERS = 4;
 /** How a question is put, which says nothing of its subject. */
 const FRAMING =
-  /\b(?:true or false|yes or no|is it (?:true|correct|the case)|fact[ -]check|(?:list|name) (?:all|every|each)(?: entr(?:y|ies)| items?)?|every|(?:that|which) mentions?)\b|참(?:인가요?|일까요?|입니까| 또는| 혹은)?[,/ ]*거짓\S*|사실(?:인가요?|입니까|일까요?)/gi;
+  /\b(?:true or false|yes or no|is it (?:true|correct|the case)|fact[ -]check)\b|참(?:인가요?|일까요?|입니까| 또는| 혹은)?[,/ ]*거짓\S*|사실(?:인가요?|입니까|일까요?)/gi;
 
 /** They count as headings, and must not count again as text. */
 const LEADING_HEADINGS = /^(?:#{1,6} .*\n+)+/;
 /** Years, and other numbers. */
 const FIGURES = [/^(?:1\d|20)\d\d$/, /^(?!(?:1\d|20)\d\d$)\d/];
 
-export interface Scored extends Located {
+export interface Scored extends Located, Coverage {
   score: number;
-  /** How much of the query it meets with all that it stands under, as a share of the most that any passage does. */
-  coverage: number;
-  /** The same for its headings, title and path alone. */
-  scope: number;
 }
 
 /** Orders passages, best first. Whatever it scores above 0 is a hit, with or without a word of the query. */
@@ -124,15 +121,10 @@ export function scorePassages(terms: string[], matches: Matches[], chunks: Chunk
     const sameKindOfFigure = asked.some((wanted, kind) => wanted && body.figures[kind]);
     const hints = WEIGHTS.introduction * Number(introduces) + WEIGHTS.figure * Number(sameKindOfFigure);
     const score = words + WEIGHTS.phrase * phrases + WEIGHTS.wholeTitle * named + hints * typicalWeight;
-    const isAbove = (term: number) => has(title, term) || has(heading, term) || has(path, term);
-    const scope = weigh((term) => Number(isAbove(term)));
-    const coverage = weigh((term) => Number(isAbove(term) || has(body, term)));
-    return { chunk, passage, score: relevant ? score : 0, coverage, scope };
+    const above = terms.map((_, term) => has(title, term) || has(heading, term) || has(path, term));
+    return { chunk, passage, score: relevant ? score : 0, above, within: terms.map((_, term) => has(body, term)) };
   });
-  const fullest = scored.reduce((most, { coverage }) => Math.max(most, coverage), 0) || 1;
-  return scored
-    .map((hit) => ({ ...hit, coverage: hit.coverage / fullest, scope: hit.scope / fullest }))
-    .sort((a, b) => b.score - a.score);
+  return withCoverage(scored, terms, weights).sort((a, b) => b.score - a.score);
 }
 
 function reader(terms: string[]): (text: string) => Reading {

@@ -5,7 +5,7 @@ import { LONGEST_RANGE } from "../text/code.ts";
 import { oneInEachSection, type Read, type Reading } from "./reading.ts";
 
 /** A passage matches when it meets this share of what the fullest one does of the query. The closest come first. */
-const COVERAGE = { close: 0.9, matching: 0.7 };
+const COVERAGE = { close: 0.9, matching: 0.72 };
 /** An abstract or a function of this size says little in parts. */
 const SHORT_SECTION = 3000;
 /** The best section is read whole before all else, if it takes no more than this share of the budget. */

@@ -1,3 +1,4 @@
+import { parse } from "node:path";
 import { type Collection, type Located, locatedIn } from "../rank/collection.ts";
 import { declaredName } from "../text/declarations.ts";
 import { changedLines, isDiff } from "../text/diff.ts";
@@ -7,9 +8,11 @@ import { termsOf } from "../text/terms.ts";
 import { oneInEachSection, type Read, type Reading } from "./reading.ts";
 
 const IDENTIFIER = /[\p{L}_$][\p{L}\d_$]{2,}/gu;
+const QUOTED = /"[^"{]*"|'[^'{]*'/g;
 const COMMENT = /^\s*(?:\/\/|\/\*|\*|#\s|--\s)/;
 const ASSIGNED = /^(?:export\s+)?(?:(?:const|let|var|static|#define)\s+)?([\p{L}_$][\p{L}\d_$]*)\s*(?::[^=]*)?=(?!=)/u;
 const IMPORT = /^\s*(?:import|from|use|using|#include)\b/;
+const MODULE = /["'][^\s"']+["']|\b(?:from|import|use|using) +[\w.:]+(?: import .*)?/g;
 const TEST_FILE = /(?:^|[/\\._-])(?:tests?|specs?|__tests__)[/\\._-]/i;
 const MOST_NAMES = 80;
 const CANDIDATES = 150;
@@ -32,7 +35,8 @@ export function readRelated(reading: Reading, own: Collection[], material: strin
   const changed = [...new Set([...touched.flatMap(nameOf), ...declared])].slice(0, MOST_NAMES);
   const differing = differingNames(changes);
   const used = [...new Set([...differing, ...lines.flatMap(namesIn)])].filter((name) => !changed.includes(name));
-  const mentions = (name: string) => mentionsOf(name, reading, own, touched);
+  const isLinked = linkTest(reading, touched);
+  const mentions = (name: string) => mentionsOf(name, reading, own, isLinked);
 
   const ofChanged = changed.map(mentions);
   const ofUsed = used.slice(0, MOST_NAMES).map((name) => ({ name, ...mentions(name) }));
@@ -83,7 +87,7 @@ function nameOf({ chunk, passage }: Located): string[] {
 }
 
 function namesIn(line: string): string[] {
-  return line.match(IDENTIFIER) ?? [];
+  return line.replace(QUOTED, "").match(IDENTIFIER) ?? [];
 }
 
 /** The names that only the added or only the removed lines have. */
@@ -94,26 +98,58 @@ function differingNames(changes: Change[]): Set<string> {
   return new Set([...before, ...after].filter((name) => before.has(name) !== after.has(name)));
 }
 
-/** The sections of code that define a name and those that use it: calls first, and those in touched files. */
-function mentionsOf(name: string, reading: Reading, own: Collection[], touched: Located[]) {
+/** The sections of code that define a name and those that use it: first those in linked files, and calls. */
+function mentionsOf(name: string, reading: Reading, own: Collection[], isLinked: (hit: Located) => boolean) {
   const word = String.raw`(?<![\p{L}\d_$])${name.replaceAll("$", "\\$")}(?![\p{L}\d_$])`;
   const [mention, call] = [new RegExp(word, "u"), new RegExp(String.raw`${word}\s*\(`, "u")];
   const linesOf = ({ passage }: Located) =>
     passage.text.split("\n").filter((line) => mention.test(line) && !COMMENT.test(line) && !IMPORT.test(line));
   const defines = (hit: Located) =>
     linesOf(hit).some((line) => (declaredName(line) ?? ASSIGNED.exec(line)?.[1]) === name);
-  const files = new Set(touched.map(({ chunk }) => chunk.origin.location));
-  const rank = (hit: Located) => 2 * Number(call.test(hit.passage.text)) + Number(files.has(hit.chunk.origin.location));
+  const isCall = (hit: Located) => call.test(hit.passage.text);
+  const rank = (hit: Located) => 2 * Number(isLinked(hit)) + Number(isCall(hit));
   const hits = own
     .flatMap((collection) => collection.match([...new Set(termsOf(name))], CANDIDATES).chunks)
     .filter((chunk) => kindOf(chunk.origin.location) === "code" && reading.allows(chunk))
     .flatMap(locatedIn)
     .filter((hit) => hit.passage.text.includes(name) && linesOf(hit).length > 0)
     .sort((a, b) => rank(b) - rank(a));
+  const definitions = oneInEachSection(hits.filter(defines));
+  // A plain word such as "read" means the same thing in an unlinked file only if one thing is called so.
+  const isMeant = (hit: Located) =>
+    isLinked(hit) ||
+    (definitions.length <= 1 && (/.[\p{Lu}_]/u.test(name) || (definitions.length === 1 && isCall(hit))));
   return {
-    definitions: oneInEachSection(hits.filter(defines)),
-    uses: oneInEachSection(hits.filter((h) => !defines(h))),
+    definitions: definitions.filter(isMeant),
+    uses: oneInEachSection(hits.filter((hit) => !defines(hit) && isMeant(hit))),
   };
+}
+
+/** Tells whether a file is a touched one, or one of the two names the other at its top, as an import does. */
+function linkTest(reading: Reading, touched: Located[]): (hit: Located) => boolean {
+  const tops = new Map<string, Set<string>>();
+  function names(location: string, other: string): boolean {
+    if (!tops.has(location)) {
+      const [first, second] = reading.from(location, 0);
+      const top = [first, second].flatMap((one) => (one && !one.passage.heading ? one.passage.text : []));
+      tops.set(
+        location,
+        new Set(
+          top
+            .join(" ")
+            .match(MODULE)
+            ?.flatMap((path) => path.split(/[^\w-]+/)),
+        ),
+      );
+    }
+    return tops.get(location)?.has(parse(other).name) ?? false;
+  }
+  const files = [...new Set(touched.map(({ chunk }) => chunk.origin.location))];
+  return ({
+    chunk: {
+      origin: { location },
+    },
+  }) => files.some((file) => file === location || names(file, location) || names(location, file));
 }
 
 /** The first of each list, then the second of each, so that no name takes the whole budget. */
