@@ -18,7 +18,7 @@ const IMPLIED: [RegExp, string][] = [
   [/일주일|\ba week\b/i, "7 days"],
 ];
 /** A claim is one sentence. Figures past this many count as unstated, which keeps the cost linear. */
-const MOST_FIGURES = 100;
+export const MOST_FIGURES = 100;
 const BEFORE_A_MONTH = wordSet("in since until by from during last early late");
 
 /** What the passages state, indexed so that long passages cost one pass. */
@@ -80,7 +80,7 @@ function lastPlace({ value, step }: Quantity): number {
   return place;
 }
 
-function roundsTo(claimed: Quantity, value: number, rough: boolean, bound: Bound | undefined): boolean {
+export function roundsTo(claimed: Quantity, value: number, rough: boolean, bound: Bound | undefined): boolean {
   const size = Math.abs(claimed.value);
   const gap = Math.abs(value - claimed.value) / (1 + 1e-9);
   if (Math.sign(value) !== Math.sign(claimed.value)) return false;
@@ -144,23 +144,27 @@ function assertsFigure(quantity: Quantity, previous: Token | undefined, next: To
   return !quantity.ordinal && !idiom && quantity.text !== "half";
 }
 
-/** The claim's numbers and dates, as written, that the passages neither state nor round to. */
-export function unstatedNumbers(claim: string, passages: string[]): string[] {
-  const text = tidy(claim);
+/** The numbers and dates that a tidy claim asserts, and whether the passages state or round to each. */
+export function figuresIn(text: string, passages: string[]): { token: Token; isStated: boolean }[] {
   const stated = statedBy(passages);
   let figures = 0;
-  const unstated = tokenize(text).filter((token, index, tokens) => {
+  return tokenize(text).flatMap((token, index, tokens) => {
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
-    if (token.kind === "date") return !statesDate(stated, token);
-    if (token.kind === "code") return !stated.codes.has(token.text.replace(/^0/, ""));
+    if (token.kind === "date") return { token, isStated: statesDate(stated, token) };
+    if (token.kind === "code") return { token, isStated: stated.codes.has(token.text.replace(/^0/, "")) };
     if (token.kind === "word") {
       const month = BEFORE_A_MONTH.has(previous?.text ?? "") && /^[A-Z]/.test(token.written) && monthNamed(token.text);
-      return !!month && !stated.dates.has(`-${month}-`);
+      return month ? { token, isStated: stated.dates.has(`-${month}-`) } : [];
     }
-    if (token.kind !== "number" || !assertsFigure(token, previous, next)) return false;
-    return ++figures > MOST_FIGURES || !statesQuantity(stated, token, text, next);
+    if (token.kind !== "number" || !assertsFigure(token, previous, next)) return [];
+    return { token, isStated: ++figures <= MOST_FIGURES && statesQuantity(stated, token, text, next) };
   });
-  return [...new Set(unstated.map((token) => token.written))];
+}
+
+/** The claim's numbers and dates, as written, that the passages neither state nor round to. */
+export function unstatedNumbers(claim: string, passages: string[]): string[] {
+  const unstated = figuresIn(tidy(claim), passages).filter(({ isStated }) => !isStated);
+  return [...new Set(unstated.map(({ token }) => token.written))];
 }
 
 interface Bounded {
