@@ -26,8 +26,18 @@ export interface Query {
   pages?: string[];
   /** Passages that were read before. They are not returned, and cost nothing. */
   skip?: { location: string; position: number }[];
+  /** The model that ranks by meaning may be downloaded. If it is there already, it is used in any case. */
+  mayDownload?: boolean;
   /** Documents that must not be found, and no copy of them either. */
   except?: Pick<Origin, "location" | "sketch">[];
+}
+
+/** A model that reads passages beside a query. */
+export interface Reranker {
+  /** Using it downloads nothing. */
+  isStored(): boolean;
+  /** A logit for each passage. Rejects if the model cannot be had. */
+  score(query: string, passages: string[], signal: AbortSignal): Promise<number[]>;
 }
 
 /** Everything that one run can search. */
@@ -38,6 +48,8 @@ export interface Evidence {
   readonly documents: number;
   /** The most that one search can cost. */
   readonly worstCostUsd?: number | undefined;
+  /** Their languages as BCP 47 tags, commonest first. A query finds them only in these. */
+  readonly languages?: string[];
   /** Starts loading what a first search needs. */
   prepare?(): void;
   /** Rejects only when aborted: a failed service or page is part of the result. */

@@ -1,10 +1,11 @@
 import type { Origin } from "../record/evidence.ts";
 import { readTextDocument, readUrlDocument } from "./documents/read.ts";
-import type { Evidence } from "./evidence.ts";
+import type { Evidence, Reranker } from "./evidence.ts";
 import { FetchedPages } from "./fetched-pages.ts";
+import { languagesOf } from "./languages.ts";
 import type { SearchFunction } from "./own-search.ts";
 import { memoryCollection } from "./rank/collection.ts";
-import { type Ranker, rankByWords } from "./rank/score.ts";
+import { rank } from "./rank/meaning.ts";
 import { selectExcerpts } from "./rank/select.ts";
 import { readExact, readFrom } from "./read/direct.ts";
 import { readRanked } from "./read/ranked.ts";
@@ -25,7 +26,7 @@ interface EvidenceOptions {
   services: string[];
   web: WebSettings;
   search?: SearchFunction;
-  ranker?: Ranker;
+  reranker?: Reranker;
   home: string;
   cwd: string;
   notify(message: string): void;
@@ -45,6 +46,7 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
     services: webs.flatMap((web) => web.services),
     documents: held.length + (index?.documents ?? 0),
     worstCostUsd: webs[0]?.worstCostUsd,
+    languages: languagesOf(own),
     prepare() {
       for (const web of webs) web.prepare?.();
     },
@@ -64,16 +66,10 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
       if (kind === "find") return { ...readExact(reading, all, query.text), failures };
       if (kind === "open") return { ...readFrom(reading, query.at), failures };
       if (kind === "related") return { ...readRelated(reading, own, query.text), failures };
-      const ranked = await (options.ranker ?? rankByWords)(query, all);
-      if (query.read !== undefined) return { ...readRanked(reading, own, ranked), failures, ...cost };
-      return {
-        excerpts: selectExcerpts(
-          ranked.filter((hit) => !reading.has(hit)),
-          query.limit,
-        ),
-        failures,
-        ...cost,
-      };
+      const { hits, ...how } = await rank(options.reranker, query, all, signal);
+      if (query.read !== undefined) return { ...readRanked(reading, own, hits), failures, ...cost, ...how };
+      const unread = hits.filter((hit) => !reading.has(hit));
+      return { excerpts: selectExcerpts(unread, query.limit), failures, ...cost, ...how };
     },
     async close() {
       index?.close();

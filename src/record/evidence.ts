@@ -56,5 +56,7 @@ export const Retrieval = z.object({
   unsureUsd: z.number().optional(),
   /** Best first, where sections were asked for. */
   matched: z.array(Matched).optional(),
+  /** The model that ranks by meaning was wanted, and could not be had. */
+  wordsOnly: z.boolean().optional(),
 });
 export type Retrieval = z.infer<typeof Retrieval>;

@@ -23,6 +23,10 @@ const warnings = {
     "주심의 판정을 듣지 못해 기록에 남은 주장으로 답변을 구성했습니다.",
   ],
   "no-advocate": ["The devil's advocate could not be heard.", "악마의 변호인의 반론을 듣지 못했습니다."],
+  "words-only": [
+    "The model that searches by meaning could not be had, so the search went by words alone.",
+    "의미 검색 모델을 가져올 수 없어 낱말로만 검색했습니다.",
+  ],
   "search-failed": ["A search failed: {0}", "검색에 실패했습니다: {0}"],
   "no-search": [
     "Nothing was searched, so the answer is unverified. Add sources or a search service.",

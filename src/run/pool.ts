@@ -1,9 +1,10 @@
-import type { Evidence } from "../evidence/evidence.ts";
+import type { Evidence, Reranker } from "../evidence/evidence.ts";
 import { openEvidence, type SearchFunction } from "../evidence/open.ts";
 import type { Model } from "../models/model.ts";
 import { fromAiSdk, openModel } from "../models/open.ts";
 import { hashOf } from "../record/hash.ts";
 import type { Document } from "../record/parts.ts";
+import { lazyReranker } from "./reranker.ts";
 import { modelSettings, type Settings, webSettings } from "./settings.ts";
 
 /** More attached text than this would keep a server from its other callers while it is cut up. */
@@ -30,11 +31,13 @@ export interface EvidenceChoice {
 /** Opens each model and each set of search services once, so that runs share their rate limits and caches. */
 export class Pool {
   readonly #settings: Settings;
+  readonly #reranker: Reranker;
   readonly #closing = new AbortController();
   readonly #opened = new Map<unknown, Promise<Model | Evidence>>();
 
   constructor(settings: Settings) {
     this.#settings = settings;
+    this.#reranker = lazyReranker(settings, this.#closing.signal);
   }
 
   #once<Opened extends Model | Evidence>(key: unknown, open: () => Promise<Opened>): Promise<Opened> {
@@ -66,6 +69,7 @@ export class Pool {
       cwd,
       home,
       notify,
+      reranker: this.#reranker,
       web: webSettings(this.#settings),
     };
     if (!own && attachments.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS_HERE)

@@ -17,6 +17,7 @@ import { SILENT_MS, Silence } from "./silence.ts";
 const FIRST_ANSWERS = ["draft", "propose"];
 /** The roles that only read or sort. More thinking would not make them better. */
 const ROUTINE = ["parse", "claims", "correction", "support", "bearing", "reading"];
+const MANY_DOCUMENTS = 100;
 
 /** The opened models and searches that a run works with. */
 export interface Backends {
@@ -108,11 +109,15 @@ export function journalledDebate(
     return { model: id, value, error, limit };
   };
 
+  // Search by meaning is worth a download beside a model that is one itself, or where there is too much to read.
+  const mayDownload = [...models.values()].some(
+    ({ id, billing }) => /^(?:local|encoder):/.test(id) || (billing !== "free" && evidence.documents >= MANY_DOCUMENTS),
+  );
   const search: Debate["search"] = async (key, query) => {
     const searched = await journal.step<Searched>(key, query, async () => {
       const stage = state.jury || state.setup.check ? "verdict" : "debate";
       const result = await budget.search(evidence.worstCostUsd ?? 0, stage, signal, (either, mustBeFree) =>
-        evidence.search({ ...query, mustBeFree }, either),
+        evidence.search({ ...query, mayDownload, mustBeFree }, either),
       );
       return { type: "searched", query: query.text, outward: query.outward, result };
     });

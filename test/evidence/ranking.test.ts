@@ -122,10 +122,3 @@ test("an abort ends a search whose function never answers", async () => {
   const evidence = await workspace().open([], { search });
   await expect(evidence.search(query("otters"), controller.signal)).rejects.toThrow("stopped");
 });
-
-test("a ranker may be asynchronous, and may choose a passage that shares no word with the query", async () => {
-  const ranker = async (_, [index]) =>
-    index.match(["otter"], 1).chunks.map((chunk) => ({ chunk, passage: chunk.passages[0], score: 1 }));
-  const evidence = await workspace({ "a.md": "Otters swim." }).open(["a.md"], { ranker });
-  expect(await find(evidence, "aquatic mammals")).toMatchObject([{ text: "Otters swim." }]);
-});

@@ -7,15 +7,18 @@ import type { Retrieval } from "../../record/evidence.ts";
 import type { Evidence, Query } from "../evidence.ts";
 import type { openEvidence } from "../open.ts";
 
-/** The options of `openEvidence`, less the functions that no other process could call. */
-type Options = Omit<Parameters<typeof openEvidence>[0], "search" | "ranker">;
+/** The options of `openEvidence`, less a search function, which no other process could call. */
+type Options = Omit<Parameters<typeof openEvidence>[0], "search">;
 
-export type Request = { open: Omit<Options, "notify" | "signal"> } | { search: Query };
+export type Request = { open: Omit<Options, "notify" | "reranker" | "signal"> } | { search: Query; isStored: boolean };
+/** The child has its parent run the reranker, which all runs share. The reply has no logits if that failed. */
+export type Scoring = { scoring: number; query: string; passages: string[] };
+export type Scores = { scoring: number; logits?: number[] };
 export type Answer = { id: number; value: unknown } | { id: number; cause: string; isUsage: boolean };
-export type Opened = Pick<Evidence, "services" | "documents" | "worstCostUsd">;
+export type Opened = Pick<Evidence, "services" | "documents" | "languages" | "worstCostUsd">;
 
 /** Like `openEvidence`, in a process of its own: cutting up a very large document keeps a process from all else. */
-export async function openEvidenceInChild({ notify, signal, ...options }: Options): Promise<Evidence> {
+export async function openEvidenceInChild({ notify, reranker, signal, ...options }: Options): Promise<Evidence> {
   signal?.throwIfAborted();
   const child = fork(packagePath("dist", "evidence", "process", "child.js"), {
     execArgv: [],
@@ -29,9 +32,12 @@ export async function openEvidenceInChild({ notify, signal, ...options }: Option
 
   const waiting = new Map<number, (answer: Answer) => void>();
   let asked = 0;
-  child.on("message", (message: Answer | string) =>
-    typeof message === "string" ? notify(message) : waiting.get(message.id)?.(message),
-  );
+  child.on("message", async (message: Answer | Scoring | string) => {
+    if (typeof message === "string") return notify(message);
+    if ("id" in message) return waiting.get(message.id)?.(message);
+    const logits = await reranker?.score(message.query, message.passages, lost.signal).catch(() => undefined);
+    child.send({ scoring: message.scoring, logits } satisfies Scores, (error) => error && lose());
+  });
   async function ask<Value>(request: Request, outer = lost.signal): Promise<Value> {
     const id = asked++;
     const answered = new Promise<Answer>((resolve) => waiting.set(id, resolve));
@@ -48,7 +54,15 @@ export async function openEvidenceInChild({ notify, signal, ...options }: Option
   try {
     const web = { ...options.web, env: { ...options.web.env } };
     const opened = await ask<Opened>({ open: { ...options, web } }, signal);
-    return { ...opened, search: (query, signal) => ask<Retrieval>({ search: query }, signal), close };
+    return {
+      ...opened,
+      search: (query, signal) =>
+        ask<Retrieval>(
+          { search: { ...query, mayDownload: reranker && query.mayDownload }, isStored: reranker?.isStored() ?? false },
+          signal,
+        ),
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -44,6 +44,10 @@ export interface Located {
   passage: Passage;
 }
 
+export function lengthOfAll(collections: Collection[]): number {
+  return collections.reduce((sum, { characters }) => sum + characters, 0);
+}
+
 export function locatedIn(chunk: Chunk): Located[] {
   return chunk.passages.map((passage) => ({ chunk, passage }));
 }

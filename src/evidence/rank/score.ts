@@ -27,6 +27,8 @@ const WEIGHTS = {
 
 /** How many chunks of each collection are ranked: more where there is more to read. */
 const CANDIDATES = { least: 40, charactersEach: 100, most: 500 };
+/** A passage with less than this share of the best score is not worth its tokens. */
+const WEAKEST_SHARE = 0.25;
 const LONGEST_QUERY = 4000;
 const MOST_TERMS = 96;
 const KIN_LETTERS = 4;
@@ -35,7 +37,7 @@ const FRAMING =
   /\b(?:true or false|yes or no|is it (?:true|correct|the case)|fact[ -]check)\b|참(?:인가요?|일까요?|입니까| 또는| 혹은)?[,/ ]*거짓\S*|사실(?:인가요?|입니까|일까요?)/gi;
 
 /** They count as headings, and must not count again as text. */
-const LEADING_HEADINGS = /^(?:#{1,6} .*\n+)+/;
+export const LEADING_HEADINGS = /^(?:#{1,6} .*\n+)+/;
 /** Years, and other numbers. */
 const FIGURES = [/^(?:1\d|20)\d\d$/, /^(?!(?:1\d|20)\d\d$)\d/];
 
@@ -43,10 +45,21 @@ export interface Scored extends Located, Coverage {
   score: number;
 }
 
-/** Orders passages, best first. Whatever it scores above 0 is a hit, with or without a word of the query. */
-export type Ranker = (query: Query, collections: Collection[]) => Scored[] | Promise<Scored[]>;
+/** The passages that are worth their tokens, of those that are sorted by score. */
+export function strongOnes(scored: Scored[]): Scored[] {
+  const weakest = (scored[0]?.score ?? 0) * WEAKEST_SHARE;
+  return scored.filter(({ score }) => score > weakest);
+}
 
-export function rankByWords({ text, read = 0, except }: Query, collections: Collection[]): Scored[] {
+/** A query without the way in which it is put. */
+export function subjectOf(query: string): string {
+  return query
+    .slice(0, LONGEST_QUERY)
+    .replace(FRAMING, " ")
+    .replace(/^[\s:,]+/, "");
+}
+
+export function scoreByWords({ text, read = 0, except }: Query, collections: Collection[]): Scored[] {
   const terms = queryTerms(text);
   const most = Math.min(Math.max(CANDIDATES.least, Math.ceil(read / CANDIDATES.charactersEach)), CANDIDATES.most);
   const matches = collections.map((collection) => collection.match(terms, most));
@@ -55,7 +68,7 @@ export function rankByWords({ text, read = 0, except }: Query, collections: Coll
 
 /** The distinct terms of a query, in order. */
 export function queryTerms(query: string): string[] {
-  return [...new Set(termsOf(query.slice(0, LONGEST_QUERY).replace(FRAMING, " ")))].slice(0, MOST_TERMS);
+  return [...new Set(termsOf(subjectOf(query)))].slice(0, MOST_TERMS);
 }
 
 /** How one piece of text matches the query. Arrays run over the query's terms. */

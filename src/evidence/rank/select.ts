@@ -4,8 +4,6 @@ import { underItsHeadings } from "../text/prose.ts";
 import type { Located } from "./collection.ts";
 import type { Scored } from "./score.ts";
 
-/** A passage with less than this share of the best score is not worth its tokens. */
-const WEAKEST_SHARE = 0.25;
 /** Each passage taken from a source marks its others down by this factor, but never below the floor. */
 const REPEAT_FACTOR = 0.95;
 const REPEAT_FLOOR = 0.8;
@@ -14,15 +12,9 @@ const RELIABILITY_FACTOR = { high: 1, medium: 0.95, low: 0.85 };
 /** The user's documents and the web each keep this share of the places, if they can fill it. */
 export const RESERVED_SHARE = 1 / 3;
 
-/** The passages that are worth their tokens, of those that are sorted by score. */
-export function strongOnes(scored: Scored[]): Scored[] {
-  const weakest = (scored[0]?.score ?? 0) * WEAKEST_SHARE;
-  return scored.filter(({ score }) => score > weakest);
-}
-
 /** Picks from passages that are sorted by score: no repeats, several sources, and both documents and the web. */
 export function selectExcerpts(scored: Scored[], limit: number): Excerpt[] {
-  const left = new Set(strongOnes(scored));
+  const left = new Set(scored);
   const mostOfAKind = Math.max(1, limit - Math.ceil(limit * RESERVED_SHARE));
   const taken: Scored[] = [];
   const [ofSource, ofKind] = [new Map<string, number>(), new Map<string, number>()];

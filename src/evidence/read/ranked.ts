@@ -1,6 +1,6 @@
-import type { Collection, Located } from "../rank/collection.ts";
+import { type Collection, type Located, lengthOfAll } from "../rank/collection.ts";
 import type { Scored } from "../rank/score.ts";
-import { RESERVED_SHARE, strongOnes } from "../rank/select.ts";
+import { RESERVED_SHARE } from "../rank/select.ts";
 import { LONGEST_RANGE } from "../text/code.ts";
 import { oneInEachSection, type Read, type Reading } from "./reading.ts";
 
@@ -10,16 +10,21 @@ const COVERAGE = { close: 0.9, matching: 0.72 };
 const SHORT_SECTION = 3000;
 /** The best section is read whole before all else, if it takes no more than this share of the budget. */
 const BEST_SHARE = 0.5;
+const LEADING = { hits: 5, share: 0.15 };
 
 /** Reads around ranked passages: all of the user's sources if they fit, else what matches, then the rest of its sections. */
 export function readRanked(reading: Reading, own: Collection[], ranked: Scored[]): Read {
-  const hits = withoutCopies(strongOnes(ranked));
+  const hits = withoutCopies(ranked);
   const close = hits.filter(({ coverage }) => coverage >= COVERAGE.close);
   const matching = hits.filter(({ coverage }) => coverage >= COVERAGE.matching);
   readWhole(reading, own, hits);
 
   const best = close[0] ? reading.sectionOf(close[0]) : [];
   if (reading.costOf(best) <= reading.budget * BEST_SHARE) reading.take(best);
+  // The best passages by rank may meet few of the query's words.
+  for (const [place, hit] of hits.slice(0, LEADING.hits).entries()) {
+    if (place === 0 || reading.costOf([hit]) <= reading.room * LEADING.share) reading.take([hit]);
+  }
   const spent = new Map<string, number>();
   // At first neither the documents nor the web may take the other's share.
   const isMixed = new Set(matching.map(({ chunk }) => chunk.origin.kind)).size > 1;
@@ -72,8 +77,7 @@ function under(section: Located[], hit: Located): Located[] {
 }
 
 function readWhole(reading: Reading, own: Collection[], hits: Located[]): void {
-  const characters = own.reduce((sum, collection) => sum + collection.characters, 0);
-  if (characters - reading.skipped * LONGEST_RANGE > reading.budget) return;
+  if (lengthOfAll(own) - reading.skipped * LONGEST_RANGE > reading.budget) return;
   const locations = new Set(own.flatMap((collection) => collection.locations));
   const bestFirst = hits.map(({ chunk }) => chunk.origin.location).filter((location) => locations.has(location));
   reading.take([...new Set([...bestFirst, ...locations])].flatMap((location) => [...reading.from(location, 0)]));

@@ -11,7 +11,15 @@ import { couldKnow } from "./rules/findings.ts";
 /** How many times more excerpts are asked for when some may prove too old. */
 const SPARE = 3;
 /** The warnings of a hearing that concern the whole check. */
-const SHARED: NoteCode[] = ["cost-spent", "time-spent", "job-failed", "seat-lost", "search-failed", "clerk-failed"];
+const SHARED: NoteCode[] = [
+  "cost-spent",
+  "time-spent",
+  "job-failed",
+  "seat-lost",
+  "search-failed",
+  "words-only",
+  "clerk-failed",
+];
 
 /**
  * A part of a check with a small record of its own, so that the clerk and the debate work on it as they do on one

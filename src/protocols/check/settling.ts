@@ -82,7 +82,8 @@ export async function settle(court: Court, claims: DocumentClaim[]): Promise<Out
   const { state } = hearing;
   const hadClerk = state.clerk !== null;
   const searched = await Promise.all(claims.map(async (claim) => ({ claim, ...(await searchFor(hearing, claim)) })));
-  const cases = searched.map(({ claim, excerpts, failures }) => {
+  const cases = searched.map(({ claim, excerpts, failures, wordsOnly }) => {
+    if (wordsOnly) warn(hearing, note("words-only"));
     for (const failure of failures) warn(hearing, note("search-failed", failure));
     const passages = admit(hearing, excerpts);
     const sourceOf = (id: string) => byId(state.passages, id).source;

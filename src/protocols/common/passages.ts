@@ -77,6 +77,7 @@ export async function lookUp(debate: Debate, key: string, lookups: Lookup[], apa
   const dealt: string[] = [];
   return results.map(({ by, query, limit, skip, result }) => {
     for (const failure of result.failures) warn(debate, note("search-failed", failure));
+    if (result.wordsOnly) warn(debate, note("words-only"));
     const skipped = [...skip, ...dealt].map((id) => excerptFrom(state, id));
     const isNew = ({ text, origin }: Excerpt) =>
       !skipped.some((known) => known.text === text && known.origin.location === origin.location);
