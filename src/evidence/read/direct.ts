@@ -5,6 +5,8 @@ import type { Read, Reading } from "./reading.ts";
 
 const MOST_HITS = 2000;
 const LONGEST_WORD = 40;
+/** How many passages a text may run over on each side of its longest word. */
+const NEIGHBOURS = 4;
 
 const plain = (text: string) => text.normalize().toLowerCase().replace(/\s+/g, " ").trim();
 
@@ -39,9 +41,10 @@ function* holders(reading: Reading, collections: Collection[], wanted: string): 
 
 /** A passage, and less than `reach` characters of its section on each side. */
 function withNeighbours(reading: Reading, hit: Located, reach: number): string {
-  const texts = reading.sectionOf(hit).map(({ passage }) => passage.text);
+  const section = reading.sectionOf(hit);
   const at = hit.passage.position - hit.passage.section;
-  const [above, below] = [texts.slice(0, at), texts.slice(at + 1)].map((side) => plain(side.join(" ")));
+  const sides = [section.slice(Math.max(0, at - NEIGHBOURS), at), section.slice(at + 1, at + 1 + NEIGHBOURS)];
+  const [above, below] = sides.map((side) => plain(side.map(({ passage }) => passage.text).join(" ")));
   return plain(`${above?.slice(1 - reach)} ${hit.passage.text} ${below?.slice(0, reach - 1)}`);
 }
 

@@ -20,30 +20,33 @@ export function readRanked(reading: Reading, own: Collection[], ranked: Scored[]
   readWhole(reading, own, hits);
 
   const best = close[0] ? reading.sectionOf(close[0]) : [];
-  if (reading.costOf(best) <= reading.budget * BEST_SHARE) reading.take(best);
+  if (reading.fits(best, reading.budget * BEST_SHARE)) reading.take(best);
   // The best passages by rank may meet few of the query's words.
   for (const [place, hit] of hits.slice(0, LEADING.hits).entries()) {
-    if (place === 0 || reading.costOf([hit]) <= reading.room * LEADING.share) reading.take([hit]);
+    if (place === 0 || reading.fits([hit], reading.room * LEADING.share)) reading.take([hit]);
   }
   const spent = new Map<string, number>();
   // At first neither the documents nor the web may take the other's share.
   const isMixed = new Set(matching.map(({ chunk }) => chunk.origin.kind)).size > 1;
   for (const most of isMixed ? [reading.room * (1 - RESERVED_SHARE), Infinity] : [Infinity]) {
     for (const least of [COVERAGE.close, COVERAGE.matching]) {
+      const begun = new Set<string>();
       for (const hit of matching.filter(({ coverage }) => coverage >= least)) {
+        const list = `${hit.chunk.origin.location} ${hit.passage.section} ${hit.passage.heading}`;
         const { kind } = hit.chunk.origin;
         const before = reading.room + (spent.get(kind) ?? 0);
-        if ((spent.get(kind) ?? 0) >= most) continue;
+        if ((spent.get(kind) ?? 0) >= most || begun.has(list)) continue;
         // Where the headings are what matches, so does all that follows them.
-        if (hit.scope >= least) reading.takeOn(under(reading.sectionOf(hit), hit));
-        else readAround(reading, hit);
+        if (hit.scope >= least) {
+          begun.add(list);
+          reading.takeOn(under(reading.sectionOf(hit), hit));
+        } else readAround(reading, hit);
         spent.set(kind, before - reading.room);
       }
     }
   }
   completeSections(reading, [...close, ...matching]);
-  for (const hit of hits) {
-    if (reading.room < LONGEST_RANGE / 10) break;
+  for (const hit of oneInEachSection(hits)) {
     if (!reading.take(reading.sectionOf(hit))) readAround(reading, hit);
   }
   return reading.result([...close, ...matching]);
@@ -59,7 +62,7 @@ export function readAround(reading: Reading, hit: Located): void {
   while (from > 0 && roleAt(from) === "continuation") from--;
   while (roleAt(to) === "continuation") to++;
   const isItem = roleAt(from) === "item" || (from === 0 && roleAt(to) === "item");
-  if (!isItem && reading.costOf(section) <= SHORT_SECTION && reading.take(section)) return;
+  if (!isItem && reading.fits(section, SHORT_SECTION) && reading.take(section)) return;
   if (!reading.take(section.slice(from, to)) && !reading.take([hit])) return;
   if (!/[:：]\W*$/.test(section[to - 1]?.passage.text ?? "")) return;
   const end = section.findIndex(({ passage }, index) => index > to && passage.role === "paragraph");

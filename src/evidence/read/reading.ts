@@ -70,16 +70,20 @@ export class Reading {
     return section;
   }
 
-  costOf(passages: Located[]): number {
-    return sizeOf(passages.filter((one) => !this.has(one)));
+  /** Whether those of the passages that are new come to no more than this. */
+  fits(passages: Located[], room: number): boolean {
+    let cost = 0;
+    return passages.every((one) => {
+      if (!this.has(one)) cost += sizeOf([one]);
+      return cost <= room;
+    });
   }
 
   /** Takes all of these passages or none. */
   take(passages: Located[]): boolean {
-    const cost = this.costOf(passages);
-    if (cost > this.room) return false;
-    this.room -= cost;
+    if (!this.fits(passages, this.room)) return false;
     for (const one of passages.filter((one) => !this.has(one))) {
+      this.room -= sizeOf([one]);
       this.#had.add(passageKey(one));
       const taken = this.#taken.get(sectionKey(one));
       if (taken) taken.push(one);
