@@ -72,7 +72,9 @@ export const Event = z.discriminatedUnion("type", [
   event("parsed", { parse: part.Parse }),
   event("admitted", { sources: z.array(part.Source), passages: z.array(part.Passage) }),
   event("found", { search: part.Search }),
-  event("grounded", { facts: z.array(part.Fact) }),
+  event("grounded", { facts: z.array(part.Fact), reading: z.array(z.string()).optional() }),
+  /** The sections that match the question, and whether each has been read. */
+  event("surveyed", { sections: z.array(Matched) }),
   event("claimed", { claim: part.Statement }),
   event("drafted", { drafts: z.array(part.Draft) }),
   /** The blind vote, as a provisional answer. */
@@ -85,6 +87,8 @@ export const Event = z.discriminatedUnion("type", [
   event("round-opened", { round: z.number() }),
   /** No attacks means that the seat found nothing wrong. */
   event("attacked", { seat: z.string(), attacks: z.array(part.Attack) }),
+  /** Conflicts that nobody raised, which the referee puts to a seat. */
+  event("raised", { attacks: z.array(part.Attack) }),
   event("defended", { conflict: z.string(), reply: part.Reply }),
   event("voted", { vote: part.Vote }),
   event("settled", { moves: z.array(part.Move) }),
@@ -105,6 +109,7 @@ export const Event = z.discriminatedUnion("type", [
         mark: part.Mark,
         by: z.enum(["code", "clerk"]),
         basis: z.array(z.string()),
+        flaw: z.string().optional(),
         /** An encoder's, for each source. */
         scores: z.array(Entailment).optional(),
       }),
@@ -112,7 +117,10 @@ export const Event = z.discriminatedUnion("type", [
     bearings: z.array(
       z.object({ claim: z.string(), stance: z.string(), bearing: part.Bearing, scores: Entailment.optional() }),
     ),
-    labels: z.array(z.object({ a: z.string(), b: z.string(), same: z.boolean() })),
+    labels: z.array(z.object({ a: z.string(), b: z.string(), same: z.boolean(), compatible: z.boolean().optional() })),
+    /** The claims that were compared with all the others, and the pairs that say the same or cannot both be true. */
+    pooled: z.array(z.string()).optional(),
+    relations: z.array(z.object({ a: z.string(), b: z.string(), relation: z.enum(["same", "conflict"]) })).optional(),
   }),
   event("weighed", { weighings: z.array(Weighing) }),
   event("critiqued", { critiques: z.array(part.Critique) }),

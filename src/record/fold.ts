@@ -67,6 +67,10 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
       break;
     case "grounded":
       state.facts = event.facts;
+      state.reading = event.reading ?? [];
+      break;
+    case "surveyed":
+      state.sections = event.sections;
       break;
     case "claimed":
       state.claims.push({
@@ -96,6 +100,7 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
       state.round = event.round;
       break;
     case "attacked":
+    case "raised":
       state.conflicts.push(...event.attacks.map((attack) => ({ ...attack, reply: null, ruling: null })));
       break;
     case "defended": {
@@ -126,6 +131,8 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
         Object.assign(byId(state.claims, claim), marked, { markedBy: by });
       for (const { claim, ...bearing } of event.bearings) byId(state.claims, claim).bearings.push(bearing);
       state.labels.push(...event.labels);
+      state.pooled.push(...(event.pooled ?? []));
+      state.relations.push(...(event.relations ?? []));
       break;
     case "weighed":
       state.weighings = [...(state.weighings ?? []), ...event.weighings];

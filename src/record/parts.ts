@@ -60,6 +60,9 @@ export const Amendment = Setup.pick({
   recipients: true,
 });
 export type Amendment = z.infer<typeof Amendment>;
+/** A closed question has one short answer. An open one has findings: a list, a review, an explanation, a plan. */
+export const Shape = z.enum(["closed", "open"]);
+export type Shape = z.infer<typeof Shape>;
 
 export const Parse = z.object({
   type: z.enum(["factual", "opinion", "decision", "technical", "creative"]),
@@ -73,6 +76,10 @@ export const Parse = z.object({
   selfContained: z.boolean(),
   /** The question is about the material under review, so what the material says can decide it. */
   aboutMaterial: z.boolean(),
+  /** The parser's guess, which the drafts can correct. Without one, the question is closed. */
+  shape: Shape.optional(),
+  /** It asks for everything of a kind. */
+  exhaustive: z.boolean().optional(),
 });
 export type Parse = z.infer<typeof Parse>;
 
@@ -119,6 +126,10 @@ export type Mark = z.infer<typeof Mark>;
 export const Bearing = z.enum(["for", "against", "beside"]);
 export type Bearing = z.infer<typeof Bearing>;
 
+/** Worst first. */
+export const Severity = z.enum(["critical", "major", "minor"]);
+export type Severity = z.infer<typeof Severity>;
+
 /** A claim as its speaker made it. */
 export const Statement = z.object({
   id: z.string(),
@@ -130,6 +141,12 @@ export const Statement = z.object({
   cited: z.array(z.string()),
   /** The speaker's stance at the time. */
   side: z.string().nullable(),
+  /** It is a point or a reply in a conflict, and no finding of its own. */
+  argues: z.boolean().optional(),
+  /** Of a fault in material under review. Its place is `path:line`, or a path. */
+  fault: z.object({ place: z.string().nullable(), severity: Severity, fix: z.string().nullable() }).optional(),
+  /** The claims that a sentence of the answer says it states. */
+  covers: z.array(z.string()).optional(),
 });
 export type Statement = z.infer<typeof Statement>;
 
@@ -139,6 +156,8 @@ export const Claim = Statement.extend({
   mark: Mark,
   /** Null until it has been checked. */
   markedBy: z.enum(["code", "clerk"]).nullable(),
+  /** The clerk's reason, when it did not find it supported. */
+  flaw: z.string().optional(),
   /** The passages that really support it. */
   basis: z.array(z.string()),
   bearings: z.array(z.object({ stance: z.string(), bearing: Bearing, scores: Entailment.optional() })),
@@ -153,6 +172,7 @@ export const Draft = z.object({
   position: z.string(),
   claims: z.array(z.string()),
   counter: z.string(),
+  shape: Shape.optional(),
   /** Shown to the user only. */
   selfConfidence: z.number().nullable(),
   queries: z.array(z.string()),
@@ -194,6 +214,7 @@ export const Attack = z.object({
   aim: z.enum(["claim", "premise", "stance"]),
   /** The claim under attack, when the aim is one. */
   target: z.string().nullable(),
+  /** Empty when a finding alone is in dispute. */
   stance: z.string(),
   claim: z.string(),
   /** A factual attack that cites nothing from its round's searches. */
@@ -236,6 +257,7 @@ export const StopReason = z.enum([
   "substantial-consensus",
   "remaining-seats-agree",
   "too-few-seats",
+  "nothing-new",
   "deadlock",
   "exhausted",
   "cost-limit",
@@ -265,11 +287,19 @@ export type Retrial = z.infer<typeof Retrial>;
 export const Jury = z.object({ judge: z.string(), advocate: z.string(), expert: z.string().nullable() });
 export type Jury = z.infer<typeof Jury>;
 
+/** How a sentence is set. A `paragraph` starts a new one, and a `sentence` runs on. Cells are split by " | ". */
+export const Form = z.enum(["lead", "paragraph", "sentence", "heading", "item", "step", "columns", "row", "code"]);
+export type Form = z.infer<typeof Form>;
+
 export const Answer = z.object({
   /** Null for a conditional answer. */
   stance: z.string().nullable(),
   /** The ids of its sentences, which are claims. */
   sentences: z.array(z.string()),
+  /** One for each sentence. Without them, the answer is one paragraph. */
+  forms: z.array(Form).optional(),
+  /** Sentences that failed their check, and that the judge then gave up. */
+  dropped: z.array(z.string()).optional(),
   wrongIf: z.string(),
   /** Null when the referee put it together. */
   author: z.string().nullable(),
@@ -300,6 +330,23 @@ export type Level = z.infer<typeof Level>;
 export const Outcome = z.enum(["decided", "conditional", "unverified"]);
 export type Outcome = z.infer<typeof Outcome>;
 
+/** Claims that say the same, as one. */
+export const PooledFinding = z.object({
+  /** The claim whose words it has. */
+  id: z.string(),
+  text: z.string(),
+  claims: z.array(z.string()),
+  /** Seats. Empty when code found it. */
+  foundBy: z.array(z.string()),
+  standing: z.enum(["checked", "disputed", "unverified", "refuted", "withdrawn"]),
+  passages: z.array(z.string()),
+  place: z.string().nullable(),
+  severity: Severity.nullable(),
+  fix: z.string().nullable(),
+  inAnswer: z.boolean(),
+});
+export type PooledFinding = z.infer<typeof PooledFinding>;
+
 /** The referee's last word. */
 export const Decision = z.object({
   outcome: Outcome,
@@ -312,6 +359,12 @@ export const Decision = z.object({
   scores: Scores.nullable(),
   /** The answer's sentences that were kept, as claims' ids. */
   sentences: z.array(z.string()),
+  shape: Shape.optional(),
+  /** The standing findings that the judge left out of an open answer, and that follow it. */
+  listed: z.array(z.string()).optional(),
+  dropped: z.array(z.string()).optional(),
+  caveats: z.array(z.string()).optional(),
+  findings: z.array(PooledFinding).optional(),
   agreed: z.array(z.string()),
   dissent: z.object({ speaker: z.string(), text: z.string(), claim: z.string().nullable() }).nullable(),
 });

@@ -27,6 +27,8 @@ export interface State {
   status: "running" | "finished" | "failed" | "interrupted";
   failure: string | null;
   startedAt: string;
+  /** The cost limit that it started with. How much is read follows this, so a resume asks what it asked before. */
+  firstMaxCostUsd: number;
   lastAt: string;
   /** Time spent running, without the pauses before a resume. */
   elapsedMs: number;
@@ -43,6 +45,9 @@ export interface State {
   passages: part.Passage[];
   searches: part.Search[];
   facts: part.Fact[];
+  /** The passages that every seat reads before it drafts. */
+  reading: string[];
+  sections: Matched[];
   claims: part.Claim[];
   drafts: part.Draft[];
   blind: part.Tally | null;
@@ -54,6 +59,8 @@ export interface State {
   settledVotes: number;
   moves: part.Move[];
   labels: EventOf<"checked">["labels"];
+  pooled: string[];
+  relations: NonNullable<EventOf<"checked">["relations"]>;
   /** The model that passed the clerk's test and still serves. */
   clerk: string | null;
   /** Null unless an encoder reads the passages in place of the quotations. */
@@ -87,6 +94,8 @@ export function blankDerivation() {
     passages: [],
     searches: [],
     facts: [],
+    reading: [],
+    sections: [],
     claims: [],
     drafts: [],
     blind: null,
@@ -97,6 +106,8 @@ export function blankDerivation() {
     settledVotes: 0,
     moves: [],
     labels: [],
+    pooled: [],
+    relations: [],
     clerk: null,
     weighings: null,
     formerClerks: [],
@@ -124,6 +135,7 @@ export function initialState({ event, at }: Pick<Entry, "event" | "at">): State 
     setup: event.setup.check ? { ...event.setup, protocol: "check" } : event.setup,
     rulesVersion: event.rulesVersion,
     startedAt: at,
+    firstMaxCostUsd: event.setup.maxCostUsd,
     lastAt: at,
     elapsedMs: 0,
     usage: noUsage(),
@@ -145,7 +157,9 @@ export function copyState({ setup, sources, passages, ...rest }: State): State {
 }
 
 export function byId<Item extends { id: string }>(items: Item[], id: string): Item {
-  const found = items.find((item) => item.id === id);
+  // Most ids count up from 1, and a run may hold thousands of passages.
+  const likely = items[Number(id.slice(1)) - 1];
+  const found = likely?.id === id ? likely : items.find((item) => item.id === id);
   if (!found) throw new Error(`The record has no ${id}.`);
   return found;
 }

@@ -12,6 +12,8 @@ export const Verdict = z.object({
   createdAt: z.string(),
   /** The id of the run that this one follows up. */
   follows: z.string().nullable(),
+  /** An open verdict has no stance, and its agreement is the share of findings with no open conflict. */
+  shape: part.Shape,
   outcome: part.Outcome,
   /** When the outcome is `unverified`, only the debaters' leaning. */
   stance: z.string().nullable(),
@@ -23,8 +25,19 @@ export const Verdict = z.object({
       claim: z.string(),
       status: z.enum(["verified", "reasoning", "unverified"]),
       passages: z.array(z.string()),
+      form: part.Form.optional(),
+      /** A standing finding that code added below the judge's text. */
+      listed: z.boolean().optional(),
     }),
   ),
+  /** Sentences of the judge's that failed their check, and are not in the answer. */
+  dropped: z.array(z.object({ text: z.string(), claim: z.string(), mark: part.Mark })),
+  /** The ids of checked claims that qualify the answer without opposing it. */
+  caveats: z.array(z.string()),
+  /** Every finding, with those that say the same as one. Faults come first, the worst at the top. */
+  allFindings: z.array(part.PooledFinding),
+  /** How many sections matched the question, and which of them nobody read whole. */
+  reading: z.object({ matched: z.number(), unread: z.array(z.object({ location: z.string(), heading: z.string() })) }),
   wrongIf: z.string(),
   stopReason: part.StopReason,
   warnings: z.array(z.string()),

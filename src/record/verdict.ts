@@ -1,6 +1,7 @@
+import { answerText } from "./answer-text.ts";
 import { UsageError } from "./errors.ts";
 import { isKorean, wordNote } from "./notes.ts";
-import type { Claim, Tally } from "./parts.ts";
+import type { Claim, Decision, Tally } from "./parts.ts";
 import { byId, FORMAT_VERSION, isStanding, languageOf, type State, sourceOf } from "./state.ts";
 import type { Verdict } from "./verdict-schema.ts";
 
@@ -13,6 +14,20 @@ function toSentence(claim: Claim): Verdict["sentences"][number] {
   if (isStanding(claim)) return { ...base, status: "verified", passages: claim.basis };
   const isReasoning = claim.kind === "reasoning" && claim.cited.length === 0;
   return { ...base, status: isReasoning ? "reasoning" : "unverified", passages: [] };
+}
+
+function sentencesOf(state: State, decision: Decision): Verdict["sentences"] {
+  const { sentences = [], forms = [] } = state.answers.at(-1) ?? {};
+  const written = decision.sentences.map((id) => {
+    const form = forms[sentences.indexOf(id)];
+    return { ...toSentence(byId(state.claims, id)), ...(form && { form }) };
+  });
+  const listed = (decision.listed ?? []).map((id) => ({
+    ...toSentence(byId(state.claims, id)),
+    form: "item" as const,
+    listed: true,
+  }));
+  return [...written, ...listed];
 }
 
 function findings(state: State): string[] {
@@ -33,10 +48,9 @@ export function toVerdict(state: State, lang = languageOf(state)): Verdict {
   if (setup.protocol === "check")
     throw new UsageError(`Run ${setup.id} checked a document, and has no verdict. Name a debate.`);
   if (!decision) throw new Error(`Run ${setup.id} has no verdict.`);
-  const sentences = decision.sentences.map((id) => toSentence(byId(state.claims, id)));
-  const flag = isKorean(lang) ? "[미검증]" : "[unverified]";
+  const sentences = sentencesOf(state, decision);
   const stanceIn = (tally: Tally, seat: string) => tally.ballots.find((ballot) => ballot.seat === seat)?.stance ?? null;
-  const draft = state.objection?.sustained ? state.answers.at(-2) : undefined;
+  const draft = state.objection?.sustained && state.answers.length > 1 ? state.answers[0] : undefined;
 
   return {
     formatVersion: FORMAT_VERSION,
@@ -46,12 +60,22 @@ export function toVerdict(state: State, lang = languageOf(state)): Verdict {
     lang,
     createdAt: state.startedAt,
     follows: setup.follows?.id ?? null,
+    shape: decision.shape ?? "closed",
     outcome: decision.outcome,
     stance: decision.stance,
     answer:
-      sentences.map(({ text, status }) => (status === "unverified" ? `${text} ${flag}` : text)).join(" ") ||
+      answerText(sentences, isKorean(lang) ? "[미검증]" : "[unverified]") ||
       (isKorean(lang) ? "답을 정하지 못했습니다." : "No answer could be established."),
     sentences,
+    dropped: (decision.dropped ?? [])
+      .map((id) => byId(state.claims, id))
+      .map(({ id, text, mark }) => ({ text, claim: id, mark })),
+    caveats: decision.caveats ?? [],
+    allFindings: decision.findings ?? [],
+    reading: {
+      matched: state.sections.length,
+      unread: state.sections.filter(({ read }) => !read).map(({ location, heading }) => ({ location, heading })),
+    },
     wrongIf: state.answers.at(-1)?.wrongIf ?? "",
     stopReason: decision.stopReason,
     warnings: state.warnings.map((warning) => wordNote(warning, lang)),

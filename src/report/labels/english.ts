@@ -78,6 +78,7 @@ export const english = {
     "substantial-consensus": "substantial consensus",
     "remaining-seats-agree": "the remaining seats agree",
     "too-few-seats": "too few seats were left",
+    "nothing-new": "a round brought nothing new",
     deadlock: "deadlock",
     exhausted: "the rounds ran out",
     "cost-limit": "the cost limit was reached",

@@ -79,6 +79,7 @@ export const korean: Labels = {
     "substantial-consensus": "실질 합의",
     "remaining-seats-agree": "남은 토론자의 의견 일치",
     "too-few-seats": "토론자 부족",
+    "nothing-new": "새로운 내용이 나오지 않음",
     deadlock: "교착",
     exhausted: "라운드 소진",
     "cost-limit": "비용 한도 도달",
