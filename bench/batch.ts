@@ -46,7 +46,12 @@ const server = createServer(async (request, response) => {
   if (request.method === "GET") return send({ data: Object.keys(scripts).map((id) => ({ id, owned_by: "scripted" })) });
   const [due, chain] = [sleep(delayMs), seen.longestChain + 1];
   const { model, messages, response_format, task } = JSON.parse(await text(request));
-  const call = { name: response_format.json_schema.name, prompt: messages.at(-1).content, data: task };
+  const call = {
+    name: response_format.json_schema.name,
+    prompt: messages.at(-1).content,
+    data: task,
+    schema: response_format.json_schema.schema,
+  };
   const content = await scriptedReply(scripts[model] ?? {}, call);
   await due;
   seen.calls++;

@@ -40,6 +40,7 @@ export const speakerOf =
       name: roleOf(request) ?? "",
       prompt: request.messages.at(-1)?.content ?? "",
       data: request.task,
+      schema: request.response_format?.json_schema?.schema,
     });
 
 export function scripted(speak: Speaker, pace?: Pace): Backend {

@@ -6,12 +6,19 @@ import type { Bearing, Mark } from "../record/parts.ts";
 export interface SupportItem {
   claim: string;
   passages: Excerpt[];
+  /** It is put as an inference from them. */
+  isInference?: boolean;
+  /** Its figures that the passages do not have as written. */
+  figures?: string[];
 }
 
 export interface Support {
   mark: Exclude<Mark, "unchecked">;
   /** Positions in the item's passages: of those that support it or, if the clerk can say, that contradict it. */
   basis: number[];
+  /** Why it is not supported. */
+  flaw?: string;
+  figuresConfirmed?: boolean;
   /** From an encoder: the readings that the mark follows from. */
   scores?: Entailment[];
 }
@@ -30,6 +37,14 @@ export interface Checklist {
   answers: string[];
   /** Labels that may give the same answer. */
   pairs: [string, string][];
+  /** Claims to compare with one another. */
+  pool?: string[];
+}
+
+/** Positions in the pool: groups that say the same, and pairs that cannot both be true. */
+export interface Pooling {
+  same: number[][];
+  conflicts: number[][];
 }
 
 export const EMPTY_CHECKLIST: Checklist = {
@@ -48,6 +63,10 @@ export interface Readings {
   /** From an encoder: the readings that the bearings follow from. */
   scores?: Entailment[][];
   same: boolean[];
+  /** Labels that differ, and can both be right. */
+  compatible?: boolean[] | undefined;
+  /** From a clerk that can compare claims. */
+  pooling?: Pooling | undefined;
 }
 
 export interface Clerk {

@@ -20,7 +20,7 @@ export async function examine(clerk: Clerk, key: string, list: Checklist, seed: 
   const pairs = [...controls.labels.map(({ pair }) => pair), ...list.pairs];
   const { question, answers } = list.answers.length + list.stances.length + pairs.length > 0 ? list : CONTROL_QUESTION;
   const stances = list.stances.length > 0 ? list.stances : answers;
-  const read = await clerk.read(key, { question, answers, stances, support, claims, pairs });
+  const read = await clerk.read(key, { question, answers, stances, support, claims, pairs, pool: list.pool ?? [] });
 
   const bearingsOf = (claim: (typeof claims)[number]) => read.bearings[claims.indexOf(claim)] ?? [];
   const mislabelled = controls.labels.filter(({ same }, index) => read.same[index] !== same);
@@ -36,6 +36,8 @@ export async function examine(clerk: Clerk, key: string, list: Checklist, seed: 
     bearings: list.claims.map(bearingsOf),
     ...(read.scores && { scores: list.claims.map((claim) => read.scores?.[claims.indexOf(claim)] ?? []) }),
     same: read.same.slice(controls.labels.length),
+    compatible: read.compatible?.slice(controls.labels.length),
+    pooling: read.pooling,
   };
   return { readings, misses: missed.length, wrongMerges: mislabelled.filter(({ same }) => !same).length };
 }

@@ -1,3 +1,4 @@
+import { isSmall } from "../models/model.ts";
 import type { Asker } from "../prompts/task.ts";
 import { isEncoder } from "../record/entailment.ts";
 import { chatClerk } from "./chat/clerk.ts";
@@ -6,5 +7,7 @@ import { encoderClerk } from "./encoder/clerk.ts";
 
 /** The kind of clerk that a model makes. An encoder cannot write, so `writer` does that for it. */
 export function openClerk(asker: Asker, model: string, writer = model): Clerk {
-  return isEncoder(model) ? encoderClerk({ asker, model }, writer) : chatClerk({ asker, model });
+  return isEncoder(model)
+    ? encoderClerk({ asker, model }, writer)
+    : chatClerk({ asker, model }, !isSmall(asker.traits(model)));
 }

@@ -43,11 +43,69 @@ export const label = shared((offered: string[]) => {
 
 /** Ids out of those that were shown. Any other is dropped: a citation cannot be invented. */
 export const ids = shared((shown: string[], maxItems: number, minItems = 0) => {
-  const known = (value: unknown) => {
-    const named = [value].flat().flatMap((item) => String(item).match(/[\p{L}\d]+/gu) ?? []);
-    return [...new Set(named.flatMap((id) => match(shown, id) ?? []))].slice(0, maxItems);
-  };
-  return z.preprocess(known, z.array(z.enum(shown)).meta({ minItems, maxItems }));
+  return z.preprocess(
+    (value) => knownIds(shown, value).slice(0, maxItems),
+    z.array(z.enum(shown)).meta({ minItems, maxItems }),
+  );
+});
+
+function knownIds(shown: string[], value: unknown): string[] {
+  const named = [value].flat().flatMap(
+    (item) =>
+      String(item)
+        .toUpperCase()
+        .match(/[\p{L}\d]+/gu) ?? [],
+  );
+  return [...new Set(named)].filter((id) => shown.includes(id));
+}
+
+// The schemas of these do not tell what is on offer, so they are the same in every call.
+
+export const idList = shared((shown: string[]) => z.preprocess((value) => knownIds(shown, value), z.array(z.string())));
+
+export const oneOf = shared((values: string[], fallback: string) => {
+  return z.preprocess((value) => match(values, value) ?? fallback, z.string());
+});
+
+/** It keeps its line breaks, and may be empty. */
+export const longText = shared((maxLength: number) => {
+  const kept = (value: unknown) =>
+    typeof value === "string"
+      ? value
+          .replace(/^\s*\n/, "")
+          .trimEnd()
+          .toWellFormed()
+      : "";
+  return z.preprocess(
+    kept,
+    z
+      .string()
+      .max(10 * maxLength)
+      .meta({ maxLength }),
+  );
+});
+
+export const numbers = z.preprocess(
+  (value) =>
+    [value].flat().flatMap(
+      (item) =>
+        String(item)
+          .match(/\d{1,6}/g)
+          ?.map(Number) ?? [],
+    ),
+  z.array(z.int()),
+);
+
+export const optionalList = shared(<Item extends z.ZodType>(item: Item, most: number) => {
+  return z.preprocess((value) => (Array.isArray(value) ? value.slice(0, most) : (value ?? [])), z.array(item));
+});
+
+/** A list with an entry for each of these ids. */
+export const entries = shared(<Item extends z.ZodType<{ id: string }>>(keys: string[], item: Item) => {
+  const isWhole = (found: { id: string }[]) => keys.every((key) => found.some(({ id }) => id === key));
+  return z
+    .preprocess((value) => value ?? [], z.array(item))
+    .refine(isWhole, `it needs an entry for each of ${keys.join(", ")}`);
 });
 
 export const list = shared(<Item extends z.ZodType>(item: Item, minItems: number, maxItems: number) => {

@@ -1,3 +1,11 @@
+interface Item {
+  id: string;
+  text: string;
+  passages?: string[];
+  /** The figures that a clerk is asked to confirm. */
+  figures?: string[];
+}
+
 /** What a prompt says, as data. Only scripted models get it, so that rewording a prompt cannot change a test. */
 export interface TaskData {
   question?: string;
@@ -13,7 +21,13 @@ export interface TaskData {
   /** The ids of the passages that this round's searches found. */
   fresh?: string[];
   /** What the reply must go through one by one: attacks, conflicts, claims, sentences or proposals. */
-  items?: { id: string; text: string; passages?: string[] }[];
+  items?: Item[];
+  /** The checked claims that an answer may be built from. */
+  claims?: Item[];
+  shape?: "closed" | "open" | undefined;
+  /** A drafter may ask to read more, and what it has asked so far. */
+  mayAsk?: boolean;
+  asked?: string[];
   /** Labels that may mean the same. */
   pairs?: [string, string][];
 }

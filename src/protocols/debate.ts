@@ -10,6 +10,8 @@ import type { State } from "../record/state.ts";
 export interface Debate extends Asker {
   readonly state: State;
   emit(event: Event): void;
+  /** How many input tokens each of these models can be sent, for this share of the cost limit in all. */
+  affordableTokens(models: string[], share: number): number;
   search(key: string, query: Query): Promise<Retrieval>;
   /**
    * Plays on from a copy of the state as far as the next model calls, and starts those. Nothing else comes of it:

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { checkEvents } from "./check-setup.ts";
 import { Entailment, Weighing } from "./entailment.ts";
-import { Retrieval } from "./evidence.ts";
+import { Matched, Retrieval } from "./evidence.ts";
 import * as part from "./parts.ts";
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -110,6 +110,7 @@ export const Event = z.discriminatedUnion("type", [
         by: z.enum(["code", "clerk"]),
         basis: z.array(z.string()),
         flaw: z.string().optional(),
+        figuresConfirmed: z.boolean().optional(),
         /** An encoder's, for each source. */
         scores: z.array(Entailment).optional(),
       }),

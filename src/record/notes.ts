@@ -41,8 +41,12 @@ const warnings = {
     "위키백과만 검색했습니다. 웹 전체를 검색하려면 TAVILY_API_KEY, BRAVE_API_KEY 또는 EXA_API_KEY를 설정하세요.",
   ],
   "material-cut": [
-    "Only {0} of the {1} passages under review fit the smallest model's context. Review less at a time, or use larger models.",
-    "검토 자료 {1}개 구절 중 {0}개만 모델의 컨텍스트에 들어갔습니다. 자료를 나누거나 더 큰 모델을 쓰세요.",
+    "Only {0} of the {1} passages under review fit the smallest model's context and the cost limit. Review less at a time, or allow larger models or a higher cost.",
+    "검토 자료 {1}개 구절 중 {0}개만 모델의 컨텍스트와 비용 한도에 들어갔습니다. 자료를 나누거나 더 큰 모델 또는 더 높은 비용 한도를 쓰세요.",
+  ],
+  "claims-cut": [
+    "A seat made {0} claims in one turn, and only the first {1} were kept. Ask a narrower question for the rest.",
+    "한 토론자가 한 번에 주장 {0}개를 내놓아 앞의 {1}개만 남겼습니다. 나머지는 질문을 좁혀 물어보세요.",
   ],
   "prompt-trimmed": [
     "Some passages were left out of prompts to fit the context of {0}.",
@@ -62,6 +66,28 @@ const warnings = {
 const reasons = {
   unverified: ["No checked sentence of the answer is backed by a source.", "출처로 뒷받침된 답변 문장이 없습니다."],
   rivals: ["Rival stances survived the rulings: {0}.", "판정 뒤에도 대립하는 입장이 남았습니다: {0}."],
+  "lead-unverified": ["No source backs the opening of the answer.", "답변의 첫머리를 뒷받침하는 출처가 없습니다."],
+  "lead-disputed": [
+    "The answer rests on findings that are still disputed.",
+    "답변이 아직 다툼이 있는 내용에 근거합니다.",
+  ],
+  "lead-in-part": [
+    "Part of the answer's opening failed its check.",
+    "답변 첫머리의 일부가 검증을 통과하지 못했습니다.",
+  ],
+  "not-compared": [
+    "The clerk could not compare the findings with one another, so a conflict between them may be hidden.",
+    "서기가 각 내용을 서로 비교하지 못해, 서로 어긋나는 내용이 드러나지 않았을 수 있습니다.",
+  ],
+  "seats-lost": ["Only {0} of the {1} seats took part to the end.", "토론자 {1}명 중 {0}명만 끝까지 참여했습니다."],
+  "left-unread": [
+    "The question asks for everything, and {0} of the {1} sections that match it were not read whole.",
+    "빠짐없는 답을 묻는 질문인데, 관련된 절 {1}개 중 {0}개는 끝까지 읽지 못했습니다.",
+  ],
+  "old-sources": [
+    "The question is about the present, and every source that backs the answer is years old.",
+    "현재에 관한 질문인데, 답을 뒷받침하는 출처가 모두 여러 해 전의 것입니다.",
+  ],
   "no-stance": ["No stance survived.", "살아남은 입장이 없습니다."],
   overturned: ["A sustained objection overturned the draft answer.", "인용된 반론이 답변 초안을 뒤집었습니다."],
   "clerk-unproven": ["No clerk passed its test.", "시험을 통과한 서기가 없습니다."],

@@ -35,6 +35,8 @@ export const Setup = z.object({
   sources: z.array(z.string()),
   /** The names of trusted documents that were given in memory. */
   attachments: z.array(z.string()),
+  /** The commonest language of the user's documents. */
+  documentsLang: z.string().optional(),
   material: z.array(Document),
   /** The run that this one follows up, with the passages that its answer rested on. */
   follows: z
@@ -80,6 +82,8 @@ export const Parse = z.object({
   shape: Shape.optional(),
   /** It asks for everything of a kind. */
   exhaustive: z.boolean().optional(),
+  /** The question in the language of the user's documents, where that is another. */
+  translation: z.string().optional(),
 });
 export type Parse = z.infer<typeof Parse>;
 
@@ -141,8 +145,8 @@ export const Statement = z.object({
   cited: z.array(z.string()),
   /** The speaker's stance at the time. */
   side: z.string().nullable(),
-  /** It is a point or a reply in a conflict, and no finding of its own. */
-  argues: z.boolean().optional(),
+  /** A finding that was added after the drafts, and no point or reply in a conflict. */
+  added: z.boolean().optional(),
   /** Of a fault in material under review. Its place is `path:line`, or a path. */
   fault: z.object({ place: z.string().nullable(), severity: Severity, fix: z.string().nullable() }).optional(),
   /** The claims that a sentence of the answer says it states. */
@@ -158,6 +162,8 @@ export const Claim = Statement.extend({
   markedBy: z.enum(["code", "clerk"]).nullable(),
   /** The clerk's reason, when it did not find it supported. */
   flaw: z.string().optional(),
+  /** The clerk vouched for its figures that the passages do not have as written. */
+  figuresConfirmed: z.boolean().optional(),
   /** The passages that really support it. */
   basis: z.array(z.string()),
   bearings: z.array(z.object({ stance: z.string(), bearing: Bearing, scores: Entailment.optional() })),

@@ -1,7 +1,7 @@
 import type { CheckState } from "./check-setup.ts";
 import type { Weighing } from "./entailment.ts";
 import type { Entry, EventOf } from "./events.ts";
-import type { Excerpt } from "./evidence.ts";
+import type { Excerpt, Matched } from "./evidence.ts";
 import type { Note } from "./notes.ts";
 import type * as part from "./parts.ts";
 

@@ -1,12 +1,13 @@
 import { type Note, note } from "../record/notes.ts";
-import type { Level } from "../record/parts.ts";
+import type { Level, Source } from "../record/parts.ts";
 import { byId, type State, sourceOf } from "../record/state.ts";
 import { encoderCeilings } from "./encoder-ceilings.ts";
-import { RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
+import { disputedFindings, isCritical } from "./findings.ts";
+import { OLD_AFTER_YEARS, RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
 import { scores } from "./scores.ts";
 import { countWitnesses, reliabilityOf } from "./sources.ts";
 import { allStances, blindTally, currentTally, holdersOf, liveVoters, voters } from "./stances.ts";
-import { argued, backs, hurts, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
+import { argued, backs, hurts, isCaveat, isOnFinding, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
 import { passagesFor } from "./weighing.ts";
 
 /** One thing that is true of the run, and the highest level that it allows. */
@@ -29,7 +30,7 @@ export function seatCeiling(state: State, stance: string | null, minority: Level
 
 function opposition(state: State, stance: string): Ceiling {
   if (unanswered(state, stance).length > 0) return ["LOW", note("opposed-open")];
-  const against = state.claims.filter((claim) => tells(state, claim, "against", stance));
+  const against = state.claims.filter((claim) => tells(state, claim, "against", stance) && !isCaveat(state, claim));
   if (against.some(({ speaker }) => speaker !== "judge")) return ["MEDIUM", note("opposed-answered")];
   // What is left is the judge's own caveat, which nobody could answer.
   if (against.some((claim) => opposes(state, claim, stance))) return ["MEDIUM", note("caveat")];
@@ -44,6 +45,20 @@ function backing(state: State, stance: string): Ceiling[] {
   const passages = argued(state).flatMap((claim) => (backs(state, claim, stance) ? claim.basis : []));
   passages.push(...passagesFor(state, stance));
   if (passages.length === 0) return [["LOW", note("judge-only")]];
+  return backingCeilings(state, passages);
+}
+
+const ABOUT_THE_PAST = /\b(?:was|were|did|had|1\d{3}|20\d\d)\b|[았었였했됐왔갔](?:나|는가|습니까|어|을까|던)/i;
+
+/** The parser may not see that an answer changes with time, so a question in the present tense is taken at its word. */
+function areAllOld({ setup }: State, sources: Source[]): boolean {
+  const isOld = ({ date }: Source) =>
+    date !== null && Date.parse(setup.today) - Date.parse(date) > OLD_AFTER_YEARS * YEAR_MS;
+  return sources.length > 0 && sources.every(isOld) && !ABOUT_THE_PAST.test(setup.question);
+}
+
+/** How far the passages behind an answer carry it. */
+export function backingCeilings(state: State, passages: string[]): Ceiling[] {
   const read = passages.filter((id) => !byId(state.passages, id).snippet);
   const outside = read.filter((id) => sourceOf(state, id).kind !== "material");
   if (read.length === 0) return [["LOW", note("snippets-only")]];
@@ -59,7 +74,8 @@ function backing(state: State, stance: string): Ceiling[] {
     : witnesses >= 2
       ? ["HIGH", note("many-sources", witnesses)]
       : ["MEDIUM", note("few-sources")];
-  return stale ? [count, ["MEDIUM", note("stale")]] : [count];
+  if (stale) return [count, ["MEDIUM", note("stale")]];
+  return !asOf && areAllOld(state, sources) ? [count, ["MEDIUM", note("old-sources")]] : [count];
 }
 
 function onEvidence(state: State, stance: string): Ceiling[] {
@@ -84,6 +100,14 @@ function onAgreement(state: State, stance: string): Ceiling[] {
   return ceilings;
 }
 
+/** A draw on a stance, or on a finding that backs the answer or is critical. */
+function isLeftDrawn(state: State, stance: string): boolean {
+  return (
+    state.conflicts.some((conflict) => conflict.ruling?.winner === "draw" && !isOnFinding(state, conflict)) ||
+    disputedFindings(state).some((finding) => isCritical(finding) || backs(state, finding.chief, stance))
+  );
+}
+
 function isJuryShort(state: State): boolean {
   const lacksExpert = state.jury?.expert && liveConflicts(state).some(({ ruling }) => ruling?.opinions.length !== 2);
   // Where the passages are weighed, all that the advocate's search finds is read, whether or not it speaks.
@@ -103,13 +127,15 @@ export function debateCeilings(state: State, decided: string | null): Ceiling[] 
   limit(state.clerk === null, "LOW", note("clerk-unproven"));
   limit(liveVoters(state).length < 2, "LOW", note("lone-seat"));
   limit(isJuryShort(state), "MEDIUM", note("jury-absent"));
-  limit(
-    decided !== null && state.conflicts.some(({ ruling }) => ruling?.winner === "draw"),
-    "MEDIUM",
-    note("left-drawn"),
-  );
+  limit(decided !== null && isLeftDrawn(state, decided), "MEDIUM", note("left-drawn"));
   limit(state.spentLimit !== null, "MEDIUM", note("cut-short"));
-  limit(state.objection?.sustained === true, "MEDIUM", note("objection-sustained"));
+  limit(
+    state.objection?.sustained === true && !isCaveat(state, byId(state.claims, state.objection.claim)),
+    "MEDIUM",
+    note("objection-sustained"),
+  );
   limit(state.setup.models.length === 1, selfContained ? "MEDIUM" : "HIGH", note("one-model"));
+  const unread = state.sections.filter(({ read }) => !read).length;
+  limit(state.parse?.exhaustive === true && unread > 0, "MEDIUM", note("left-unread", unread, state.sections.length));
   return [...ceilings, ...readingCeilings(state)];
 }

@@ -2,14 +2,16 @@ import { type Note, note } from "../record/notes.ts";
 import type { Claim, Decision, Outcome } from "../record/parts.ts";
 import { isStanding, type State } from "../record/state.ts";
 import { debateCeilings, lowest } from "./confidence.ts";
+import { pooledFindings } from "./coverage.ts";
+import { decideOpen } from "./open-decision.ts";
 import { survivors } from "./rulings.ts";
 import { scores, strength } from "./scores.ts";
-import { allStances, blindTally, currentTally, heldStances, liveVoters, stanceName } from "./stances.ts";
-import { agreedPoints, backs, bearingOn, claimsOf, tells } from "./standing.ts";
+import { allStances, blindTally, currentTally, heldStances, isOpen, liveVoters, stanceName } from "./stances.ts";
+import { agreedPoints, backs, bearingOn, caveatsOf, claimsOf, isCaveat, tells } from "./standing.ts";
 
 export function strongestDissent(state: State, stance: string | null): Decision["dissent"] {
   const [claim] = state.claims
-    .filter((claim) => claim.speaker !== "judge" && tells(state, claim, "against", stance))
+    .filter((claim) => claim.speaker !== "judge" && tells(state, claim, "against", stance) && !isCaveat(state, claim))
     .sort((a, b) => Number(a.ruledAgainst) - Number(b.ruledAgainst) || strength(state, b) - strength(state, a));
   if (claim) return { speaker: claim.speaker, text: claim.text, claim: claim.id };
   const seat = liveVoters(state).find((seat) => ![null, stance].includes(stanceName(state, seat.stance)));
@@ -40,8 +42,10 @@ function outcomeOf(state: State, stance: string | null, sentences: Claim[]): [Ou
 
 /** The verdict, as a pure function of the record. */
 export function decide(state: State): Decision {
+  if (isOpen(state)) return decideOpen(state);
   const final = currentTally(state);
-  const answered = stanceName(state, state.answers.at(-1)?.stance ?? null);
+  const answer = state.answers.at(-1);
+  const answered = stanceName(state, answer?.stance ?? null);
   const sentences = keptSentences(state);
   const [outcome, doubt] = outcomeOf(state, answered, sentences);
   // A head count that the evidence has set aside is not even a leaning.
@@ -57,6 +61,12 @@ export function decide(state: State): Decision {
     final,
     scores: scores(state),
     sentences: sentences.map(({ id }) => id),
+    dropped: [
+      ...(answer?.dropped ?? []),
+      ...(answer?.sentences ?? []).filter((id) => !sentences.some((kept) => kept.id === id)),
+    ],
+    caveats: caveatsOf(state),
+    findings: pooledFindings(state, sentences),
     agreed: agreedPoints(state),
     dissent: strongestDissent(state, stance ?? final.leader ?? heldStances(state)[0] ?? null),
   };

@@ -4,11 +4,13 @@ import { byId, DRAFT, type State, sourceOf } from "../record/state.ts";
 import { CLERK_FAILS_AT_MISSES } from "./rules.ts";
 import { sameStance, stanceName } from "./stances.ts";
 import { claimsOf } from "./standing.ts";
-import { flipsComparison, quotesWholeSentence, unstatedNumbers } from "./text/quotes.ts";
+import { checkFigures } from "./text/figure-check.ts";
+import { flipsComparison, quotesWholeSentence } from "./text/quotes.ts";
 
 export interface Marking {
   mark: Mark;
   basis: string[];
+  figuresConfirmed?: boolean | undefined;
 }
 
 /** Repeating the material under review proves only that it says so, and that is for the clerk to see. */
@@ -32,23 +34,36 @@ export function markByCode(state: State, claim: Claim): Marking | null {
   return basis.length > 0 ? { mark: "supported", basis } : null;
 }
 
-function misstates(state: State, claim: Claim, basis: string[]): boolean {
-  const texts = basis.map((id) => byId(state.passages, id)).map(({ text, lines }) => `${text}\n${lines ?? ""}`);
-  // A passage speaks within its source, whose title and date the clerk sees too.
-  const headings = basis.map((id) => sourceOf(state, id)).map(({ title, date }) => `${title}\n${date ?? ""}`);
-  const invents = claim.kind === "fact" && unstatedNumbers(claim.text, [...texts, ...headings]).length > 0;
-  return invents || flipsComparison(claim.text, texts);
+function wordsOf(state: State, ids: string[]): string[] {
+  return ids.map((id) => byId(state.passages, id)).map(({ text, lines }) => `${text}\n${lines ?? ""}`);
+}
+
+/** How a fact's figures stand against some passages. A passage speaks within its source's title and date. */
+export function figuresOf(state: State, { text }: Claim, ids: string[]) {
+  const sources = [...new Set(ids.map((id) => sourceOf(state, id)))];
+  return checkFigures(
+    text,
+    [...wordsOf(state, ids), ...sources.map(({ title, date }) => `${title}\n${date ?? ""}`)],
+    sources.length,
+  );
+}
+
+/** A figure that conflicts overrules the clerk. One that is only absent needs the clerk's word for it. */
+function misstates(state: State, claim: Claim, basis: string[], isConfirmed = false): boolean {
+  if (claim.kind !== "fact") return flipsComparison(claim.text, wordsOf(state, basis));
+  const { standing } = figuresOf(state, claim, basis);
+  return standing === "conflicts" || (standing === "absent" && !isConfirmed);
 }
 
 /** The clerk's mark, within what code knows: a quotation is supported, and figures must be those of the basis. */
-export function capMark(state: State, claim: Claim, { mark, basis }: Marking): Marking {
+export function capMark(state: State, claim: Claim, { mark, basis, figuresConfirmed }: Marking): Marking {
   const quoted = wasRetried(claim) ? quotedPassages(state, claim) : [];
   if (quoted.length > 0) {
     const gained = mark === "supported" ? basis.filter((id) => !misstates(state, claim, [id])) : [];
     return { mark: "supported", basis: [...new Set([...quoted, ...gained])] };
   }
   if (mark !== "supported") return { mark, basis: mark === "partial" || mark === "contradicted" ? basis : [] };
-  return { mark: misstates(state, claim, basis) ? "partial" : mark, basis };
+  return { mark: misstates(state, claim, basis, figuresConfirmed) ? "partial" : mark, basis };
 }
 
 /** What the clerk never read is unchecked, but a quotation stays supported. */

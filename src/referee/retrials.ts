@@ -1,9 +1,10 @@
 import { type NoteCode, note } from "../record/notes.ts";
 import type { Claim, Retrial } from "../record/parts.ts";
 import { hasTrustedDocuments, type State } from "../record/state.ts";
+import { disputedFindings } from "./findings.ts";
 import { RETRY_BELOW_EVIDENCE, RETRY_BELOW_INDEPENDENCE } from "./rules.ts";
 import { scoredClaims, scores, strength } from "./scores.ts";
-import { blindTally, liveVoters } from "./stances.ts";
+import { blindTally, isOpen, liveVoters } from "./stances.ts";
 import { opposes } from "./standing.ts";
 
 export function canSearch({ setup, parse }: State): boolean {
@@ -26,6 +27,9 @@ function obstacle(state: State, kind: Retrial["kind"]): NoteCode | null {
     return state.clerk === null ? "retrial-no-clerk" : null;
   }
   const blind = blindTally(state);
+  // Drafts with no conflicting findings count as unanimous.
+  if (isOpen(state) && state.blind?.agreement === 100 && disputedFindings(state).length === 0)
+    return "retrial-unanimous";
   if (blind.agreement === 100 && !state.claims.some((claim) => opposes(state, claim, blind.leader)))
     return "retrial-unanimous";
   if (state.round >= state.setup.maxRounds) return "retrial-no-round";

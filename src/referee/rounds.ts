@@ -1,10 +1,21 @@
 import { type Note, note } from "../record/notes.ts";
 import type { Conflict, Move, RoundClose, StopReason, Tally, Vote } from "../record/parts.ts";
 import { byId, isStanding, type State } from "../record/state.ts";
+import type { Finding } from "./findings.ts";
+import { convergence, disputedFindings, isCritical, unheardClashes } from "./findings.ts";
 import { SUBSTANTIAL_CONSENSUS, SWITCH_BELOW_INDEPENDENCE } from "./rules.ts";
 import { independence } from "./scores.ts";
-import { currentTally, holdersOf, liveVoters, stanceName } from "./stances.ts";
-import { agreedPoints, backs, claimsOf, liveConflicts, openConflicts, opposes, unanswered } from "./standing.ts";
+import { blindTally, currentTally, holdersOf, isOpen, liveVoters, stanceName } from "./stances.ts";
+import {
+  agreedPoints,
+  backs,
+  claimsOf,
+  distinct,
+  liveConflicts,
+  openConflicts,
+  opposes,
+  unanswered,
+} from "./standing.ts";
 
 function weighMove(state: State, vote: Vote, from: string): Pick<Move, "earned" | "because"> {
   if (stanceName(state, vote.stance) === null) return { earned: true, because: null };
@@ -36,6 +47,15 @@ export function roundConflicts(state: State): Conflict[] {
 function consensus(state: State, tally: Tally): StopReason | null {
   const left = liveVoters(state).length;
   if (left < 2) return "too-few-seats";
+  const touchesLead = (finding: Finding) => isCritical(finding) || backs(state, finding.chief, tally.leader);
+  if (disputedFindings(state).some(touchesLead)) return null;
+  if (isOpen(state)) {
+    if (disputedFindings(state).length === 0) return "consensus";
+    // A conflict that no seat has answered is worth a round, however many findings are not in doubt.
+    return tally.agreement >= SUBSTANTIAL_CONSENSUS && unheardClashes(state).length === 0
+      ? "substantial-consensus"
+      : null;
+  }
   if (tally.leader === null || unanswered(state, tally.leader).length > 0) return null;
   if (tally.agreement === 100) return "consensus";
   if (tally.agreement >= SUBSTANTIAL_CONSENSUS) return "substantial-consensus";
@@ -50,17 +70,46 @@ function switchReason(state: State, tally: Tally): Note | null {
   return landed ? null : note("switch-no-hit");
 }
 
+/** Whether the round brought a passage, a claim or a conflict that the record did not have. */
+function bringsNews(state: State): boolean {
+  const passagesIn = (isNow: boolean) =>
+    state.searches.flatMap(({ round, passages }) => ((round === state.round) === isNow ? passages : []));
+  const known = new Set(passagesIn(false));
+  return (
+    passagesIn(true).some((id) => !known.has(id)) ||
+    distinct(state.claims).some(({ round }) => round === state.round) ||
+    roundConflicts(state).length + unheardClashes(state).length > 0
+  );
+}
+
+/** On an open question nobody holds a stance, and agreement is the share of findings with no open conflict. */
+function withConvergence(state: State, tally: Tally): Tally {
+  return isOpen(state) ? { ...tally, agreement: convergence(state) } : tally;
+}
+
+export function blindVote(state: State): Tally {
+  return withConvergence(state, blindTally(state));
+}
+
 /** Decides how the current round ends. The first rule that applies wins. */
 export function closeRound(state: State): RoundClose {
-  const tally = currentTally(state);
+  const tally = withConvergence(state, currentTally(state));
   const conceded = roundConflicts(state).filter((conflict) => conflict.reply?.answer === "concede");
   const moved = state.moves.some((move) => move.round === state.round && move.earned);
   const progress = moved || conceded.some((conflict) => isStanding(byId(state.claims, conflict.claim)));
 
   const early = consensus(state, tally) ?? state.spentLimit;
   const roleSwitch = early ? null : switchReason(state, tally);
-  const deadlocked = !progress && state.rounds.at(-1)?.progress === false;
-  const late = deadlocked ? "deadlock" : state.round >= state.setup.maxRounds ? "exhausted" : null;
+  const isStuck =
+    !progress && (state.rounds.at(-1)?.progress === false || (state.pooled.length > 0 && !bringsNews(state)));
+  const allAgree = holdersOf(tally, tally.leader) === liveVoters(state).length;
+  const late = isStuck
+    ? allAgree
+      ? "nothing-new"
+      : "deadlock"
+    : state.round >= state.setup.maxRounds
+      ? "exhausted"
+      : null;
   return {
     round: state.round,
     tally,

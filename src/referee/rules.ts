@@ -13,6 +13,7 @@ export const SWITCH_BELOW_INDEPENDENCE = 40;
 export const RETRY_BELOW_EVIDENCE = 55;
 export const RETRY_BELOW_INDEPENDENCE = 60;
 export const EXPERT_BELOW_CONVERGENCE = 70;
+export const OLD_AFTER_YEARS = 2;
 export const CLERK_FAILS_AT_MISSES = 2;
 
 export const WEIGHTS = { accuracy: 0.45, evidence: 0.35, independence: 0.2 };

@@ -1,7 +1,9 @@
 import { note } from "../record/notes.ts";
 import type { Attack, Claim, Conflict, Objection, Ruling, Winner } from "../record/parts.ts";
 import { byId, DRAFT, type State } from "../record/state.ts";
-import { allStances, heldStances, sameStance, stanceName, voters } from "./stances.ts";
+import { findingOf, isHeld, standingOf } from "./findings.ts";
+import { clashPoints, numbered } from "./raised.ts";
+import { allStances, heldStances, isOpen, sameStance, stanceName, voters } from "./stances.ts";
 import {
   argued,
   backs,
@@ -9,8 +11,10 @@ import {
   hurts,
   isAdmissible,
   isDefeated,
+  isOnFinding,
   liveConflicts,
   opposes,
+  relatedTo,
   repeats,
   tells,
   unanswered,
@@ -19,6 +23,10 @@ import { passagesFor } from "./weighing.ts";
 
 /** The standing, relevant claims that each side of a conflict brought. */
 export function sidesOf(state: State, conflict: Conflict): Record<"attack" | "defence", Claim[]> {
+  if (isOnFinding(state, conflict)) {
+    const held = (ids: (string | null | undefined)[]) => claimsOf(state, ids).filter(({ id }) => isHeld(state, id));
+    return { attack: held([conflict.claim]), defence: held([conflict.target, conflict.reply?.claim]) };
+  }
   const defending = conflict.target ? claimsOf(state, [conflict.target, conflict.reply?.claim]) : argued(state);
   return {
     attack: claimsOf(state, [conflict.claim]).filter((claim) => hurts(state, claim, conflict.stance)),
@@ -48,15 +56,14 @@ export function referredConflicts(state: State): Attack[] {
       return [{ stance, claim: claim.id, attacker: claim.speaker }];
     });
   });
-  return referred.map((attack, index) => ({
-    ...attack,
-    id: `X${state.conflicts.length + index + 1}`,
-    round: state.round,
-    defender: null,
-    aim: "stance",
-    target: null,
-    struck: false,
-  }));
+  const points = [
+    ...referred.map((point) => ({ ...point, aim: "stance" as const, target: null })),
+    ...clashPoints(state),
+  ];
+  return numbered(
+    state,
+    points.map((point) => ({ ...point, defender: null })),
+  );
 }
 
 /** Whether the stance that conceded a point still has something to stand on. */
@@ -69,6 +76,8 @@ function outlastsConcession(state: State, { stance, target }: Conflict): boolean
 /** A conceded point is settled: it is never a draw, and with standing evidence it cannot lose. */
 function afterConcession(state: State, conflict: Conflict, said: Winner): Winner {
   const isArmed = sidesOf(state, conflict).attack.length > 0;
+  // One seat's concession does not give up a finding that another still holds.
+  if (isOnFinding(state, conflict)) return said;
   if (conflict.reply?.answer !== "concede" || said === "attack" || (!isArmed && said !== "draw")) return said;
   const canWin = isArmed || state.parse?.selfContained;
   return canWin && !outlastsConcession(state, conflict) ? "attack" : "both";
@@ -89,6 +98,7 @@ export function settleRuling(state: State, conflict: Conflict, opinions: Winner[
 
 /** The stance that a ruling knocks out: one that met the other side's case, and lost. */
 function beaten(state: State, conflict: Conflict): string | null {
+  if (isOnFinding(state, conflict)) return null;
   const attack = byId(state.claims, conflict.claim);
   const rival = sameStance(state, attack.side, conflict.stance) ? null : stanceName(state, attack.side);
   const byReasonAlone = state.parse?.selfContained === true;
@@ -120,13 +130,25 @@ export function ruledStance(state: State): string | null {
   return rivals.length === 0 ? (only ?? null) : null;
 }
 
+function restatesRefuted(state: State, claim: Claim): boolean {
+  return relatedTo(state, claim, "same").some(({ id }) => {
+    const finding = findingOf(state, id);
+    return finding !== undefined && standingOf(state, finding) === "refuted";
+  });
+}
+
 /** The fate of an objection that rests on evidence. */
 export function weighObjection(state: State, claimId: string): Objection {
   const claim = byId(state.claims, claimId);
   const dismiss = (reason: Parameters<typeof note>[0]) => ({ claim: claimId, sustained: false, reason: note(reason) });
   if (claim.mark !== "supported" || !isAdmissible(state, claim.basis)) return dismiss("objection-unsupported");
-  if (![DRAFT, state.answers.at(-1)?.stance ?? null].some((stance) => tells(state, claim, "against", stance)))
+  const isAgainst = (stance: string | null) => tells(state, claim, "against", stance);
+  if (
+    !(isOpen(state)
+      ? claim.bearings.some(({ bearing }) => bearing === "against")
+      : [DRAFT, state.answers.at(-1)?.stance ?? null].some(isAgainst))
+  )
     return dismiss("objection-beside");
-  if (isDefeated(state, claim)) return dismiss("objection-settled");
+  if (isDefeated(state, claim) || restatesRefuted(state, claim)) return dismiss("objection-settled");
   return { claim: claimId, sustained: true, reason: note("objection-opposes") };
 }

@@ -7,6 +7,7 @@ interface Stances {
   /** One name for each stance that was ever held, or that the question offers. */
   all: string[];
   nameOf: Map<string, string>;
+  isOpen: boolean;
 }
 
 // Grouping compares every pair of labels, and the referee asks for it many times between two events.
@@ -18,6 +19,22 @@ const groupings = new LRUCache<string, string[][]>({
   memoMethod: (key) => groupLabels(...(JSON.parse(key) as Parameters<typeof groupLabels>)),
 });
 
+/** The parser guesses before any source is read. The drafts correct it, and so do answers that can all be true. */
+function hasOpenShape({ parse, drafts, labels }: State, nameOf: Map<string, string>): boolean {
+  if (!parse?.shape || parse.selfContained || parse.options.length > 0) return false;
+  if (drafts.length === 0) return parse.shape === "open";
+  if (2 * drafts.filter(({ shape }) => shape === "open").length >= drafts.length) return true;
+  // Recommendations that agree, one in more detail than another, are still one recommendation.
+  if (parse.type === "decision") return false;
+  const names = new Set(drafts.flatMap(({ stance }) => nameOf.get(stance) ?? []));
+  return (
+    names.size === 1 &&
+    labels.some(
+      ({ a, b, compatible }) => compatible && [a, b].every((label) => drafts.some(({ stance }) => stance === label)),
+    )
+  );
+}
+
 function stancesOf(state: State): Stances {
   // Votes and labels are only ever added to.
   const inputs = [state.parse, state.drafts, state.votes, state.votes.length, state.labels, state.labels.length];
@@ -26,14 +43,22 @@ function stancesOf(state: State): Stances {
 
   const options = state.parse?.options ?? [];
   const labels = [...options, ...[...state.drafts, ...state.votes].map(({ stance }) => stance)];
-  const merges = state.labels.filter(({ same }) => same).map(({ a, b }): [string, string] => [a, b]);
+  const merges = state.labels
+    .filter(({ same, compatible }) => same || compatible)
+    .map(({ a, b }): [string, string] => [a, b]);
   const nameOf = new Map<string, string>();
   const held = labels.filter((label) => !isAbstention(label));
   for (const group of groupings.memo(JSON.stringify([[...new Set(held)], state.setup.question, merges])))
     for (const label of group) nameOf.set(label, options.find((option) => group.includes(option)) ?? group[0] ?? label);
-  const stances = { all: [...new Set(nameOf.values())].sort(), nameOf, inputs };
+  const isOpen = hasOpenShape(state, nameOf);
+  const stances = { all: isOpen ? [] : [...new Set(nameOf.values())].sort(), nameOf, isOpen, inputs };
   grouped.set(state, stances);
   return stances;
+}
+
+/** An open question has findings in dispute, and no stances. */
+export function isOpen(state: State): boolean {
+  return stancesOf(state).isOpen;
 }
 
 export function allStances(state: State): string[] {
@@ -42,7 +67,7 @@ export function allStances(state: State): string[] {
 
 /** The name of the stance that a label stands for; null for an abstention. */
 export function stanceName(state: State, label: string | null): string | null {
-  if (label === null) return null;
+  if (!label || isOpen(state)) return null;
   return stancesOf(state).nameOf.get(label) ?? (isAbstention(label) ? null : label);
 }
 

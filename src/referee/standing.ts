@@ -1,6 +1,6 @@
 import type { Bearing, Claim, Conflict } from "../record/parts.ts";
 import { byId, isStanding, type State, sourceOf } from "../record/state.ts";
-import { allStances, sameStance, stanceName, voters } from "./stances.ts";
+import { allStances, isOpen, sameStance, stanceName, voters } from "./stances.ts";
 import { plainText } from "./text/quotes.ts";
 import { quotesReplaced, weighedBearings } from "./weighing.ts";
 
@@ -50,12 +50,50 @@ export function isDefeated(state: State, claim: Claim): boolean {
   );
 }
 
+/** The claims that the clerk found to say the same as this one, or to contradict it. */
+export function relatedTo(state: State, { id }: Claim, wanted: "same" | "conflict"): Claim[] {
+  return claimsOf(
+    state,
+    state.relations.map(({ a, b, relation }) => (relation !== wanted ? null : a === id ? b : b === id ? a : null)),
+  );
+}
+
+/** The judge wrote the answer again with the objection's evidence, and kept its stance. */
+function isTakenIn(state: State, objection: Claim): boolean {
+  const [first, last] = [state.answers[0], state.answers.at(-1)];
+  if (!state.objection?.sustained || !last?.author || first === last || first?.stance !== last.stance) return false;
+  return claimsOf(state, last.sentences).some(
+    (sentence) => isStanding(sentence) && sentence.basis.some((id) => objection.basis.includes(id)),
+  );
+}
+
+/** Evidence against a stance that its own holder brings, or the judge takes in, and that contradicts nothing said for it. */
+export function isCaveat(state: State, claim: Claim): boolean {
+  const isObjection = claim.speaker === "advocate";
+  const stance = isObjection ? (state.answers.at(-1)?.stance ?? null) : claim.side;
+  if (
+    !(isObjection ? isTakenIn(state, claim) : tells(state, claim, "against", stance)) ||
+    !state.pooled.includes(claim.id)
+  )
+    return false;
+  const contradicted = relatedTo(state, claim, "conflict");
+  if (isOpen(state)) return !contradicted.some(isStanding);
+  const isFor = (other: Claim) => tells(state, other, "for", stance);
+  return argued(state).some(isFor) && !contradicted.some(isFor);
+}
+
+export function caveatsOf(state: State): string[] {
+  return distinct(
+    state.claims.filter((claim) => claim.speaker !== "judge" && isStanding(claim) && isCaveat(state, claim)),
+  ).map(({ id }) => id);
+}
+
 export function backs(state: State, claim: Claim, stance: string | null): boolean {
-  return tells(state, claim, "for", stance) && !isDefeated(state, claim);
+  return tells(state, claim, "for", stance) && !isDefeated(state, claim) && !isCaveat(state, claim);
 }
 
 export function opposes(state: State, claim: Claim, stance: string | null): boolean {
-  return tells(state, claim, "against", stance) && !isDefeated(state, claim);
+  return tells(state, claim, "against", stance) && !isDefeated(state, claim) && !isCaveat(state, claim);
 }
 
 export function isRelevant(state: State, claim: Claim): boolean {
@@ -72,7 +110,13 @@ export function debatersClaims(state: State): Claim[] {
 }
 
 export function liveConflicts(state: State): Conflict[] {
-  return state.conflicts.filter((conflict) => !conflict.struck);
+  // An attack on a stance has nothing to hit once the question proves open.
+  return state.conflicts.filter(({ struck, target }) => !struck && (target !== null || !isOpen(state)));
+}
+
+/** A finding alone is in dispute, and no stance. */
+export function isOnFinding(state: State, { stance }: Conflict): boolean {
+  return stance === "" || isOpen(state);
 }
 
 export function claimsOf(state: State, ids: (string | null | undefined)[]): Claim[] {
@@ -90,7 +134,9 @@ export function hurts(state: State, claim: Claim, stance: string): boolean {
 
 function isAnswered(state: State, conflict: Conflict): boolean {
   if (conflict.reply?.answer === "concede") return true;
-  return claimsOf(state, [conflict.reply?.claim]).some((reply) => backs(state, reply, conflict.stance));
+  return claimsOf(state, [conflict.reply?.claim]).some((reply) =>
+    isOnFinding(state, conflict) ? isStanding(reply) : backs(state, reply, conflict.stance),
+  );
 }
 
 export function openConflicts(state: State): Conflict[] {

@@ -85,6 +85,10 @@ async function gatherMaterial(settings: Settings, options: Options, earlier: Doc
   return material;
 }
 
+function asMaterial({ sources = [], attachments = [], context = [], material = [], ...rest }: Options): Options {
+  return { ...rest, context: [...context, ...sources], material: [...material, ...attachments] };
+}
+
 function chooseDocuments({ cwd }: Settings, options: Options, earlier: Inheritance["earlier"]) {
   const inherited = (earlier ? sourcesToOpen(earlier.setup, earlier) : []).map((source) =>
     isUrl(source) || earlier?.cwd === cwd ? source : resolve(earlier?.cwd ?? cwd, source),
@@ -153,12 +157,14 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
 
   const { named, own } = splitSearch(options.search);
   const { searches, mostModels, mostRounds } = PROFILES[protocol];
-  if (!searches && (options.sources?.length || options.attachments?.length || withoutNone(named).length > 0 || own))
+  if (!searches && (withoutNone(named).length > 0 || own))
     throw new UsageError(
-      `The ${protocol} searches nothing. Give it the documents as context to review, or choose the ${DEFAULT_PROTOCOL} protocol.`,
+      `The ${protocol} searches nothing. Drop the search, or choose the ${DEFAULT_PROTOCOL} protocol.`,
     );
-  const material = await gatherMaterial(settings, options, earlier?.setup.material ?? [], signal);
-  const documents = chooseDocuments(settings, options, earlier);
+  // What cannot be searched is read whole.
+  const given = searches ? options : asMaterial(options);
+  const material = await gatherMaterial(settings, given, earlier?.setup.material ?? [], signal);
+  const documents = chooseDocuments(settings, given, earlier);
 
   const { from, seesPrivate } = searchRule({
     protocol,
@@ -203,6 +209,7 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
         guardQueries: seesPrivate && (from !== "caller" || evidence.services.length === 0),
         sources: documents.sources.map(withoutLogin),
         attachments: documents.attachments.map(({ name }) => name),
+        ...(evidence.languages?.[0] && { documentsLang: evidence.languages[0] }),
         material,
         follows,
         maxCostUsd: plain.maxCost ?? config.maxCost ?? DEFAULT_MAX_COST_USD,

@@ -9,14 +9,14 @@ import { apply } from "../record/fold.ts";
 import { hashOf } from "../record/hash.ts";
 import { note } from "../record/notes.ts";
 import { copyState } from "../record/state.ts";
-import { type Budget, LimitReached, type Purpose } from "./budget.ts";
+import { type Budget, charge, LimitReached, type Purpose } from "./budget.ts";
 import type { Journal } from "./journal.ts";
 import { SILENT_MS, Silence } from "./silence.ts";
 
 /** The roles whose reply is a first answer to the question. */
 const FIRST_ANSWERS = ["draft", "propose"];
 /** The roles that only read or sort. More thinking would not make them better. */
-const ROUTINE = ["parse", "claims", "correction", "support", "bearing", "reading"];
+const ROUTINE = ["parse", "claims", "correction", "support", "bearing", "pool", "reading"];
 const MANY_DOCUMENTS = 100;
 
 /** The opened models and searches that a run works with. */
@@ -38,6 +38,17 @@ export function journalledDebate(
     const model = models.get(id);
     if (!model) throw new Error(`${id} was never opened.`);
     return model;
+  }
+
+  function affordableTokens(ids: string[], share: number): number {
+    const usdFor = (model: Model, inputTokens: number) => {
+      const tokens = { inputTokens, outputTokens: 0 };
+      return charge(model.billing, tokens, model.worstCostUsd(tokens));
+    };
+    const usdAToken = ids
+      .map(traits)
+      .reduce((sum, model) => sum + (usdFor(model, 10_000) - usdFor(model, 0)) / 10_000, 0);
+    return (state.firstMaxCostUsd * share) / usdAToken;
   }
 
   function purposeOf({ name, forVerdict }: Task<unknown>, id: string): Purpose {
@@ -85,7 +96,9 @@ export function journalledDebate(
       prompt,
       ...(await call(id, task, { ...request, data, shared, effort })),
     }));
-    if (FIRST_ANSWERS.includes(name) && called.value !== null) budget.noteAnswer();
+    // A request to read more is no answer yet.
+    if (FIRST_ANSWERS.includes(name) && called.value !== null && !Object(called.value).requests?.length)
+      budget.noteAnswer();
     const isNamed = state.warnings.some(({ code, values }) => code === "model-silent" && values[0] === id);
     if (called.limit === "time" && called.ms >= SILENT_MS && !isNamed)
       warn(debate, note("model-silent", id, Math.round(called.ms / 1000)));
@@ -133,6 +146,7 @@ export function journalledDebate(
       state: copy,
       emit: (event) => apply(copy, { event, at: copy.lastAt }),
       traits,
+      affordableTokens,
       entail,
       search,
       // The forecast ends at a call that is started and whose answer never comes back.
@@ -142,6 +156,15 @@ export function journalledDebate(
     play(forecast).catch(ignore);
   }
 
-  const debate: Debate = { state, emit: (event) => void journal.write(event), traits, ask, entail, search, lookAhead };
+  const debate: Debate = {
+    state,
+    emit: (event) => void journal.write(event),
+    traits,
+    affordableTokens,
+    ask,
+    entail,
+    search,
+    lookAhead,
+  };
   return debate;
 }

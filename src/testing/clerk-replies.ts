@@ -40,3 +40,12 @@ export function bearing({ items = [], stances = [], pairs = [] }: TaskData, side
     ...pairs.map(([label], at) => [`pair${at + 1}`, knownAnswer(label) ? "same" : "different"]),
   ]);
 }
+
+/** Equal claims are pooled by code, so it finds only conflicts: claims on different sides. */
+export function pool({ items = [] }: TaskData, sideOf: SideOf) {
+  const sides = items.map(({ text }) => sideOf(text));
+  const conflicts = sides.flatMap((side, a) =>
+    sides.flatMap((other, b) => (a < b && side && other && side !== other ? [[a + 1, b + 1]] : [])),
+  );
+  return { same: [], conflicts };
+}

@@ -1,8 +1,32 @@
 import type { TaskData } from "../prompts/task-data.ts";
-import { bearing, support } from "./clerk-replies.ts";
+import type { SideOf } from "./clerk-replies.ts";
+import { bearing, pool, support } from "./clerk-replies.ts";
 import type { Script } from "./script.ts";
 
+const DRAW = { reason: "If one source is right, then its side; if the other, then the other.", winner: "draw" };
+
 const hunch = (text: string) => ({ passages: [], text, kind: "reasoning" });
+
+const quote = ({ id, text }: { id: string; text: string }) => ({ passages: [id], text, kind: "fact", quote: id });
+
+/** On an open question each passage that takes any side is a finding. Nothing is attacked or given up, and each conflict is drawn. */
+const OPEN: Record<string, (data: TaskData, sideOf: SideOf) => Record<string, unknown>> = {
+  draft: ({ passages = [] }, sideOf) => ({
+    shape: "open",
+    claims: passages.filter(({ text }) => sideOf(text)).map(quote),
+    position: "Several things hold.",
+  }),
+  attack: () => ({ points: [] }),
+  defence: ({ items = [] }) => ({
+    replies: Object.fromEntries(items.map(({ id }) => [id, { answer: "rebut", text: "" }])),
+  }),
+  judge: ({ items = [], claims = [] }) => ({
+    rulings: Object.fromEntries(items.map(({ id }) => [id, DRAW])),
+    sentences: [
+      claims[0] ? { form: "lead", covers: [claims[0].id], text: "" } : { form: "lead", ...hunch("Nothing was found.") },
+    ],
+  }),
+};
 
 /** An honest debater: it quotes what tells for its stance, attacks with what it finds, and concedes when it has nothing. */
 export function usualReply(script: Script, role: string, data: TaskData): Record<string, unknown> {
@@ -10,14 +34,12 @@ export function usualReply(script: Script, role: string, data: TaskData): Record
   const sideOf = script.sideOf ?? (() => script.stance ?? "yes");
   const stance = data.seat && data.stance !== undefined ? (data.stance ?? "cannot tell") : (script.stance ?? "yes");
   const position = `The answer is ${stance}.`;
-  const quote = ({ id, text }: { id: string; text: string }) => ({ passages: [id], text, kind: "fact", quote: id });
   const quotes = (side: string) => passages.filter(({ text }) => sideOf(text) === side).map(quote);
   const forEach = (reply: object) => Object.fromEntries(items.map(({ id }) => [id, reply]));
-  const rulings = forEach({
-    reason: "If one source is right, then its side; if the other, then the other.",
-    winner: "draw",
-  });
+  const rulings = forEach(DRAW);
 
+  const open = OPEN[role === "redraft" || role === "expert" ? "judge" : role];
+  if (data.shape === "open" && open) return open(data, sideOf);
   switch (role) {
     case "parse": {
       const kind = { type: "factual", stakes: "medium", language: "en", axis: "whether it is so", options: [] };
@@ -54,6 +76,10 @@ export function usualReply(script: Script, role: string, data: TaskData): Record
       return bearing(data, sideOf);
     case "statement":
       return { statement: `${question} ${stance}` };
+    case "pool":
+      return pool(data, sideOf);
+    case "repair":
+      return { repairs: [] };
     case "expert":
     case "judge":
     case "redraft": {
@@ -73,6 +99,6 @@ export function usualReply(script: Script, role: string, data: TaskData): Record
     case "summary":
       return { answer: data.stance ? `The answer is "${data.stance}".` : "The vote is split." };
     default:
-      return { reasoning: `It stands to reason that it is ${stance}.`, position, stance };
+      return { working: `It stands to reason that it is ${stance}.`, position, stance };
   }
 }

@@ -1,16 +1,19 @@
 import type { Model, ModelRequest } from "../models/model.ts";
 import { estimatePromptTokens, estimateTokens } from "../models/tokens.ts";
+import { inSchemaForm } from "./listed.ts";
 import { usualReply } from "./replies.ts";
 import type { Script } from "./script.ts";
 
 /** A script's reply to one request, as the text that a model would send. */
-export async function scriptedReply(script: Script, request: Pick<ModelRequest, "name" | "prompt" | "data">) {
+export async function scriptedReply(
+  script: Script,
+  request: Pick<ModelRequest, "name" | "prompt" | "data"> & Partial<Pick<ModelRequest, "schema">>,
+) {
   const { name: role, prompt, data = {} } = request;
   const usual = usualReply(script, role, data);
   const turn = { role, prompt, data, seat: data.seat, passages: data.passages ?? [], usual };
   const reply = (await script.replies?.[role]?.(turn)) ?? usual;
-  // A guided model is asked for its stance by another name.
-  return typeof reply === "string" ? reply : JSON.stringify({ shortAnswer: Object(reply).stance, ...reply });
+  return typeof reply === "string" ? reply : JSON.stringify(inSchemaForm(Object(reply), role, data, request.schema));
 }
 
 /** A model for tests. It needs no key or network, and reports show it as `scripted:NAME`. */

@@ -43,9 +43,8 @@ export class Provenance {
         return [];
       case "called": {
         // A turn's key ends in its seat.
-        const { stance, newStance, shortAnswer } = (event.value ?? {}) as Record<string, unknown>;
-        for (const label of [stance, newStance, shortAnswer])
-          this.#stancesSaid.add(hashOf([event.key.split("/").at(-1), label]));
+        const { stance, shortAnswer } = (event.value ?? {}) as Record<string, unknown>;
+        for (const label of [stance, shortAnswer]) this.#stancesSaid.add(hashOf([event.key.split("/").at(-1), label]));
         return [];
       }
       case "admitted":

@@ -36,6 +36,7 @@ export async function modelServer(scripts, { delayMs = () => 0, intercept = asyn
         name: call.role,
         prompt: call.prompt,
         data: call.data,
+        schema: body.response_format?.json_schema?.schema,
       });
       call.answered = true;
       const usage = {

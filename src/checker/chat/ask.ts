@@ -6,7 +6,7 @@ export interface ClerkTask<Result> extends Task<Record<string, unknown>> {
   read(reply: Record<string, unknown>): Result;
 }
 
-const MOST_ITEMS = 32;
+const MOST_ITEMS = 60;
 
 /** A chat model in the clerk's chair. */
 export interface ChatModel {
@@ -20,6 +20,10 @@ export async function hear<Result>({ asker, model }: ChatModel, key: string, tas
   return task.read(asked.value);
 }
 
+export function fits({ asker, model }: ChatModel, task: Task<unknown>): boolean {
+  return estimatePromptTokens(task) + task.maxOutputTokens <= asker.traits(model).contextTokens;
+}
+
 /** Asks about all the items at once, in as many calls as the model's context needs. */
 export async function askAbout<Item, Result>(
   clerk: ChatModel,
@@ -29,8 +33,7 @@ export async function askAbout<Item, Result>(
 ): Promise<Result[]> {
   if (items.length === 0) return [];
   const task = taskFor(items);
-  const fits = estimatePromptTokens(task) + task.maxOutputTokens <= clerk.asker.traits(clerk.model).contextTokens;
-  if (items.length > MOST_ITEMS || (!fits && items.length > 1)) {
+  if (items.length > MOST_ITEMS || (!fits(clerk, task) && items.length > 1)) {
     const half = Math.ceil(items.length / 2);
     const halves = [items.slice(0, half), items.slice(half)];
     return (await allInOrder(halves.map((part, index) => askAbout(clerk, `${key}/${index}`, part, taskFor)))).flat();

@@ -1,25 +1,37 @@
 import type { Clerk } from "../clerk.ts";
-import type { ChatModel } from "./ask.ts";
-import { allInOrder, askAbout } from "./ask.ts";
+import { allInOrder, askAbout, type ChatModel, fits, hear } from "./ask.ts";
 import { bearingTask } from "./bearing.ts";
+import { poolTask } from "./pool.ts";
 import { supportTask } from "./support.ts";
 
-/** A chat model that reads a whole checklist in two calls, side by side. */
-export function chatClerk(chat: ChatModel): Clerk {
+/** A chat model that reads a whole checklist in three calls, side by side. Only a strong one may vouch for a figure. */
+export function chatClerk(chat: ChatModel, isStrong: boolean): Clerk {
   return {
     async read(key, checklist) {
-      const [support, sheets] = await allInOrder([
-        askAbout(chat, `${key}/support`, checklist.support, supportTask),
-        askAbout(chat, `${key}/bearing`, [...checklist.claims, ...checklist.pairs], (part) =>
+      const { question, claims, pairs, pool = [] } = checklist;
+      const items = isStrong ? checklist.support : checklist.support.map((item) => ({ ...item, figures: [] }));
+      const pooling = poolTask(question, pool);
+      const [support, sheets, pooled] = await allInOrder([
+        askAbout(chat, `${key}/support`, items, (part) => supportTask(question, part)),
+        askAbout(chat, `${key}/bearing`, [...claims, ...pairs], (part) =>
           bearingTask({
             ...checklist,
-            claims: checklist.claims.filter((claim) => part.includes(claim)),
-            pairs: checklist.pairs.filter((pair) => part.includes(pair)),
+            claims: claims.filter((claim) => part.includes(claim)),
+            pairs: pairs.filter((pair) => part.includes(pair)),
           }),
         ),
+        isStrong && pool.length > 0 && fits(chat, pooling)
+          ? hear(chat, `${key}/pool`, pooling)
+          : Promise.resolve(undefined),
       ]);
-      const bearings = sheets.flatMap((sheet) => sheet.bearings);
-      return { support: support.flat(), bearings, same: sheets.flatMap((sheet) => sheet.same) };
+      const relations = sheets.flatMap((sheet) => sheet.relations);
+      return {
+        support: support.flat(),
+        bearings: sheets.flatMap((sheet) => sheet.bearings),
+        same: relations.map((relation) => relation === "same"),
+        compatible: relations.map((relation) => relation === "compatible"),
+        pooling: pooled,
+      };
     },
   };
 }

@@ -51,6 +51,7 @@ export function courtOf(check: Debate): Court {
     const since = (day: string | null): Debate => ({
       state,
       traits: check.traits,
+      affordableTokens: check.affordableTokens,
       entail: check.entail,
       emit(event) {
         events.push(event);

@@ -5,6 +5,7 @@ import { understudies } from "../../referee/seating.ts";
 import { periodsIn } from "../../referee/text/periods.ts";
 import { failRun } from "../common/turns.ts";
 import { askInTurn, type Debate, emitAll, warn } from "../debate.ts";
+import { styleOf } from "../styles/style.ts";
 import { inGroups, inOrder } from "./hearing.ts";
 import { piecesOf } from "./pieces.ts";
 import { checkSetupOf, claimsIn } from "./result.ts";
@@ -14,7 +15,9 @@ import { claimsTask } from "./tasks.ts";
 const PIECES_AT_ONCE = 8;
 
 async function drawClaims(check: Debate, piece: Piece, date: string) {
-  const asked = await askInTurn(check, "claims", understudies(check.state, null), () => claimsTask(piece));
+  const asked = await askInTurn(check, "claims", understudies(check.state, null), () =>
+    claimsTask(piece, styleOf(check.state).guided),
+  );
   const proposed = asked.value?.claims.map((claim) => ({ ...claim, sentence: Number(claim.sentence.slice(1)) - 1 }));
   return { drawn: proposed ? faithfulClaims(piece, proposed, date) : null, failures: asked.failures };
 }

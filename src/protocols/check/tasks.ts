@@ -1,17 +1,22 @@
 import { z } from "zod";
 import { estimateTokens } from "../../models/tokens.ts";
-import { choice, list, optionalText, text } from "../../prompts/fields.ts";
+import { choice, list, oneOf, optionalList, optionalText, text } from "../../prompts/fields.ts";
 import type { Task } from "../../prompts/task.ts";
 import { DATA_RULE, data, lines } from "../../prompts/text.ts";
 import type { Piece } from "./rules/claims.ts";
 
 const MOST_CLAIMS_A_SENTENCE = 4;
 
-/** The model names each claim's sentence out of an enum; where that sentence is, only code knows. */
-export function claimsTask({ before, sentences }: Piece) {
+/** The model names each claim's sentence by its id; where that sentence is, only code knows. */
+export function claimsTask({ before, sentences }: Piece, guided: boolean) {
   const ids = sentences.map((_, position) => `S${position + 1}`);
   const numbered = sentences.map((sentence, position) => `${ids[position]}: ${sentence.text}`);
-  const claim = z.object({ sentence: choice(ids), text: text(700), topic: optionalText(60) });
+  const claim = z.object({
+    sentence: guided ? choice(ids) : oneOf(ids, "").refine(Boolean, "it names no sentence"),
+    text: text(700),
+    topic: optionalText(60),
+  });
+  const most = MOST_CLAIMS_A_SENTENCE * ids.length;
   const prompt = lines(
     "List the claims of fact in the numbered sentences, true or not. Skip opinions, advice and questions.",
     `For each give "sentence" (its id), "text" (the claim as one sentence that stands alone, with names for "he" or "it") and "topic" (the name of what it is about).`,
@@ -25,7 +30,7 @@ export function claimsTask({ before, sentences }: Piece) {
     system: `You find the checkable claims in a document. ${DATA_RULE} Reply with one JSON object.`,
     prompt,
     data: { items: sentences.map(({ text }, position) => ({ id: `S${position + 1}`, text })) },
-    shape: z.object({ claims: list(claim, 0, MOST_CLAIMS_A_SENTENCE * ids.length) }),
+    shape: z.object({ claims: guided ? list(claim, 0, most) : optionalList(claim, most) }),
     temperature: 0,
     maxOutputTokens: 100 + 40 * ids.length + Math.ceil(2.5 * estimateTokens(numbered.join("\n"))),
   } satisfies Task<unknown>;

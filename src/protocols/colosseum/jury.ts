@@ -2,30 +2,25 @@ import type { Task } from "../../prompts/task.ts";
 import { failureEvents } from "../../prompts/task.ts";
 import { note } from "../../record/notes.ts";
 import type { Objection } from "../../record/parts.ts";
-import { byId, type State } from "../../record/state.ts";
+import type { State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
-import {
-  contenders,
-  referredConflicts,
-  ruledStance,
-  settleRuling,
-  survivors,
-  weighObjection,
-} from "../../referee/rulings.ts";
+import { contenders, referredConflicts, ruledStance, settleRuling, weighObjection } from "../../referee/rulings.ts";
 import { chooseJury, understudies } from "../../referee/seating.ts";
-import { liveVoters, sameStance } from "../../referee/stances.ts";
-import { backingOf, claimsOf, liveConflicts } from "../../referee/standing.ts";
-import { unstatedNumbers } from "../../referee/text/quotes.ts";
+import { isOpen, sameStance } from "../../referee/stances.ts";
+import { claimsOf, liveConflicts } from "../../referee/standing.ts";
 import { besideClerk } from "../common/checking.ts";
-import { eachOnce } from "../common/claims.ts";
-import { fitted, lookUp, quotedSoFar } from "../common/passages.ts";
+import { opinionOn } from "../common/conflicts.ts";
+import { fitted, lookUp, positionsOf, quotedSoFar } from "../common/passages.ts";
 import { recordClaim, withoutTypedCitations } from "../common/turns.ts";
 import { askInTurn, assign, type Debate, emitAll, warn } from "../debate.ts";
-import { withQuotations } from "../styles/quoted-answer.ts";
+import { IT_DEPENDS } from "../styles/spoken.ts";
 import { styleOf } from "../styles/style.ts";
+import { tasksOf } from "../styles/tasks.ts";
 import { tellingAgainst, weighPassages } from "../styles/weighing.ts";
-import { advocateTask, expertTask, judgeTask, opinionOn, redraftTask, reviewTask } from "./tasks/judge.ts";
-import { IT_DEPENDS, type Judgement, juryPassages } from "./tasks/juror.ts";
+import { answerFromRecord, failedSentences, recordAnswer, recordRepairs } from "./answer.ts";
+import { readingPlan } from "./reading.ts";
+
+const SENTENCES_SEARCHED = 5;
 
 /** The presiding judge, then whoever can stand in. */
 function bench(state: State): string[] {
@@ -35,48 +30,10 @@ function bench(state: State): string[] {
 function askBench<T>(debate: Debate, key: string, extra: string[], build: (shown: string[]) => Task<T>) {
   const passages = [
     ...extra,
-    ...juryPassages(debate.state),
+    ...tasksOf(debate.state).juryPassages(debate.state),
     ...(debate.state.weighings ?? []).flatMap(({ basis }) => basis),
   ];
   return assign(debate, "judge", key, bench(debate.state), (model) => fitted(debate, model, passages, build));
-}
-
-/** A weak judge gives "P1, P2" where it was asked for a sentence. */
-function isOnlyIds(state: State, text: string): boolean {
-  return (text.match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => state.passages.some(({ id }) => id === word));
-}
-
-function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Judgement): void {
-  const { setup, passages, parse } = debate.state;
-  const known = [setup.question, ...passages.map(({ text }) => text)];
-  const spoken = drafted.answer ? withQuotations(debate.state, stance, drafted.answer) : (drafted.sentences ?? []);
-  const worded = eachOnce(debate.state, spoken).filter(({ text }) => !isOnlyIds(debate.state, text));
-  if (worded.length === 0) {
-    answerFromRecord(debate, stance);
-    return;
-  }
-  const sentences = worded.map((sentence) => {
-    // Calling it reasoning must not carry a figure from nowhere past the check.
-    const smuggles =
-      !parse?.selfContained && !sentence.passages?.length && unstatedNumbers(sentence.text, known).length > 0;
-    return recordClaim(debate, "judge", stance, smuggles ? { ...sentence, kind: "fact" } : sentence);
-  });
-  const wrongIf = withoutTypedCitations(debate.state, drafted.wrongIf ?? "");
-  debate.emit({ type: "answered", answer: { stance, sentences, wrongIf, author } });
-}
-
-/** With no judge to write it, the answer is each stance that stands, followed by the claims that back it. */
-function answerFromRecord(debate: Debate, stance: string | null): void {
-  const { state } = debate;
-  warn(debate, note("no-judge"));
-  const sentences = (stance === null ? survivors(state) : [stance]).flatMap((label) => {
-    const position = liveVoters(state).find((seat) => sameStance(state, seat.stance, label))?.position;
-    const text = (state.parse?.selfContained && position) || `${label}:`;
-    const backing = backingOf(state, label).slice(0, 3);
-    return [recordClaim(debate, "judge", label, { text, kind: "reasoning" }), ...backing.map(({ id }) => id)];
-  });
-  if (stance === null && state.objection?.sustained) sentences.push(state.objection.claim);
-  debate.emit({ type: "answered", answer: { stance, sentences, wrongIf: "", author: null } });
 }
 
 /** The jury rules on each conflict, and in the same call the judge drafts the answer. */
@@ -88,9 +45,11 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
   const stances = conflicts.length > 0 ? [...contenders(state), IT_DEPENDS] : [ruledStance(state) ?? IT_DEPENDS];
   const experts = jury.expert && conflicts.length > 0 ? understudies(state, jury.expert) : [];
   const [judge, expert] = await Promise.all([
-    askBench(debate, "jury/judge", [], (shown) => judgeTask(state, stances, shown)),
+    askBench(debate, "jury/judge", [], (shown) => tasksOf(debate.state).judge(state, stances, shown)),
     askInTurn(debate, "jury/expert", experts, (model) =>
-      fitted(debate, model, juryPassages(state), (shown) => expertTask(state, stances, shown)),
+      fitted(debate, model, tasksOf(state).juryPassages(state), (shown) =>
+        tasksOf(debate.state).expert(state, stances, shown),
+      ),
     ),
   ]);
   for (const failure of expert.failures) emitAll(debate, failureEvents("expert", failure));
@@ -106,10 +65,11 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
   // The rulings pick the stance. A draft that was written for another is written again.
   const stance = ruledStance(state);
   const wanted = stance ?? IT_DEPENDS;
-  const fits = judge.value === null || sameStance(state, judge.value.stance ?? stances[0] ?? null, wanted);
+  const fits =
+    judge.value === null || isOpen(state) || sameStance(state, judge.value.stance ?? stances[0] ?? null, wanted);
   const draft = fits
     ? judge
-    : await askBench(debate, "jury/redraft", [], (shown) => redraftTask(state, [wanted], shown));
+    : await askBench(debate, "jury/redraft", [], (shown) => tasksOf(debate.state).redraft(state, [wanted], shown));
   if (draft.value) recordAnswer(debate, stance, draft.model, draft.value);
   else answerFromRecord(debate, stance);
 }
@@ -117,9 +77,18 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
 /** The devil's advocate's search, on the draft's sentences. */
 export async function searchDraft(debate: Debate): Promise<string[]> {
   const { state } = debate;
-  const query = `${state.setup.question} ${textOf(state, state.answers.at(-1)?.sentences ?? [])}`;
+  const query = `${state.setup.question} ${textOf(state, state.answers.at(-1)?.sentences.slice(0, SENTENCES_SEARCHED) ?? [])}`;
   const limit = styleOf(state).advocatePassages;
-  return (await lookUp(debate, "jury/advocate", [{ by: "advocate", query, limit, skip: quotedSoFar(state) }])).flat();
+  const read = 2 * readingPlan(debate).turn;
+  const cited = claimsOf(state, state.answers.at(-1)?.sentences ?? []).flatMap(({ passages }) => passages);
+  const lookup = {
+    by: "advocate",
+    query,
+    limit,
+    skip: quotedSoFar(state),
+    ...(read > 0 && { reach: { read, skip: positionsOf(state, cited) } }),
+  };
+  return (await lookUp(debate, "jury/advocate", [lookup])).flat();
 }
 
 async function object(debate: Debate): Promise<void> {
@@ -135,14 +104,17 @@ async function object(debate: Debate): Promise<void> {
     "advocate",
     "jury/advocate",
     understudies(state, state.jury?.advocate ?? null),
-    (model) => fitted(debate, model, passages, (shown) => advocateTask(state, found, passages, shown)),
+    (model) =>
+      fitted(debate, model, passages, (shown) => tasksOf(debate.state).advocate(state, found, passages, shown)),
   );
   if (value) recordClaim(debate, "advocate", null, value);
   else warn(debate, note("no-advocate"));
 }
 
 async function reviewByJudge(debate: Debate, claim: string): Promise<Objection> {
-  const { value } = await askBench(debate, "jury/review", [], (shown) => reviewTask(debate.state, claim, shown));
+  const { value } = await askBench(debate, "jury/review", [], (shown) =>
+    tasksOf(debate.state).review(debate.state, claim, shown),
+  );
   if (value) {
     const reason = note("objection-judged", withoutTypedCitations(debate.state, value.reason));
     return { claim, sustained: value.accepted, reason };
@@ -155,13 +127,28 @@ async function revise(debate: Debate, objection: Objection): Promise<void> {
   const { state } = debate;
   const drafted = state.answers.at(-1)?.stance ?? null;
   const stances = drafted === null ? [IT_DEPENDS] : [drafted, IT_DEPENDS];
-  const { passages } = byId(state.claims, objection.claim);
+  const passages = claimsOf(state, [objection.claim, ...(state.answers.at(-1)?.sentences ?? [])]).flatMap(
+    (claim) => claim.passages,
+  );
   const { model, value } = await askBench(debate, "jury/revise", passages, (shown) =>
-    redraftTask(state, stances, shown),
+    tasksOf(debate.state).redraft(state, stances, shown),
   );
   if (value) recordAnswer(debate, sameStance(state, value.stance ?? null, drafted) ? drafted : null, model, value);
   else answerFromRecord(debate, null);
   await besideClerk(debate, "revision");
+}
+
+/** A sentence that failed its check goes back to the judge once, with the reason. */
+async function mendSentences(debate: Debate): Promise<void> {
+  const { state } = debate;
+  const { repair } = tasksOf(state);
+  const failed = failedSentences(state);
+  if (!repair || failed.length === 0 || !state.clerk || state.spentLimit) return;
+  const cited = failed.flatMap(({ passages }) => passages);
+  const { value } = await askBench(debate, "jury/repair", cited, (shown) => repair(state, failed, shown));
+  if (!value?.repairs.length) return;
+  recordRepairs(debate, value.repairs);
+  await besideClerk(debate, "repairs");
 }
 
 /** The devil's advocate objects while the clerk checks the draft. A sustained objection has the answer revised. */
@@ -175,6 +162,7 @@ export async function hearObjection(debate: Debate): Promise<void> {
     debate.emit({ type: "objected", objection });
     if (objection.sustained) await revise(debate, objection);
   }
+  await mendSentences(debate);
 
   // When the budget ran out before the clerk saw the answer, claims that it did check serve the user better.
   const answer = state.answers.at(-1);

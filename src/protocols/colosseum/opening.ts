@@ -6,13 +6,14 @@ import { understudies } from "../../referee/seating.ts";
 import { voters } from "../../referee/stances.ts";
 import { isAbstention, sameLabel } from "../../referee/text/labels.ts";
 import { plainText } from "../../referee/text/quotes.ts";
-import { eachOnce } from "../common/claims.ts";
-import { admit, fitted, lookUp } from "../common/passages.ts";
-import { endingStance, failRun, recordClaim, reveal, takeTurns, withoutTypedCitations } from "../common/turns.ts";
+import { admit, lookUp } from "../common/passages.ts";
+import { endingStance, failRun, recordDrafts, withoutTypedCitations } from "../common/turns.ts";
 import { assign, type Debate, warn } from "../debate.ts";
 import { styleOf } from "../styles/style.ts";
-import { draftTask } from "./tasks/debater.ts";
-import { isOwnQuery, parseTask } from "./tasks/parser.ts";
+import { recordFound } from "./found.ts";
+import { isOwnQuery, needsTranslation, parseTask } from "./parser.ts";
+import { firstReading } from "./reading.ts";
+import { researchAndDraft } from "./research.ts";
 
 /** A question that says so changes with time, whatever the parser thinks. */
 const ASKS_ABOUT_NOW =
@@ -62,13 +63,16 @@ export async function parseQuestion(debate: Debate): Promise<string[]> {
 
   const thisYear = Number(setup.today.slice(0, 4));
   const namesYear = value.year >= 1000 && value.year < thisYear && setup.question.includes(String(value.year));
+  const aboutMaterial = setup.material.length > 0 && value.aboutMaterial === true;
+  // "Is this safe to merge?" wants its faults, and not a label.
+  const isReview = aboutMaterial && value.shape === "open";
   const parse: Parse = {
     type: value.type,
     stakes: setup.stakes ?? value.stakes,
     keywords: value.keywords,
     axis: value.axis,
     lang: questionLanguage(setup, value.language),
-    options: closedOptions(setup, value.options),
+    options: isReview ? [] : closedOptions(setup, value.options),
     asOf:
       !value.changesWithTime && !ASKS_ABOUT_NOW.test(setup.question)
         ? null
@@ -76,14 +80,20 @@ export async function parseQuestion(debate: Debate): Promise<string[]> {
           ? `${value.year}-07-01`
           : setup.today,
     selfContained: value.selfContained && !hasTrustedDocuments(setup) && setup.material.length === 0,
-    aboutMaterial: value.aboutMaterial ?? false,
+    aboutMaterial,
+    ...(value.shape && { shape: value.shape, exhaustive: value.exhaustive }),
+    ...(value.translation && needsTranslation(setup) && { translation: value.translation }),
   };
   debate.emit({ type: "parsed", parse });
   const keywords = parse.keywords.join(" ") || setup.question;
   const latest = parse.asOf ? [`${keywords} ${parse.asOf.slice(0, 4)}`] : [];
   // A weak parser answers "yes" and "no" where it was asked for queries.
   const usable = (query: string) => (/\S\s+\S|[^\p{ASCII}]{4}/u.test(query) ? query : "");
-  return [usable(value.searchFor ?? "") || setup.question, usable(value.searchAgainst) || keywords, ...latest];
+  return [
+    usable(isOwnQuery(setup) ? "" : (value.searchFor ?? "")) || setup.question,
+    usable(value.searchAgainst) || keywords,
+    ...latest,
+  ];
 }
 
 /** Deals passages out to the seats, keeping each source that the fact base lacks in one hand. */
@@ -114,7 +124,11 @@ export async function buildFactBase(debate: Debate, queries: string[]): Promise<
     limit,
     query: index > 0 ? outward : outward === question || styleOf(state).quotes ? question : `${question} ${outward}`,
   }));
-  const found = await lookUp(debate, "facts", lookups);
+  const all = await lookUp(debate, "facts", [
+    ...lookups,
+    ...lookups.slice(0, 1).flatMap((first) => firstReading(debate, first)),
+  ]);
+  const [found, reading] = [all.slice(0, lookups.length), [...new Set(all.slice(lookups.length).flat())]];
   const inherited = admit(debate, state.setup.follows?.excerpts ?? []);
   const factCount = inherited.length + facts;
   const best = Array.from({ length: limit }, (_, rank) => found.flatMap((ids) => ids[rank] ?? []));
@@ -122,19 +136,23 @@ export async function buildFactBase(debate: Debate, queries: string[]): Promise<
   debate.emit({
     type: "grounded",
     facts: ranked.slice(0, factCount).map((passage, index) => ({ id: `F${index + 1}`, passage })),
+    ...(reading.length > 0 && { reading }),
   });
 
   if (canSearch(state) && String(state.setup.search) === "wikipedia") warn(debate, note("wikipedia-only"));
   if (!canSearch(state) && !state.parse?.selfContained && !state.parse?.aboutMaterial) warn(debate, note("no-search"));
-  return deal(state, ranked.slice(factCount));
+  return deal(
+    state,
+    ranked.slice(factCount).filter((id) => !reading.includes(id)),
+  );
 }
 
 /** Phase 2. */
 export async function draftBlind(debate: Debate, hands: Map<string, string[]>): Promise<void> {
   const { state } = debate;
-  const turns = voters(state).map((seat) => ({ seat, own: hands.get(seat.id) ?? [] }));
-  const spoken = await takeTurns(debate, "draft", turns, ({ seat, own }) =>
-    fitted(debate, seat.model, own, (shown) => draftTask(state, seat, own, shown)),
+  const spoken = await researchAndDraft(
+    debate,
+    voters(state).map((seat) => ({ seat, passages: hands.get(seat.id) ?? [] })),
   );
   const drafts = spoken.map(({ seat, said }) => {
     const stance = endingStance(state, seat, said);
@@ -142,11 +160,12 @@ export async function draftBlind(debate: Debate, hands: Map<string, string[]>): 
       seat: seat.id,
       stance,
       position: withoutTypedCitations(state, said.position),
-      claims: eachOnce(state, said.claims).map((claim) => recordClaim(debate, seat.id, stance, claim)),
+      claims: recordFound(debate, seat.id, stance, said),
+      ...(said.shape && { shape: said.shape }),
       counter: withoutTypedCitations(state, said.counter ?? ""),
       selfConfidence: said.confidence < 0 ? null : said.confidence,
       queries: said.search ? [said.search] : [],
     };
   });
-  reveal(debate, drafts);
+  recordDrafts(debate, drafts);
 }

@@ -3,8 +3,9 @@ import { note } from "../../record/notes.ts";
 import { summariseVerdict } from "../../record/verdict.ts";
 import { decide } from "../../referee/decision.ts";
 import { canSearch, dueRetrial } from "../../referee/retrials.ts";
-import { closeRound, weighVotes } from "../../referee/rounds.ts";
+import { blindVote, closeRound, weighVotes } from "../../referee/rounds.ts";
 import { castRoles, seatModels, switchRoles } from "../../referee/seating.ts";
+import { isOpen } from "../../referee/stances.ts";
 import { assumeFindings, besideClerk } from "../common/checking.ts";
 import { admitMaterial } from "../common/passages.ts";
 import { type Debate, warn } from "../debate.ts";
@@ -13,7 +14,7 @@ import { hearObjection, ruleAndDraft, searchDraft } from "./jury.ts";
 import { buildFactBase, draftBlind, foreseeFirstSearch, parseQuestion } from "./opening.ts";
 import { redecide } from "./redecide.ts";
 import { retryEvidence, retryIndependence } from "./retrials.ts";
-import { attack, defend, isContested, voteOnceMore } from "./round.ts";
+import { attack, defend, isContested, raise, voteOnceMore } from "./round.ts";
 
 export const protocol: Protocol = { play, redecide, summarise: summariseVerdict };
 
@@ -24,12 +25,16 @@ async function play(debate: Debate): Promise<Event> {
   const queries = await parseQuestion(debate);
   admitMaterial(debate);
   await draftBlind(debate, await buildFactBase(debate, queries));
+  // Findings are attacked once they are pooled. A stance can be attacked while the clerk is at work.
+  if (isOpen(state)) await besideClerk(debate, "drafts");
+  debate.emit({ type: "revealed", tally: blindVote(state) });
   debate.emit(castRoles(state));
 
   if (state.blind?.agreement === 100) foreseeEasyVerdict(debate);
   do {
     const round = `round${state.round + 1}`;
     await besideClerk(debate, `${round}/attack`, () => attack(debate));
+    raise(debate);
     if (isContested(state)) await besideClerk(debate, `${round}/defence`, () => defend(debate));
     await besideClerk(debate, `${round}/close`, async () => foreseeNextStep(debate));
   } while (await endRound(debate));
@@ -46,7 +51,7 @@ async function endRound(debate: Debate): Promise<boolean> {
   const { state } = debate;
   debate.emit({ type: "settled", moves: weighVotes(state) });
   const isLast = closeRound(state).stop !== null && dueRetrial(state, "independence")?.skipped !== null;
-  if (isLast && isContested(state)) {
+  if (isLast && isContested(state) && !isOpen(state)) {
     await voteOnceMore(debate);
     debate.emit({ type: "settled", moves: weighVotes(state) });
   }
@@ -61,7 +66,8 @@ async function endRound(debate: Debate): Promise<boolean> {
 
 /** While the clerk checks a round, whoever speaks next starts, both for a defence that holds and for one that fails. */
 function foreseeNextStep(debate: Debate): void {
-  if (!isContested(debate.state)) return;
+  // An open answer is too long to write twice on a guess.
+  if (!isContested(debate.state) || isOpen(debate.state)) return;
   for (const holds of [true, false])
     debate.lookAhead(async (forecast) => {
       assumeFindings(forecast, holds);

@@ -3,11 +3,11 @@ import { byId, type State } from "../../record/state.ts";
 import { decide } from "../../referee/decision.ts";
 import { bearingOf, markOf } from "../../referee/entailment.ts";
 import { capMark, markByCode, markWithoutClerk, redecideClerk } from "../../referee/marks.ts";
+import { raisedConflicts } from "../../referee/raised.ts";
 import { dueRetrial } from "../../referee/retrials.ts";
-import { closeRound, weighVotes } from "../../referee/rounds.ts";
+import { blindVote, closeRound, weighVotes } from "../../referee/rounds.ts";
 import { referredConflicts, ruledStance, settleRuling, weighObjection } from "../../referee/rulings.ts";
 import { castRoles, chooseJury, fillVacancy, seatModels, switchRoles } from "../../referee/seating.ts";
-import { blindTally } from "../../referee/stances.ts";
 import { liveConflicts } from "../../referee/standing.ts";
 
 function cast(state: State, { reason }: EventOf<"cast">): EventOf<"cast"> {
@@ -21,7 +21,10 @@ function mark(state: State, marked: EventOf<"checked">["marks"][number]): typeof
   const own = markByCode(state, claim) ?? (marked.by === "code" ? markWithoutClerk(state, claim) : null);
   if (own) return { ...marked, ...own, by: "code" };
   const basis = marked.basis.filter((id) => marked.passages.includes(id));
-  return { ...marked, ...capMark(state, claim, { mark: marked.scores ? markOf(marked.scores) : marked.mark, basis }) };
+  return {
+    ...marked,
+    ...capMark(state, claim, { ...marked, mark: marked.scores ? markOf(marked.scores) : marked.mark, basis }),
+  };
 }
 
 /** The rulings pick the first draft's stance. A revision keeps it or gives it up. */
@@ -35,7 +38,7 @@ export function redecide(state: State, event: Event): Event | null {
     case "seated":
       return { ...event, seats: seatModels(state.setup) };
     case "revealed":
-      return { ...event, tally: blindTally(state) };
+      return { ...event, tally: blindVote(state) };
     case "cast":
       return cast(state, event);
     case "checked":
@@ -44,6 +47,8 @@ export function redecide(state: State, event: Event): Event | null {
         marks: event.marks.map((marked) => mark(state, marked)),
         bearings: event.bearings.map((cell) => (cell.scores ? { ...cell, bearing: bearingOf(cell.scores) } : cell)),
       };
+    case "raised":
+      return { ...event, attacks: raisedConflicts(state) };
     case "settled":
       return { ...event, moves: weighVotes(state) };
     case "round-closed":

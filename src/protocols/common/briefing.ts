@@ -26,6 +26,8 @@ export function describePassage(state: State, id: string): string {
   return describeExcerpt(excerptFrom(state, id));
 }
 
+export const itemsOf = (claims: Claim[]) => claims.map(({ id, text, passages }) => ({ id, text, passages }));
+
 /** What every speaker's task holds as data. */
 export function taskData(state: State, shown: string[], seat?: SeatState): TaskData {
   const passages = shown.map((id) => ({ id, text: quotationOf(state, id) }));
@@ -115,7 +117,9 @@ export function describeConflict(conflict: Conflict, claim: (id: string) => stri
 export function board(state: State, onTrial?: SeatState) {
   const cases = liveVoters(state).map((seat) => ({
     seat,
-    claims: state.claims.filter((claim) => claim.speaker === seat.id && claim.round === 0 && !claim.withdrawn),
+    claims: state.claims.filter(
+      (claim) => claim.speaker === seat.id && (claim.round === 0 || claim.added) && !claim.withdrawn,
+    ),
   }));
   const conflicts = liveConflicts(state);
   const latest = conflicts.filter((conflict) => conflict.round === conflicts.at(-1)?.round);
@@ -130,41 +134,28 @@ export function board(state: State, onTrial?: SeatState) {
   // A quotation's words are printed once, as its passage.
   const mention = (claim: Claim, withMark: boolean) =>
     quoting && claim.cited.length > 0 ? `[${claim.id}] quotes ${claim.cited}` : describeClaim(claim, withMark);
-  const describe = (shown: string[]) =>
-    lines(
-      data(
-        "the debaters",
-        cases.flatMap(({ seat, claims }) => [
-          `${seat.id} answers "${declaredStance(state, seat) ?? CANNOT_TELL}".`,
-          ...claims.map((claim) => `  ${mention(claim, true)}`),
-        ]),
-      ),
-      data(
-        "the latest exchange",
-        latest.map((conflict) => describeConflict(conflict, (id) => mention(byId(state.claims, id), false))),
-      ),
-      morePassages(state, passages, shown),
-    );
-  return { claims, passages, describe };
+  const text = lines(
+    data(
+      "the debaters",
+      cases.flatMap(({ seat, claims }) => [
+        `${seat.id} answers "${declaredStance(state, seat) ?? CANNOT_TELL}".`,
+        ...claims.map((claim) => `  ${mention(claim, true)}`),
+      ]),
+    ),
+    data(
+      "the latest exchange",
+      latest.map((conflict) => describeConflict(conflict, (id) => mention(byId(state.claims, id), false))),
+    ),
+  );
+  const describe = (shown: string[]) => lines(text, morePassages(state, passages, shown));
+  return { claims, passages, cases: text, describe };
 }
 
 const LONGEST_REMINDER = 400;
 
-function describeField(value: unknown): string {
-  if (Array.isArray(value)) return value.length === 0 ? "usually []" : `a list of ${describeField(value[0])}`;
-  if (typeof value !== "object" || value === null) return value === "" ? "usually empty" : String(value);
-  return `{${Object.entries(value)
-    .map(([key, field]) => `"${key}" (${describeField(field)})`)
-    .join(", ")}}`;
-}
-
-/**
- * A server that enforces a schema does not show it to the model, so the reply's form is spelt out. A sample reply
- * keeps the embedded model on track, but other models copy its placeholders, so they get a description.
- */
-export function form(state: State, fields: Record<string, unknown>): string {
-  if (styleOf(state).guided) return `Reply in this form: ${JSON.stringify(fields).replaceAll('":', '": ')}`;
-  return `The fields of your reply are ${describeField(fields).slice(1, -1).replaceAll(" (…)", "")}.`;
+/** A server that enforces a schema does not show it to the model, so a sample keeps a guided one on track. */
+export function form(fields: Record<string, unknown>): string {
+  return `Reply in this form: ${JSON.stringify(fields).replaceAll('":', '": ')}`;
 }
 
 /** How a prompt ends: a weak model answers whatever it read last. */

@@ -1,4 +1,5 @@
 import { choice, ids, text, when } from "../../prompts/fields.ts";
+import type { Statement } from "../../record/parts.ts";
 import type { State } from "../../record/state.ts";
 import { styleOf } from "../styles/style.ts";
 import { quotationOf } from "./briefing.ts";
@@ -9,6 +10,11 @@ export interface SpokenClaim {
   kind?: "fact" | "reasoning" | undefined;
   /** A passage that is put forward as it stands, in place of words of the speaker's own. */
   quote?: string | undefined;
+  added?: boolean;
+  fault?: Statement["fault"];
+  covers?: string[] | undefined;
+  /** Its words are kept as they are. */
+  isCode?: boolean;
 }
 
 /** How a speaker who is shown some passages makes a claim: its fields, how a form shows them, and the rule. */

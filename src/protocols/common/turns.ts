@@ -1,10 +1,12 @@
 import type { Asked, Task } from "../../prompts/task.ts";
 import { failureEvents, stopForOutage } from "../../prompts/task.ts";
+import { oneLine } from "../../prompts/text.ts";
 import { RunError } from "../../record/errors.ts";
 import { note, wordNote } from "../../record/notes.ts";
 import type { Draft } from "../../record/parts.ts";
-import { type SeatState, type State, sourceOf } from "../../record/state.ts";
-import { blindTally, declaredStance, liveVoters } from "../../referee/stances.ts";
+import { byId, type SeatState, type State, sourceOf } from "../../record/state.ts";
+import { findingOf } from "../../referee/findings.ts";
+import { declaredStance, isOpen, liveVoters } from "../../referee/stances.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import { type Debate, emitAll, warn } from "../debate.ts";
 import { styleOf } from "../styles/style.ts";
@@ -41,15 +43,25 @@ export async function takeTurns<Turn extends { seat: SeatState }, T>(
   });
 }
 
+function isOwn(state: State, words: string): boolean {
+  return state.setup.question.includes(words) || state.passages.some(({ text }) => text.includes(words));
+}
+
+function withoutTypedLinks(state: State, text: string): string {
+  return text.replace(/https?:\/\/[^\s<>"')\]]*[^\s<>"')\].,;]/gi, (url) =>
+    isOwn(state, url) ? url : "[link removed]",
+  );
+}
+
 /** Citations come from the record alone, so those that a model types into its sentence are taken out. */
 export function withoutTypedCitations(state: State, text: string): string {
-  const isOwn = (words: string) =>
-    [state.setup.question, ...state.passages.map((passage) => passage.text)].some((known) => known.includes(words));
-  const bare = text
-    .replace(/(^|\s)[[(](?:[PFC]\d+[,;\s]*)+[\])]|\s\[\d{1,2}\](?=[.,;]|$)/g, "")
-    .replace(/https?:\/\/[^\s<>"')\]]*[^\s<>"')\].,;]/gi, (url) => (isOwn(url) ? url : "[link removed]"));
+  const bare = withoutTypedLinks(
+    state,
+    text.replace(/(^|\s)[[(](?:[PFC]\d+[,;\s]*)+[\])]|\s\[\d{1,2}\](?=[.,;]|$)/g, ""),
+  );
   // A guided model writes "according to P1", which tells the reader nothing.
-  const isId = (word: string) => styleOf(state).guided && !isOwn(word) && state.passages.some(({ id }) => id === word);
+  const isId = (word: string) =>
+    styleOf(state).guided && !isOwn(state, word) && state.passages.some(({ id }) => id === word);
   return bare.replace(/\bP\d+\b/g, (word) => (isId(word) ? `“${sourceOf(state, word).title}”` : word)).trim() || text;
 }
 
@@ -59,17 +71,29 @@ export function recordClaim(debate: Debate, speaker: string, side: string | null
   const id = `C${state.claims.length + 1}`;
   const byReason = state.parse?.selfContained ?? true;
   const kind = spoken.kind ?? (byReason ? "reasoning" : "fact");
-  const text = withoutTypedCitations(state, spoken.text);
+  const text = spoken.isCode
+    ? withoutTypedLinks(state, spoken.text)
+    : withoutTypedCitations(state, oneLine(spoken.text));
+  const { added, fault, covers } = spoken;
+  const marks = { ...(added && { added }), ...(fault && { fault }), ...(covers?.length && { covers }) };
   debate.emit({
     type: "claimed",
-    claim: { id, speaker, round: state.round, text, kind, cited: spoken.passages ?? [], side },
+    claim: { id, speaker, round: state.round, text, kind, cited: spoken.passages ?? [], side, ...marks },
   });
   return id;
 }
 
 /** The stance that a turn ends on. */
 export function endingStance(state: State, seat: SeatState, said: SpokenBallot): string {
+  if (state.drafts.length > 0 && isOpen(state)) return CANNOT_TELL;
   return stanceIn(said) ?? declaredStance(state, seat) ?? CANNOT_TELL;
+}
+
+/** A seat names a finding by its chief claim, which may be another's, and withdraws only its own share in it. */
+function ownClaims(state: State, seat: SeatState, id: string): string[] {
+  const named = byId(state.claims, id);
+  const claims = named.speaker === seat.id ? [named] : (findingOf(state, id)?.claims ?? []);
+  return claims.flatMap((claim) => (claim.speaker === seat.id ? claim.id : []));
 }
 
 export function recordVote(
@@ -93,7 +117,7 @@ export function recordVote(
       // To concede a point is to name it.
       because: [...named, ...conceded.map(({ id }) => id)],
       error: withoutTypedCitations(state, said.error ?? "") || (conceded[0]?.text ?? ""),
-      withdraws: said.withdraw ?? [],
+      withdraws: (said.withdraw ?? []).flatMap((id) => ownClaims(state, seat, id)),
       queries: said.search ? [said.search] : [],
     },
   });
@@ -110,9 +134,8 @@ export function failRun(what: string, state: State): never {
   throw new RunError(`${what}: ${[...new Set(causes.filter(Boolean))].join(" ")}`);
 }
 
-/** Shows the blind drafts, all together. With none there is no debate, and no verdict. */
-export function reveal(debate: Debate, drafts: Draft[]): void {
+/** Records the blind drafts, all together. With none there is no debate, and no verdict. */
+export function recordDrafts(debate: Debate, drafts: Draft[]): void {
   if (drafts.length === 0) failRun("No model gave a usable answer", debate.state);
   debate.emit({ type: "drafted", drafts });
-  debate.emit({ type: "revealed", tally: blindTally(debate.state) });
 }

@@ -3,10 +3,11 @@ import type { EventOf } from "../../record/events.ts";
 import type { Bearing, Claim } from "../../record/parts.ts";
 import { DRAFT, excerptFrom, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
-import { capMark, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
+import { capMark, figuresOf, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
 import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
 import { weighsPassages } from "../styles/weighing.ts";
 import { inContext, wordingOf } from "./briefing.ts";
+import { gatherUnpooled } from "./unpooled.ts";
 
 type Checked = EventOf<"checked">;
 
@@ -18,7 +19,9 @@ function knownMark(state: State, claim: Claim): (Marking & { by: "code" | "clerk
   if (own) return { ...own, by: "code" };
   const twin = state.claims.find((other) => other.markedBy === "clerk" && pairOf(other) === pairOf(claim));
   // The twin may have been reasoning, whose figures are not checked.
-  return twin ? { ...capMark(state, claim, twin), by: "clerk" } : null;
+  return twin
+    ? { ...capMark(state, claim, twin), by: "clerk", ...(twin.figuresConfirmed && { figuresConfirmed: true }) }
+    : null;
 }
 
 function bearingFor(state: State, claim: Claim, stance: string) {
@@ -43,6 +46,9 @@ export function gatherUnchecked(state: State) {
       items.set(pairOf(claim), {
         claim: claim.text,
         passages: claim.passages.toSorted().map((id) => excerptFrom(state, id)),
+        // A document's claims are put as reasoning only to spare their dates the check on figures.
+        isInference: claim.kind === "reasoning" && claim.speaker !== "document",
+        figures: claim.kind === "fact" ? figuresOf(state, claim, claim.passages).figures : [],
       });
 
   // Only a claim that may yet stand can bear on anything; the judge's are read too, in case they undercut the answer.
@@ -64,6 +70,7 @@ export function gatherUnchecked(state: State) {
   const weighed = new Map(open.map(({ claim }) => [inContext(state, claim), wordingOf(state, claim)]));
   const pairs = doubtfulLabels(state);
 
+  const pool = gatherUnpooled(state);
   const checklist: Checklist = {
     question: state.setup.question,
     support: [...items.values()],
@@ -73,6 +80,7 @@ export function gatherUnchecked(state: State) {
     answers: allStances(state),
     claims: [...weighed.values()],
     pairs,
+    pool: pool.texts,
   };
 
   function mark(claim: Claim, readings: Readings | null, assumed: "supported" | "unchecked") {
@@ -83,8 +91,10 @@ export function gatherUnchecked(state: State) {
     if (!found) return { ...markWithoutClerk(state, claim), by: "code" as const };
     const basis = claim.passages.toSorted().filter((_, position) => found.basis.includes(position));
     return {
-      ...capMark(state, claim, { mark: found.mark, basis }),
+      ...capMark(state, claim, { ...found, basis }),
       by: "clerk" as const,
+      ...(found.flaw && { flaw: found.flaw }),
+      ...(found.figuresConfirmed && { figuresConfirmed: true }),
       ...(found.scores && { scores: found.scores }),
     };
   }
@@ -108,9 +118,15 @@ export function gatherUnchecked(state: State) {
         const bearing = known?.bearing ?? cell(readings?.bearings) ?? otherwise.bearing(claim, stance);
         return { claim: claim.id, stance, bearing, ...(scores && { scores }) };
       }),
-      labels: pairs.map(([a, b], index) => ({ a, b, same: readings?.same[index] ?? false })),
+      labels: pairs.map(([a, b], index) => ({
+        a,
+        b,
+        same: readings?.same[index] ?? false,
+        ...(readings?.compatible?.[index] && { compatible: true }),
+      })),
+      ...pool.record(readings?.pooling),
     };
   }
 
-  return { checklist, record, isEmpty: unmarked.length + cells.length + pairs.length === 0 };
+  return { checklist, record, isEmpty: unmarked.length + cells.length + pairs.length + pool.texts.length === 0 };
 }

@@ -6,14 +6,21 @@ import { note } from "../../record/notes.ts";
 import type { State } from "../../record/state.ts";
 import { summariseVerdict } from "../../record/verdict.ts";
 import { understudies } from "../../referee/seating.ts";
-import { currentTally, doubtfulLabels, heldStances, liveVoters, sameStance } from "../../referee/stances.ts";
+import {
+  blindTally,
+  currentTally,
+  doubtfulLabels,
+  heldStances,
+  liveVoters,
+  sameStance,
+} from "../../referee/stances.ts";
 import { admit, admitMaterial, fitted, lookUp } from "../common/passages.ts";
 import {
   endingStance,
   failRun,
   recordClaim,
+  recordDrafts,
   recordVote,
-  reveal,
   takeTurns,
   withoutTypedCitations,
 } from "../common/turns.ts";
@@ -82,11 +89,12 @@ async function propose(debate: Debate): Promise<void> {
   );
   const drafts = spoken.map(({ seat, said }) => {
     const stance = endingStance(state, seat, said);
-    const claims = [recordClaim(debate, seat.id, stance, { text: said.reasoning })];
+    const claims = [recordClaim(debate, seat.id, stance, { text: said.working || said.position })];
     const position = withoutTypedCitations(state, said.position);
     return { seat: seat.id, stance, position, claims, counter: "", selfConfidence: null, queries: [] };
   });
-  reveal(debate, drafts);
+  recordDrafts(debate, drafts);
+  debate.emit({ type: "revealed", tally: blindTally(state) });
 }
 
 async function criticise(debate: Debate): Promise<void> {
@@ -96,11 +104,13 @@ async function criticise(debate: Debate): Promise<void> {
   );
   debate.emit({
     type: "critiqued",
-    critiques: Object.entries(value ?? {}).map(([seat, { verdict, flaw }]) => ({
-      seat,
-      verdict,
-      flaw: withoutTypedCitations(state, flaw),
-    })),
+    critiques: (value?.critiques ?? [])
+      .filter(({ id }) => id)
+      .map(({ id: seat, verdict, flaw }) => ({
+        seat,
+        verdict,
+        flaw: withoutTypedCitations(state, flaw),
+      })),
   });
 }
 
@@ -114,7 +124,7 @@ async function revise(debate: Debate): Promise<void> {
   );
   if (liveVoters(state).length === 0) failRun("No model gave a usable answer", state);
   for (const { seat, said } of spoken) {
-    recordClaim(debate, seat.id, endingStance(state, seat, said), { text: said.reasoning });
+    recordClaim(debate, seat.id, endingStance(state, seat, said), { text: said.working || said.position });
     recordVote(debate, seat, said, { position: said.position });
   }
 }
@@ -135,6 +145,13 @@ async function writeAnswer(debate: Debate): Promise<void> {
   const positions = (leader === null ? heldStances(state) : [leader]).flatMap(
     (stance) => liveVoters(state).find((seat) => sameStance(state, seat.stance, stance))?.position ?? [],
   );
-  const sentences = (value ? [value.answer] : positions).map((text) => recordClaim(debate, "judge", leader, { text }));
-  debate.emit({ type: "answered", answer: { stance: leader, sentences, wrongIf: "", author: model } });
+  const written = value?.answer ?? positions.join(" ");
+  const parts = (typeof written === "string" ? [{ form: "lead" as const, text: written }] : written).filter(
+    ({ text }) => text,
+  );
+  const sentences = parts.map(({ form, text }) =>
+    recordClaim(debate, "judge", leader, { text, isCode: form === "code" }),
+  );
+  const forms = parts.map(({ form }) => form);
+  debate.emit({ type: "answered", answer: { stance: leader, sentences, forms, wrongIf: "", author: model } });
 }

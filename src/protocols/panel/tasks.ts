@@ -1,16 +1,18 @@
 import type { z } from "zod";
-import { choice, keyed, object, optionalText, text } from "../../prompts/fields.ts";
+import { choice, entries, list, longText, object, oneOf, optionalText, text } from "../../prompts/fields.ts";
 import type { Task } from "../../prompts/task.ts";
 import type { TaskData } from "../../prompts/task-data.ts";
 import { DATA_RULE, data, lines } from "../../prompts/text.ts";
-import { Critique } from "../../record/parts.ts";
+import { Critique, Form } from "../../record/parts.ts";
 import type { SeatState, State } from "../../record/state.ts";
 import { currentTally, liveVoters, stanceName } from "../../referee/stances.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import { stanceFields } from "../common/ballot.ts";
 import { form, opening, personaOf, reminder, taskData } from "../common/briefing.ts";
+import { FORM_RULE } from "../styles/full/judge.ts";
+import { styleOf } from "../styles/style.ts";
 
-const SYSTEM = `You sit on a panel that is scored on being right, not on agreeing. ${DATA_RULE} Be brief, and reply with one JSON object.`;
+const SYSTEM = `You sit on a panel that is scored on being right, not on agreeing. ${DATA_RULE} Reply with one JSON object.`;
 
 const PERSONAS = {
   cautious: "You are the cautious panellist: prefer what is proven and has little downside.",
@@ -18,21 +20,38 @@ const PERSONAS = {
   literal: "You are the literal panellist: answer exactly what was asked, step by step.",
 };
 
-function task<T>(name: string, prompt: string, data: TaskData, shape: z.ZodType<T>, temperature: number): Task<T> {
-  return { name, system: SYSTEM, prompt, data, shape, temperature, maxOutputTokens: 800 };
+function task<T>(
+  name: string,
+  prompt: string,
+  data: TaskData,
+  shape: z.ZodType<T>,
+  temperature: number,
+  maxOutputTokens = 800,
+): Task<T> {
+  return { name, system: SYSTEM, prompt, data, shape, temperature, maxOutputTokens };
 }
+
+const replyTokens = (state: State) => (styleOf(state).guided ? 800 : 2500);
 
 function proposal(state: State) {
   const stance = stanceFields(state, true, true);
+  const { guided } = styleOf(state);
+  const sample = {
+    working: "your working, in a few short steps",
+    position: "your answer, as one full sentence",
+    ...stance.form,
+  };
   return {
-    shape: object({ reasoning: text(900), position: text(240), ...stance.fields }),
+    shape: object({
+      working: guided ? text(900) : longText(8000),
+      position: text(guided ? 240 : 600),
+      ...stance.fields,
+    }),
     rule: lines(
-      stance.rule,
-      form(state, {
-        reasoning: "your working, in a few short steps",
-        position: "your answer, as one full sentence",
-        ...stance.form,
-      }),
+      guided
+        ? stance.rule
+        : `"working" is your whole answer with its reasons, as long as the question needs. "position" sums it up in a sentence or two.`,
+      guided ? form(sample) : stance.rule,
     ),
   };
 }
@@ -42,16 +61,18 @@ function proposals(state: State): string | false {
     "proposals",
     liveVoters(state).map((seat) => {
       const reasoning = state.claims.findLast((claim) => claim.speaker === seat.id)?.text;
-      return `${seat.id} answers "${stanceName(state, seat.stance) ?? CANNOT_TELL}": ${seat.position} Reasoning: ${reasoning}`;
+      return `${seat.id} answers "${stanceName(state, seat.stance) ?? CANNOT_TELL}": ${seat.position} Working: ${reasoning}`;
     }),
   );
 }
 
-/** Only a critique that finds fault is news, so the judge can start before a clean one is in. */
+/** Every criticism, also of a proposal that is called sound. A clean one is no news, so the judge need not wait for it. */
 function faults(state: State): string | false {
   return data(
     "the critic, on the first proposals",
-    state.critiques.flatMap(({ seat, verdict, flaw }) => (verdict === "sound" ? [] : `${seat} is ${verdict}: ${flaw}`)),
+    state.critiques.flatMap(({ seat, verdict, flaw }) =>
+      verdict === "sound" && !flaw ? [] : `${seat} is ${verdict}: ${flaw}`,
+    ),
   );
 }
 
@@ -63,24 +84,26 @@ export function proposeTask(state: State, seat: SeatState, shown: string[]) {
     taskData(state, shown),
     shape,
     0.7,
+    replyTokens(state),
   );
 }
 
 export function critiqueTask(state: State, shown: string[]) {
-  const seats = liveVoters(state).map(({ id }) => id);
+  const items = liveVoters(state).map(({ id, position }) => ({ id, text: position }));
+  const seats = items.map(({ id }) => id);
   const prompt = lines(
     opening(state, shown),
     proposals(state),
-    `You are the critic, and never answer the question. Under each of ${seats.join(", ")}, give that proposal's single main "flaw" (empty if it has none) and a "verdict": "sound", "flawed" or "unsupported".`,
+    `You are the critic, and never answer the question. Under "critiques", give for each of ${seats.join(", ")} that "id", the proposal's "flaw" (what is wrong or missing, the worst first; empty if nothing is) and a "verdict": "sound", "flawed" or "unsupported".`,
   );
-  const critique = object({ flaw: optionalText(240), verdict: choice(Critique.shape.verdict.options) });
-  return task(
-    "critique",
-    prompt,
-    { items: liveVoters(state).map(({ id, position }) => ({ id, text: position })) },
-    keyed(seats, () => critique),
-    0.2,
-  );
+  const { guided } = styleOf(state);
+  const critique = object({
+    id: guided ? choice(seats) : oneOf(seats, ""),
+    flaw: optionalText(guided ? 240 : 1000),
+    verdict: choice(Critique.shape.verdict.options),
+  });
+  const critiques = guided ? list(critique, seats.length, seats.length) : entries(seats, critique);
+  return task("critique", prompt, { items }, object({ critiques }), 0.2, replyTokens(state) / 2 + 400);
 }
 
 export function reviseTask(state: State, seat: SeatState, shown: string[]) {
@@ -95,17 +118,22 @@ export function reviseTask(state: State, seat: SeatState, shown: string[]) {
     `You are ${seat.id}.`,
     reminder(state),
   );
-  return task("revise", prompt, { ...taskData(state, shown), seat: seat.id }, shape, 0.7);
+  return task("revise", prompt, { ...taskData(state, shown), seat: seat.id }, shape, 0.7, replyTokens(state));
 }
 
 export function summaryTask(state: State, shown: string[]) {
+  const { guided } = styleOf(state);
   const { leader } = currentTally(state);
   const prompt = lines(
     opening(state, shown),
     proposals(state),
     faults(state),
     `You are the judge. ${leader === null ? "No stance won: say that the panel is split, and when each stance would be right." : `The panel's answer is "${leader}".`}`,
-    `Give "answer": two to four sentences for the user, the answer first. Never state a confidence.`,
+    guided
+      ? `Give "answer": two to four sentences for the user, the answer first. Never state a confidence.`
+      : `Give "answer" as a list of {"form", "text"}: a lead of one to three sentences that answers directly, then as much as the question needs, with the best of every proposal. ${FORM_RULE} Use no Markdown but \`code\`, and never state a confidence.`,
   );
-  return { ...task("summary", prompt, { stance: leader }, object({ answer: text(900) }), 0.2), forVerdict: true };
+  const part = object({ form: choice(Form.options, "sentence"), text: longText(1000) });
+  const shape = object({ answer: guided ? text(900) : list(part, 1, 200) });
+  return { ...task("summary", prompt, { stance: leader }, shape, 0.2, replyTokens(state)), forVerdict: true };
 }

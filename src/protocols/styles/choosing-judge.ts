@@ -4,8 +4,11 @@ import { lines } from "../../prompts/text.ts";
 import type { State } from "../../record/state.ts";
 import { claimsOf } from "../../referee/standing.ts";
 import { passagesFor } from "../../referee/weighing.ts";
-import { IT_DEPENDS, type Judgement, juror, jurorData, weighedClaims } from "../colosseum/tasks/juror.ts";
 import { form, morePassages, opening, reminder } from "../common/briefing.ts";
+import { jurorData } from "../common/conflicts.ts";
+import { juror, weighedClaims } from "./compact/juror.ts";
+import type { Judgement } from "./spoken.ts";
+import { IT_DEPENDS } from "./spoken.ts";
 
 /**
  * A judge among speakers who quote cannot tell "attack" from "defence", and picks passages badly. It reads the quotations that count and
@@ -24,7 +27,7 @@ export function choiceTask(state: State, stances: string[], shown: string[]): Ta
     rivals.length > 0 && `A stance is one of ${stances.map((stance) => JSON.stringify(stance)).join(", ")}.`,
     rivals.length === 0 &&
       (only === IT_DEPENDS ? "No single stance stands, so say what is unsettled." : `The answer is "${only}".`),
-    form(state, {
+    form({
       answer: "your answer, as one full sentence with no ids",
       ...(rivals.length > 0 && { stance: "…" }),
       wrongIf: "This is wrong if …",

@@ -6,8 +6,6 @@ const FULL = {
   /** Passages that every seat gets, and that each gets alone. */
   facts: 6,
   ownPassages: 2,
-  draftClaims: 3,
-  attackPoints: 2,
   answerSentences: 5,
   /** Before a turn: how many disputed claims are searched for, and how many passages each search gives. */
   claimsSearched: 2,
@@ -18,6 +16,10 @@ const FULL = {
   passagesAClaim: 5,
   /** A claim is a whole passage, which code can check, and not the speaker's own words. */
   quotes: false,
+  /** A hit brings its whole section, and a seat may ask to read more. */
+  readsSections: true,
+  /** The clerk compares the claims with one another. */
+  pools: true,
   /** Replies are led step by step: a sample form, no new stance beside those on the table, and no own queries. */
   guided: false,
 };
@@ -29,8 +31,6 @@ const COMPACT: Style = {
   rounds: 1,
   facts: 4,
   ownPassages: 1,
-  draftClaims: 2,
-  attackPoints: 1,
   answerSentences: 2,
   claimsSearched: 1,
   passagesASearch: 1,
@@ -38,6 +38,8 @@ const COMPACT: Style = {
   claimsAHearing: 2,
   passagesAClaim: 3,
   quotes: true,
+  readsSections: false,
+  pools: false,
   guided: true,
 };
 

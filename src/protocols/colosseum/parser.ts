@@ -1,7 +1,8 @@
-import { choice, flag, list, object, optionalText, text, when, wholeNumber } from "../../../prompts/fields.ts";
-import type { Task } from "../../../prompts/task.ts";
-import { lines } from "../../../prompts/text.ts";
-import { Parse, type Setup, Stakes } from "../../../record/parts.ts";
+import { choice, flag, list, object, optionalText, text, when, wholeNumber } from "../../prompts/fields.ts";
+import type { Task } from "../../prompts/task.ts";
+import { lines } from "../../prompts/text.ts";
+import { Parse, type Setup, Shape, Stakes } from "../../record/parts.ts";
+import { styleOf } from "../styles/style.ts";
 
 const OPTIONS = list(text(60), 0, 5).catch([]);
 
@@ -12,10 +13,19 @@ export function isOwnQuery({ question, follows, material }: Setup): boolean {
   return question.length <= LONGEST_PLAIN_QUESTION && /\?$/.test(question) && !follows && material.length === 0;
 }
 
+/** The user's documents may be in another language than the question. */
+export function needsTranslation({ question, documentsLang }: Setup): boolean {
+  if (!documentsLang) return false;
+  if (/\p{Script=Hangul}/u.test(question)) return documentsLang !== "ko";
+  return documentsLang !== "en" || /[^\P{L}\p{ASCII}]/u.test(question);
+}
+
 /** Sees the question and nothing else of the user's, because its queries may go to a search service. */
 export function parseTask(setup: Setup) {
   const { question, today, follows, material } = setup;
   const hasMaterial = material.length > 0;
+  // In the full style the fields never change, and those that do not apply are ignored.
+  const isFull = !styleOf({ setup }).guided;
   const shape = object({
     type: choice(Parse.shape.type.options),
     stakes: choice(Stakes.options, "medium"),
@@ -26,9 +36,11 @@ export function parseTask(setup: Setup) {
     selfContained: flag,
     changesWithTime: flag,
     year: wholeNumber(9999),
-    ...when(hasMaterial, () => ({ aboutMaterial: flag })),
-    ...when(!isOwnQuery(setup), () => ({ searchFor: optionalText(100) })),
+    ...when(isFull, () => ({ shape: choice(Shape.options, "closed"), exhaustive: flag })),
+    ...when(isFull || hasMaterial, () => ({ aboutMaterial: flag })),
+    ...when(isFull || !isOwnQuery(setup), () => ({ searchFor: optionalText(100) })),
     searchAgainst: optionalText(100),
+    ...when(isFull || needsTranslation(setup), () => ({ translation: optionalText(300) })),
   });
   const prompt = lines(
     `Today is ${today}. Describe the question below with these fields:`,
@@ -41,10 +53,14 @@ export function parseTask(setup: Setup) {
     `"selfContained": true only for pure arithmetic, logic or invention, where no source could help. False for anything about the world.`,
     `"changesWithTime": true if the right answer may differ from year to year, as prices and office holders do.`,
     `"year": the year that it asks about, or 0 for now.`,
+    isFull &&
+      `"shape": "closed" if it wants one short answer or recommendation; "open" for a list, an explanation, a plan, or a review, even one that is put as yes or no.\n"exhaustive": true if it asks for every item of some kind.`,
     hasMaterial &&
       `"aboutMaterial": the user attached a document or code that you cannot see. True if the question is about that, false if it is about the world.`,
     `"searchAgainst": a short search query for evidence against the likeliest answer.`,
     !isOwnQuery(setup) && `"searchFor": one for evidence in its favour.`,
+    needsTranslation(setup) &&
+      `"translation": the question in the language with the code ${setup.documentsLang}; empty if it is in that already.`,
     follows && `It follows up this earlier question: ${follows.question}`,
     `Question: ${question}`,
   );

@@ -1,74 +1,28 @@
 import { choice, flag, keyed, label, list, object, optionalText, text, when } from "../../../prompts/fields.ts";
 import type { Task } from "../../../prompts/task.ts";
 import { data, lines } from "../../../prompts/text.ts";
-import { type Claim, type Conflict, Winner } from "../../../record/parts.ts";
+import { Winner } from "../../../record/parts.ts";
 import { byId, type State } from "../../../record/state.ts";
-import { contenders, sidesOf } from "../../../referee/rulings.ts";
-import { liveVoters, sameStance } from "../../../referee/stances.ts";
-import { liveConflicts } from "../../../referee/standing.ts";
-import {
-  describeClaim,
-  describeConflict,
-  form,
-  morePassages,
-  opening,
-  reminder,
-  taskData,
-} from "../../common/briefing.ts";
+import { describeClaim, form, morePassages, opening, reminder, taskData } from "../../common/briefing.ts";
 import { claimsOver } from "../../common/claims.ts";
-import { choiceTask } from "../../styles/choosing-judge.ts";
-import { styleOf } from "../../styles/style.ts";
-import { IT_DEPENDS, type Judgement, juror, jurorData, juryPassages, weighedClaims } from "./juror.ts";
-
-/** A conflict, or all the unanswered claims against one stance: they share one ruling, under the first one's id. */
-type Matter = [Conflict, ...Conflict[]];
-
-function mattersOf(state: State): Matter[] {
-  const matters = new Map<string, Matter>();
-  for (const conflict of liveConflicts(state)) {
-    const key = conflict.defender === null ? `against ${conflict.stance}` : conflict.id;
-    matters.set(key, [...(matters.get(key) ?? []), conflict] as Matter);
-  }
-  return [...matters.values()];
-}
-
-function tabulate(state: State, matter: Matter, listed: Claim[]): string {
-  const [conflict] = matter;
-  const { attack, defence } = sidesOf(state, conflict);
-  const armed = [attack.length > 0 && "attack", defence.length > 0 && "defence"].filter(Boolean).join(" and ");
-  const mention = (id: string) => {
-    const claim = byId(state.claims, id);
-    return listed.includes(claim) ? `[${id}]` : describeClaim(claim, true);
-  };
-  return lines(
-    conflict.defender === null
-      ? `${conflict.id}: unanswered claims attack the stance "${conflict.stance}": ${matter.map(({ claim }) => mention(claim)).join(" ")}`
-      : describeConflict(conflict, mention),
-    conflict.target && `  The claim attacked, made for "${conflict.stance}": ${mention(conflict.target)}`,
-    conflict.ruling
-      ? `  Ruling: ${conflict.ruling.winner}. ${conflict.ruling.reason}`
-      : !state.parse?.selfContained && `  Checked evidence that bears on the question: ${armed || "neither side"}.`,
-  );
-}
+import { describeContenders, describeMatters, jurorData, mattersOf } from "../../common/conflicts.ts";
+import { choiceTask } from "../choosing-judge.ts";
+import type { Judgement } from "../spoken.ts";
+import { IT_DEPENDS } from "../spoken.ts";
+import { styleOf } from "../style.ts";
+import { juror, juryPassages, weighedClaims } from "./juror.ts";
 
 /** The record as the jury sees it: the cases, never the head count. */
 function dossier(state: State, shown: string[]): string {
   const weighed = weighedClaims(state);
-  const stances = contenders(state).map((stance) => {
-    const position = liveVoters(state).find((seat) => sameStance(state, seat.stance, stance))?.position;
-    return `"${stance}"${position ? `: ${position}` : ""}`;
-  });
   return lines(
     opening(state, shown),
-    data("stances", stances),
+    describeContenders(state),
     data(
       state.parse?.selfContained ? "arguments" : "checked claims",
       weighed.map((claim) => describeClaim(claim)),
     ),
-    data(
-      "conflicts",
-      mattersOf(state).map((matter) => tabulate(state, matter, weighed)),
-    ),
+    describeMatters(state, weighed),
     morePassages(state, juryPassages(state), shown),
   );
 }
@@ -116,17 +70,6 @@ function answer(state: State, stances: string[], shown: string[]) {
 
 const judgesByChoosing = (state: State, shown: string[]) => claimsOver(state, shown).quotes;
 
-/** A juror's opinion on one conflict: its ruling, or what follows from the stance that it chose. */
-export function opinionOn(state: State, conflict: Conflict, { rulings, stance, answer }: Judgement) {
-  if (answer === undefined) {
-    const [{ id }] = mattersOf(state).find((matter) => matter.includes(conflict)) ?? [conflict];
-    return rulings?.[id];
-  }
-  const winner =
-    stance === IT_DEPENDS ? "draw" : sameStance(state, stance ?? null, conflict.stance) ? "defence" : "attack";
-  return { winner, reason: answer } as const;
-}
-
 export function judgeTask(state: State, stances: string[], shown: string[]): Task<Judgement> {
   if (judgesByChoosing(state, shown)) return choiceTask(state, stances, shown);
   const ruled = rulings(state);
@@ -137,7 +80,7 @@ export function judgeTask(state: State, stances: string[], shown: string[]): Tas
     "You are the judge. Evidence decides.",
     contested && ruled.rule,
     answered.rule,
-    form(state, { ...(contested && ruled.form), ...answered.form }),
+    form({ ...(contested && ruled.form), ...answered.form }),
     reminder(state),
   );
   return juror(
@@ -156,7 +99,7 @@ export function expertTask(state: State, stances: string[], shown: string[]): Ta
     dossier(state, shown),
     "You are an expert in this field, sitting on the jury.",
     ruled.rule,
-    form(state, ruled.form),
+    form(ruled.form),
   );
   return juror("expert", prompt, jurorData(state, stances, shown), object(ruled.field()), 100 + ruled.room);
 }
@@ -185,7 +128,7 @@ export function redraftTask(state: State, stances: string[], shown: string[]): T
     objection && objectionTo(state, objection, shown),
     `You are the judge. ${objection ? "The objection was sustained, so revise the draft to meet it" : "The rulings are final"}.`,
     answered.rule,
-    form(state, answered.form),
+    form(answered.form),
     reminder(state),
   );
   return juror("redraft", prompt, jurorData(state, stances, shown), object(answered.fields), 900);
@@ -197,7 +140,7 @@ export function reviewTask(state: State, objection: string, shown: string[]) {
     dossier(state, shown),
     objectionTo(state, objection, shown),
     "You are the judge. Work through the objection yourself, and accept it only if it finds a real error in the draft.",
-    form(state, { reason: "one sentence", accepted: "true or false" }),
+    form({ reason: "one sentence", accepted: "true or false" }),
   );
   return juror("review", prompt, taskData(state, shown), object({ reason: text(240), accepted: flag }), 300);
 }
@@ -211,7 +154,7 @@ export function advocateTask(state: State, found: string[], passages: string[], 
     morePassages(state, claim.quotes ? found : passages, shown),
     `You are the devil's advocate, and must object to the draft. Make the strongest honest objection${shown.length > 0 ? "" : ", naming the error"}.`,
     claim.rule,
-    form(state, claim.form("why the draft may be wrong")),
+    form(claim.form("why the draft may be wrong")),
   );
   return { ...juror("objection", prompt, taskData(state, shown), object(claim.fields), 300), temperature: 0.7 };
 }

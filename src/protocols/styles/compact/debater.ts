@@ -7,7 +7,7 @@ import type { Conflict } from "../../../record/parts.ts";
 import type { SeatState, State } from "../../../record/state.ts";
 import { byId } from "../../../record/state.ts";
 import { declaredStance } from "../../../referee/stances.ts";
-import { ballot, searchField, stanceFields } from "../../common/ballot.ts";
+import { stanceFields } from "../../common/ballot.ts";
 import {
   board,
   form,
@@ -19,9 +19,8 @@ import {
   taskData,
 } from "../../common/briefing.ts";
 import { claimsOver } from "../../common/claims.ts";
-import { styleOf } from "../../styles/style.ts";
-
-const TEMPERATURES = { prosecutor: 0.8, defender: 0.7, witness: 0.6, none: 0.7 };
+import { TEMPERATURES } from "../spoken.ts";
+import { ballot } from "./ballot.ts";
 
 function turn<T>(
   name: string,
@@ -46,34 +45,30 @@ function turn<T>(
 
 export function draftTask(state: State, seat: SeatState, own: string[], shown: string[]) {
   const stance = stanceFields(state);
-  const search = searchField(state);
   const claim = claimsOver(state, shown);
   const byReason = state.parse?.selfContained;
-  const { draftClaims } = styleOf(state);
   const prompt = lines(
     opening(state, shown),
-    `Answer the question by yourself, with ${draftClaims > 2 ? `2 or ${draftClaims}` : 2} ${byReason ? "steps of working" : "claims that decide it"}.`,
+    `Answer the question by yourself, with 2 ${byReason ? "steps of working" : "claims that decide it"}.`,
     claim.rule,
     stance.rule,
-    form(state, {
+    form({
       claims: [claim.form(byReason ? "one step" : "one sentence that they support")],
       position: "your answer, as one full sentence",
       ...stance.form,
       ...(!claim.quotes && { counter: "the best argument against you, briefly" }),
       confidence: "0 to 100",
-      ...search.form,
     }),
     morePassages(state, own, shown),
     personaOf(seat),
     reminder(state),
   );
   const shape = object({
-    claims: list(object(claim.fields), 2, draftClaims),
+    claims: list(object(claim.fields), 2, 2),
     position: text(240),
     ...stance.fields,
     ...when(!claim.quotes, () => ({ counter: optionalText(200) })),
     confidence: wholeNumber(100),
-    ...search.fields,
   });
   return turn("draft", seat, prompt, taskData(state, shown), shape, 800);
 }
@@ -89,18 +84,17 @@ export function attackTask(state: State, seat: SeatState, rival: SeatState, foun
   const { claims, passages, describe } = board(state, rival);
   const fresh = found.filter((id) => shown.includes(id));
   const claim = claimsOver(state, shown, fresh.length > 0 ? fresh : shown);
-  const most = styleOf(state).attackPoints;
   const targets = claims.filter(({ speaker }) => speaker === rival.id).map(({ id }) => id);
   const vote = ballot(state, seat);
   const prompt = lines(
     opening(state, shown),
     describe(shown),
-    `Make at most ${most} ${most === 1 ? "point" : "points"} against what is really wrong. If nothing is, give "points": [], which is a good turn.`,
+    `Make at most 1 point against what is really wrong. If nothing is, give "points": [], which is a good turn.`,
     `A point's target is a claim's id, "premise" or "stance".`,
     claim.rule,
     claim.rule && "A factual point is struck out unless it cites this round's searches or the material under review.",
     vote.rule,
-    form(state, { points: [{ target: "…", ...claim.form("what shows it wrong") }], ...vote.form }),
+    form({ points: [{ target: "…", ...claim.form("what shows it wrong") }], ...vote.form }),
     freshResults(state, fresh, passages, shown),
     personaOf(seat),
     seat.role === "witness"
@@ -110,7 +104,7 @@ export function attackTask(state: State, seat: SeatState, rival: SeatState, foun
   );
   const point = object({ target: choice([...targets, "premise", "stance"], "stance"), ...claim.fields });
   const data = { ...taskData(state, shown, seat), fresh, rivalStance: declaredStance(state, rival) };
-  return turn("attack", seat, prompt, data, object({ points: list(point, 0, most), ...vote.fields }), 700);
+  return turn("attack", seat, prompt, data, object({ points: list(point, 0, 1), ...vote.fields }), 700);
 }
 
 export function defenceTask(state: State, seat: SeatState, points: Conflict[], found: string[], shown: string[]) {
@@ -125,7 +119,7 @@ export function defenceTask(state: State, seat: SeatState, points: Conflict[], f
     `Answer each attack on you with "concede", "partly" or "rebut". Concede what is proven, and rebut only with grounds.`,
     claim.rule,
     vote.rule,
-    form(state, {
+    form({
       replies: { "the attack's id": { answer: "…", ...claim.form("your grounds, or the scope") } },
       position: "your answer now, as one full sentence",
       ...vote.form,
@@ -153,7 +147,7 @@ export function lastVoteTask(state: State, seat: SeatState, shown: string[]) {
     board(state).describe(shown),
     "You have heard the defence. Cast your last vote.",
     vote.rule,
-    form(state, vote.form),
+    form(vote.form),
     `You are ${seat.id}.`,
     vote.reminder,
     reminder(state),

@@ -1,0 +1,64 @@
+import { isDiff } from "../../evidence/text/diff.ts";
+import { note } from "../../record/notes.ts";
+import type { Passage } from "../../record/parts.ts";
+import { byId, type State, sourceOf } from "../../record/state.ts";
+import { eachOnce } from "../common/claims.ts";
+import { recordClaim, withoutTypedCitations } from "../common/turns.ts";
+import { type Debate, warn } from "../debate.ts";
+import { MOST_CLAIMS } from "../styles/full/wording.ts";
+import type { Found, SpokenFault } from "../styles/spoken.ts";
+
+const bare = (line: string) =>
+  line
+    .replace(/^\s*\|?\s*[+-]?/, "")
+    .replace(/\s+/g, " ")
+    .trim();
+
+/** Each line of a passage of code with its place. A line that a diff removes has the place of the one that follows it. */
+function placedLines(state: State, { id, text, lines }: Passage) {
+  const [, path, first, last = first] = /^(.*):(\d+)(?:-(\d+))?$/.exec(lines ?? "") ?? [];
+  if (!path) return [];
+  const { kind, location } = sourceOf(state, id);
+  const inDiff = kind === "material" && state.setup.material.some((one) => one.name === location && isDiff(one.text));
+  const rows = text.split("\n");
+  let next = Number(first);
+  return rows.slice(inDiff ? rows.findIndex((row) => row.startsWith("@@ ")) + 1 : 0).map((row) => {
+    const place = `${path}:${Math.min(next, Number(last))}`;
+    if (!(inDiff && /^[-\\]/.test(row))) next++;
+    return { words: bare(row), place, isChanged: inDiff && /^[+-]/.test(row) };
+  });
+}
+
+/** Models miscount lines, so they copy the line and code finds it: in what they cite, then in the rest of the material. */
+function placeOf(state: State, { line, passages }: SpokenFault): string | null {
+  const isMaterial = (id: string) => sourceOf(state, id).kind === "material";
+  const cited = passages.toSorted((a, b) => Number(isMaterial(b)) - Number(isMaterial(a)));
+  const linesOf = (ids: string[]) => ids.flatMap((id) => placedLines(state, byId(state.passages, id)));
+  const [near, far] = [linesOf(cited), linesOf(state.passages.map(({ id }) => id).filter(isMaterial))];
+  const wanted = bare(line);
+  const exact = ({ words }: { words: string }) => wanted !== "" && words === wanted;
+  const partial = ({ words }: { words: string }) =>
+    Math.min(wanted.length, words.length) > 5 && (words.includes(wanted) || wanted.startsWith(words));
+  const changed = near.filter(({ isChanged }) => isChanged);
+  const found =
+    changed.find(exact) ?? near.find(exact) ?? near.find(partial) ?? far.find(exact) ?? changed[0] ?? near[0];
+  return found?.place ?? (cited[0] ? sourceOf(state, cited[0]).location : null);
+}
+
+/** Records the findings of a draft, or those that a later turn adds, and returns their ids. */
+export function recordFound(debate: Debate, speaker: string, side: string | null, said: Found): string[] {
+  const { state } = debate;
+  const faults = (said.faults ?? []).map((one) => {
+    const fault = {
+      place: placeOf(state, one),
+      severity: one.severity,
+      fix: withoutTypedCitations(state, one.fix) || null,
+    };
+    return { text: one.text, passages: one.passages, fault };
+  });
+  const all = eachOnce(state, [...faults, ...(said.claims ?? [])]);
+  if (all.length > MOST_CLAIMS) warn(debate, note("claims-cut", all.length, MOST_CLAIMS));
+  return all
+    .slice(0, MOST_CLAIMS)
+    .map((claim) => recordClaim(debate, speaker, side, { ...claim, added: state.round > 0 }));
+}

@@ -1,0 +1,63 @@
+import { type State, sourceOf } from "../../record/state.ts";
+import { voters } from "../../referee/stances.ts";
+import { type Lookup, materialTokens, smallestContext } from "../common/passages.ts";
+import type { Debate } from "../debate.ts";
+import { styleOf } from "../styles/style.ts";
+
+const CHARACTERS_A_TOKEN = 3.5;
+const TOKENS = { least: 1000, simple: 2000, weighty: 16_000, open: 40_000 };
+/** The share of the cost limit that the drafts' prompts may take, requests to read more included. */
+const DRAFTS_SHARE = 0.4;
+/** The share of the smallest context that the material and the first reading may fill. */
+const CONTEXT_SHARE = 0.5;
+
+function wantedTokens({ parse, setup }: State): number {
+  if (parse?.shape === "open") return TOKENS.open;
+  const isSimple = parse?.type === "factual" && parse.stakes !== "high" && setup.material.length === 0;
+  return isSimple ? TOKENS.simple : TOKENS.weighty;
+}
+
+/** How much a run reads: by its question, its smallest context and its cost limit. Nothing, where it reads no sections. */
+export function readingPlan(debate: Debate) {
+  const { state } = debate;
+  const [material, context] = [materialTokens(state), smallestContext(debate)];
+  const seatTokens = debate.affordableTokens(
+    voters(state).map(({ model }) => model),
+    DRAFTS_SHARE,
+  );
+  // Under half, so that a seat can ask for more at least once.
+  const room = Math.min(0.4 * seatTokens, CONTEXT_SHARE * context) - material;
+  const tokens = Math.max(TOKENS.least, Math.min(wantedTokens(state), room));
+  const characters = (count: number) => (styleOf(state).readsSections ? Math.round(count * CHARACTERS_A_TOKEN) : 0);
+  return {
+    first: characters(tokens),
+    request: characters(Math.max(TOKENS.least, Math.min(4000, tokens / 4))),
+    /** For each search before a later turn. */
+    turn: characters(Math.max(250, Math.min(1000, tokens / 16))),
+    /** What all of one seat's drafting prompts may come to. */
+    seatTokens,
+    replyTokens: Math.round(
+      Math.max(800, Math.min(2000 + (tokens + material) / 2, 10_000, seatTokens / 4, context / 4)),
+    ),
+  };
+}
+
+/** The searches that bring the first reading: the sections on the question, and the code around a diff. */
+export function firstReading(debate: Debate, { query, outward }: Lookup): Lookup[] {
+  const { state } = debate;
+  const { first } = readingPlan(debate);
+  if (first === 0) return [];
+  const code = state.passages.filter(({ id, lines }) => lines && sourceOf(state, id).kind === "material");
+  const names = new Set(code.map(({ id }) => sourceOf(state, id).location));
+  const changes = state.setup.material
+    .filter(({ name }) => names.has(name))
+    .map(({ text }) => text)
+    .join("\n");
+  const sections = { by: null, query, outward, limit: 0, isSurvey: !changes };
+  if (!changes) return [{ ...sections, reach: { read: first } }];
+  const related = { kind: "related", text: changes, read: Math.round(first * 0.9) } as const;
+  return [
+    { by: null, query: [...names].join(", "), outward: "", limit: 0, isSurvey: true, reach: related },
+    { ...sections, reach: { read: Math.round(first * 0.1) } },
+  ];
+}

@@ -1,0 +1,37 @@
+import { data, lines } from "../../../prompts/text.ts";
+import type { Claim } from "../../../record/parts.ts";
+import { isStanding, type State } from "../../../record/state.ts";
+import { findingsOf, passagesOf, standingOf } from "../../../referee/findings.ts";
+import { isOpen } from "../../../referee/stances.ts";
+import { argued, claimsOf, distinct, liveConflicts } from "../../../referee/standing.ts";
+import { describeContenders, describeMatters } from "../../common/conflicts.ts";
+import { describeFinding, liveFindings } from "./board.ts";
+
+const alone = (claim: Claim) => ({ chief: claim, claims: [claim] });
+
+/**
+ * What the jury weighs: every standing claim, and never a head count. On a closed question nothing in it depends on
+ * the pooling, so the judge can start while the clerk is at work.
+ */
+export function dossier(state: State) {
+  const isWeighed = (claim: Claim) => (state.parse?.selfContained ? !claim.withdrawn : isStanding(claim));
+  const findings = isOpen(state) ? liveFindings(state) : distinct(argued(state).filter(isWeighed)).map(alone);
+  const [checked, unchecked] = [true, false].map((is) => findings.filter(({ chief }) => isWeighed(chief) === is));
+  const refuted = isOpen(state) ? findingsOf(state).filter((one) => standingOf(state, one) === "refuted") : [];
+  const disputed = claimsOf(
+    state,
+    liveConflicts(state).flatMap(({ claim, target, reply }) => [claim, target, reply?.claim]),
+  );
+  const text = lines(
+    describeContenders(state),
+    data(state.parse?.selfContained ? "arguments" : "checked claims", (checked ?? []).map(describeFinding)),
+    data("claims that their passages did not bear out", (unchecked ?? []).map(describeFinding)),
+    data("refuted claims", refuted.map(describeFinding)),
+    describeMatters(
+      state,
+      findings.map(({ chief }) => chief),
+    ),
+  );
+  const passages = [...disputed.flatMap(({ passages }) => passages), ...findings.flatMap(passagesOf)];
+  return { text, passages, claims: findings.map(({ chief }) => chief) };
+}
