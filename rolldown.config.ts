@@ -10,6 +10,7 @@ const UNBUNDLED = [
   "@modelcontextprotocol/server",
   "@pydantic/genai-prices",
   "encoding-sniffer",
+  "file-type",
   "graphile-worker",
   "libsql",
   "pg",

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { extname, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { checkDecoded, unreadable } from "../evidence/documents/read.ts";
-import { decode } from "../evidence/parse/decode.ts";
+import { unreadable } from "../evidence/documents/read.ts";
+import { checkDecoded, decode } from "../evidence/parse/decode.ts";
 import { messageOf, UsageError } from "../record/errors.ts";
 import { cleanQuestion } from "../run/options.ts";
 import { jsonRecords, looksLikeJson, valueRecord } from "./json.ts";

@@ -1,14 +1,14 @@
 import { fstatSync } from "node:fs";
+import type { Document } from "../evidence/documents/read.ts";
 import { readUpload } from "../evidence/material.ts";
 import { UsageError } from "../record/errors.ts";
-import type { Document } from "../record/parts.ts";
 import type { Screen } from "./screen.ts";
 
 const MOST_BYTES = 20_000_000;
 const PATIENCE_MS = 1500;
 
 /** What was piped in, or null for nothing. */
-export async function readPiped(screen: Screen, isNeeded: boolean): Promise<Document | null> {
+export async function readPiped(screen: Screen, isNeeded: boolean): Promise<(Document & { name: string }) | null> {
   const input = fstatSync(0);
   if (input.isCharacterDevice()) return null;
 

@@ -27,17 +27,17 @@ interface ReadOptions {
 /** Reads one file or page. */
 export async function readDocument(name: string, options: ReadOptions): Promise<Document & { name: string }> {
   if (isUrl(name)) {
-    const { title, date, text } = await readUrlDocument(name, options.web, options.signal);
-    return { name: withoutLogin(name), title, date, text };
+    const { title, date, text, unread } = await readUrlDocument(name, options.web, options.signal);
+    return { name: withoutLogin(name), title, date, text, unread };
   }
   const { folder, files } = listFiles(name, options.cwd);
   if (folder || !files[0]) throw unreadable(name, { code: "EISDIR" });
   return { name, ...(await readFileDocument(name, files[0].path, files[0].size)) };
 }
 
-/** Reads a file that was given as bytes. Its name tells its format. */
-export async function readUpload(name: string, bytes: Uint8Array): Promise<NamedText> {
-  return { name, text: (await readBytesDocument(name, bytes)).text };
+/** Reads a file that was given as bytes. Its name or its opening tells its format. */
+export async function readUpload(name: string, bytes: Uint8Array): Promise<Document & { name: string }> {
+  return { name, ...(await readBytesDocument(name, bytes)) };
 }
 
 /** Reads files, folders and pages, in the order given, each once. */
@@ -82,7 +82,9 @@ export function materialExcerpts(documents: NamedText[], retrievedAt: string): E
       kind: "material",
       sketch: sketchOf(text),
     };
-    return passagesOf(document.name, text).map((passage) => excerptOf(passage, origin, false));
+    return passagesOf(document.name, text).map(({ columns, ...passage }) =>
+      excerptOf(columns ? { ...passage, text: `## ${columns}\n\n${passage.text}` } : passage, origin, false),
+    );
   });
 }
 

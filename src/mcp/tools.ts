@@ -36,7 +36,11 @@ const DebateRequest = z.strictObject({
 
 const CheckRequest = z.strictObject({
   text: DocumentToCheck.shape.text.optional().describe("The document itself. Give this or file."),
-  file: z.string().min(1).optional().describe("The path of a text, Markdown, HTML, PDF or DOCX file. Not a URL."),
+  file: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The path of a text, Markdown, HTML, PDF, Office or EML file. Not a URL."),
   date: Day.optional().describe("The day it was written, such as 2024-03-15. Default: its own date, else today."),
   fresh: z.boolean().optional().describe("True reuses nothing from an earlier check of the document."),
   ...Wishes.shape,

@@ -15,6 +15,9 @@ export function data(kind: string, content: string[]): string | false {
 
 export const oneLine = (text: string) => text.replace(/\s+/g, " ");
 
+/** On one line, the rows of a table would run into each other. */
+const ROW_END = /^([^|\n]*\|.*)\n+(?=.*\|)/gm;
+
 /** Where a passage comes from, and its words. Code keeps its lines, set off so that none can pose as another passage. */
 export function describeExcerpt({ origin, ...passage }: Excerpt): string {
   const site = origin.kind === "web" && URL.canParse(origin.location) && new URL(origin.location).hostname;
@@ -27,7 +30,7 @@ export function describeExcerpt({ origin, ...passage }: Excerpt): string {
   ];
   const words = passage.lines
     ? `\n${passage.text}`.replace(/\r\n?|[\n\u2028\u2029]/g, "\n| ")
-    : ` ${oneLine(withHeadingsRunIn(passage.text, origin.title))}`;
+    : ` ${oneLine(withHeadingsRunIn(passage.text, origin.title).replace(ROW_END, "$1 ¶ "))}`;
   return `(${oneLine(about.filter(Boolean).join(", "))})${words}`;
 }
 

@@ -110,7 +110,7 @@ test("reads one document with its title and date", async () => {
 
 test("reads an upload by the format that its name gives", { timeout: 30_000 }, async () => {
   const page = Buffer.from("<html><body><p>Otters <b>swim</b>.</p></body></html>");
-  expect(await readUpload("a.html", page)).toEqual({ name: "a.html", text: "Otters swim." });
+  expect(await readUpload("a.html", page)).toMatchObject({ name: "a.html", text: "Otters swim." });
   await expect(readUpload("a.pdf", page)).rejects.toThrow(/^Cannot read a\.pdf: /);
 });
 

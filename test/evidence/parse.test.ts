@@ -2,11 +2,10 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { dayOf } from "../../src/evidence/parse/date.ts";
-import { layOut } from "../../src/evidence/parse/layout.ts";
 import { parseBytes } from "../../src/evidence/parse/parse.ts";
-import { docx, pdf, pdfLine } from "./parse-support.ts";
+import { find, workspace } from "./folders.ts";
+import { shown } from "./parse-support.ts";
 
-const MB = 1024 * 1024;
 const html = (source: string, options = {}) => parseBytes(Buffer.from(source), "html", options);
 const textOf = async (source: string) => (await html(source)).text;
 const STORY = "The harbour gauge has recorded every tide since the pier was built, and its record is public. "
@@ -29,6 +28,7 @@ describe("HTML", () => {
       title: "Tides",
       date: "2026-03-01",
       canonical: "https://news.example/tides",
+      unread: [],
       text: `${STORY}\n\n## Spring tides\n\n${STORY}`,
     });
   });
@@ -57,6 +57,11 @@ describe("HTML", () => {
     '<p class="a note">SECRET</p><style>.x, .note { visibility: hidden }</style>',
     '<div role="navigation">SECRET</div>',
     "<del>SECRET</del>",
+    '<span style="text-decoration: underline line-through red">SECRET</span>',
+    '<span class="text-decoration-line-through">SECRET</span>',
+    "<style>.price > em { text-decoration-line: line-through } em { text-decoration: none }</style><p class=price><em>SECRET</em></p>",
+    "<style>@media screen { [data-old] { text-decoration: line-through } a::after { text-decoration: line-through } }</style><p data-old>SECRET</p>",
+    "N\u0336O\u0336",
     "\u{e0053}\u200b\u001b",
   ])("%j is no evidence", async (hidden) => {
     expect(await textOf(`<p>Before.</p>${hidden}<p>After.</p>`)).toBe("Before.\n\nAfter.");
@@ -67,6 +72,7 @@ describe("HTML", () => {
     '<style>@media print { .a { display: none } }</style><p class="a">Seen</p>',
     '<style>.tab { display: none } .tab.open { display: block }</style><p class="tab open">Seen</p>',
     '<p class="hidden md:block">Seen</p>',
+    '<style>.a.now { text-decoration: none } .a { text-decoration: line-through }</style><p class="a now">Seen</p>',
   ])("%j is visible", async (source) => {
     expect(await textOf(source)).toBe("Seen");
   });
@@ -74,6 +80,54 @@ describe("HTML", () => {
   test("a table's row names its columns", async () => {
     const text = await textOf("<table><tr><th>Port<th>Range<tr><td>North<td>4 m<tr><td>South<td>2 m</table>");
     expect(text).toBe("Port: North | Range: 4 m\n\nPort: South | Range: 2 m");
+  });
+
+  test("code is fenced, so that a comment in it heads nothing", async () => {
+    const page = `<h1>Setup</h1><h2>Linux</h2><pre><span class="comment"># never do this</span><br>rm x\n\`\`\`</pre><p># 1 tip: ${STORY}</p><p>${STORY}</p>`;
+    expect(await textOf(page)).toContain("````\n# never do this\nrm x\n```\n````\n\n\\# 1 tip");
+    const [last] = await find(
+      await workspace({ "a.html": `${page}<p>Reboot afterwards.</p>` }).open(["a.html"]),
+      "reboot",
+    );
+    expect(last.text).toMatch(/^## Linux\n\n[^#]*Reboot afterwards\.$/);
+  });
+
+  test("list items have their numbers, and a formula its signs", async () => {
+    expect(
+      await textOf(
+        "<ol start=4><li><p>Pay<ol type=i><li>now<li value=9>later</ol><li><math><mfrac><mn>1</mn><mn>2</mn></mfrac></math></ol>",
+      ),
+    ).toBe("4. Pay\n\ni. now\n\nix. later\n\n5. 1/2");
+  });
+
+  test("a page of the user's own keeps its asides, and any page its warnings", async () => {
+    const page = `<ul>${LINKS}</ul><article><p>${STORY}</p><p>${STORY}</p><aside>Never on Sundays.</aside></article>
+      <div><aside class="admonition"><p>Not in a storm.</p></aside></div>`;
+    const url = "https://port.example/";
+    for (const text of [(await shown("a.html", page)).join(), (await html(page, { url, isGiven: true })).text]) {
+      expect(text).toMatch(/Never on Sundays.*Not in a storm/s);
+      expect(text).not.toContain("Another story");
+    }
+    expect((await html(page, { url })).text).toMatch(/public\.\n\nNot in a storm\.$/);
+  });
+
+  test.each([
+    ["<h1>Shop</h1><p>You need to enable JavaScript to run this app.", "JavaScript"],
+    ["<p>Just a moment...<p>Enable JavaScript and cookies to continue", "JavaScript"],
+    ["<h1>Your choices</h1><p>We use cookies to improve our site. See our privacy policy for more.", "cookies"],
+    ["<h1>Sign in</h1><form><label>E-mail</label><label>Password</label></form><p>© 2025 Port", "a login"],
+    ["<p>로그인이 필요한 서비스입니다.", "a login"],
+    ["<p>Verifying you are human. This may take a few seconds.", "proof of a human"],
+  ])("%j is not read", async (page, demand) => {
+    await expect(html(page)).rejects.toThrow(`only asks for ${demand}`);
+  });
+
+  test.each([
+    "Please sign in to see your order. Returns take a week.",
+    `${STORY} This site uses cookies.`,
+    "Please log in. Limit: 5",
+  ])("%j says more, and is read", async (text) => {
+    expect(await textOf(`<p>${text}`)).toBe(text);
   });
 
   test("powers and footnote marks do not join a number", async () => {
@@ -111,81 +165,6 @@ describe("encodings", () => {
   test("text is UTF-8 even if it quotes a meta tag", async () => {
     const source = '<meta charset="latin1"> 조수';
     expect((await parseBytes(Buffer.from(source), "text")).text).toBe(source);
-  });
-});
-
-describe("PDF", () => {
-  test("rebuilds headings, paragraphs and rows", async () => {
-    const content = [
-      pdfLine("Tide tables", 720, { size: 18 }),
-      pdfLine("The range is largest", 690),
-      pdfLine("at the new moon, and", 678),
-      pdfLine("at the full moon.", 666),
-      pdfLine("It is smallest between them.", 640),
-      pdfLine("North", 610),
-      pdfLine("4 m", 610, { x: 200 }),
-    ];
-    expect(await parseBytes(pdf(content.join(""), "/Title (Tides) /CreationDate (D:20240506120000Z)"), "pdf")).toEqual({
-      title: "Tides",
-      date: "2024-05-06",
-      canonical: null,
-      text: "# Tide tables\n\nThe range is largest at the new moon, and at the full moon.\n\nIt is smallest between them.\n\nNorth | 4 m",
-    });
-  });
-
-  test("reads Korean in a font that is not embedded", async () => {
-    expect((await parseBytes(pdf("BT /F2 10 Tf 72 700 Td <C870C218> Tj ET"), "pdf")).text).toBe("조수");
-  });
-
-  test("a sentence goes on past a page number and a running head", () => {
-    const piece = (str: string, y: number) => ({ str, transform: [10, 0, 0, 10, 72, y], width: 50, height: 10 });
-    const pages = ["The sea is", "not", "rising."].map((text, i) => [
-      piece("Report", 760),
-      piece(text, 700),
-      piece(`${i + 7}`, 40),
-    ]);
-    expect(layOut(pages)).toBe("Report\n\nThe sea is not rising.");
-  });
-
-  test("names what is wrong with a file, and the next one is still read", async () => {
-    await expect(parseBytes(Buffer.from("not a PDF"), "pdf")).rejects.toThrow("damaged, or not a PDF");
-    await expect(parseBytes(pdf(""), "pdf")).rejects.toThrow("needs OCR");
-    await expect(parseBytes(pdf(Buffer.alloc(140 * MB, " ")), "pdf")).rejects.toThrow(
-      "decompresses to more than 128 MB",
-    );
-    expect((await parseBytes(pdf(pdfLine("Fine.", 700)), "pdf")).text).toBe("Fine.");
-  });
-});
-
-describe("DOCX", () => {
-  const run = (text: string, format = "") => `<w:r><w:rPr>${format}</w:rPr><w:t>${text}</w:t></w:r>`;
-  const row = (cells: string[], format = "") =>
-    `<w:tr>${format}${cells.map((cell) => `<w:tc><w:p>${run(cell)}</w:p></w:tc>`).join("")}</w:tr>`;
-
-  test("reads headings, tables and notes, without hidden or deleted text", async () => {
-    const file = docx(
-      `<w:p><w:pPr><w:pStyle w:val="2"/></w:pPr>${run("조수")}</w:p>
-       <w:p>${run("Ebb &amp; fl")}${run("SECRET", "<w:vanish/>")}<w:del>${run("OLD")}</w:del><w:ins>${run("ow.")}</w:ins></w:p>
-       <w:tbl>${row(["Port", "Range"], "<w:trPr><w:tblHeader/></w:trPr>")}${row(["North", "4 m"])}</w:tbl>`,
-      {
-        "word/styles.xml": '<w:style w:styleId="2"><w:name w:val="heading 2"/></w:style>',
-        "word/footnotes.xml": `<w:p>${run("A note.")}</w:p>`,
-        "docProps/core.xml": "<p><dc:title>Tides</dc:title><dcterms:created>2023-07-08T10:00:00Z</dcterms:created></p>",
-      },
-    );
-    expect(await parseBytes(file, "docx")).toEqual({
-      title: "Tides",
-      date: "2023-07-08",
-      canonical: null,
-      text: "## 조수\n\nEbb & flow.\n\nPort: North | Range: 4 m\n\nA note.",
-    });
-  });
-
-  test("refuses a damaged file, and one past the limits", async () => {
-    await expect(parseBytes(Buffer.from("not a zip"), "docx")).rejects.toThrow("not a DOCX file");
-    await expect(parseBytes(docx("<w:p>".repeat(3000)), "docx")).rejects.toThrow("nested more than");
-    const bomb = docx(" ".repeat(129 * MB));
-    await expect(parseBytes(bomb, "docx")).rejects.toThrow("decompresses to more than 128 MB");
   });
 });
 

@@ -118,6 +118,11 @@ describe("a search result", () => {
     expect(await texts(urls, { privateOrigins: [origin] })).toEqual(["Snippet.", "Snippet.", "Snippet.", "Small."]);
   });
 
+  test("keeps its snippet if it only asks for JavaScript", async () => {
+    const { origin } = await site({ "/": reply(200, "<h1>Tides</h1><p>Please enable JavaScript to continue.") });
+    expect(await texts([origin], { privateOrigins: [origin] })).toEqual(["Snippet."]);
+  });
+
   test("is one page under its canonical address, however it was found", async () => {
     const page = reply(
       200,

@@ -33,7 +33,11 @@ async function ask(words: string[], flags: RunFlags & OutputFlags, command: Comm
   const piped = await readPiped(new Screen(flags.quiet), words.length === 0);
   const question = cleanQuestion(typed || (piped?.text ?? ""));
   await withSession(flags, async ({ engine, screen, signal }) => {
-    const run = engine.ask(question, { ...options, material: typed && piped ? [piped] : [], signal });
+    const run = engine.ask(question, {
+      ...options,
+      material: typed && piped ? [{ name: piped.name, text: piped.text }] : [],
+      signal,
+    });
     await watch(run, screen);
     await printVerdict(await run, flags);
   });

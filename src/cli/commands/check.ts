@@ -21,7 +21,7 @@ async function readSubject(name: string, { engine: { settings }, screen, signal 
   if (name !== "-") return readDocument(name, { cwd: settings.cwd, web: webSettings(settings), signal });
   const piped = await readPiped(screen, true);
   if (!piped) throw new UsageError("Nothing was piped in. Pipe the text, or name a file or a URL.");
-  return { ...piped, date: null };
+  return piped;
 }
 
 async function check(name: string, flags: CheckFlags): Promise<void> {
@@ -48,7 +48,7 @@ export function registerCheck(program: Command): void {
   const command = program
     .command("check")
     .description("fact-check a document, claim by claim; its claims are searched for")
-    .argument("<file|url>", "text, Markdown, HTML, PDF or DOCX; - reads piped input")
+    .argument("<file|url>", "text, Markdown, HTML, PDF, DOCX, XLSX, PPTX or EML; - reads piped input")
     .option("--date <day>", 'the day it was written, for words like "last week" (default: its own date, else today)')
     .option(
       "--fail-on <marks>",

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import Database from "libsql";
 
 /** Raise it when the tables, the passages or the terms change: an index of another version is rebuilt. */
-const VERSION = 3;
+const VERSION = 4;
 const LOCK_WAIT_MS = 60_000;
 const UNUSED_DAYS = 30;
 

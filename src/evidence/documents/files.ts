@@ -116,7 +116,8 @@ export function reportSkipped(
     const causes = [...failed, ...listing.skipped];
     if (!listing.folder && failed[0]) throw new UsageError(failed[0]);
     if (failed.length === listing.files.length) {
-      const cure = causes[0] ?? "Add text, Markdown, code, HTML, PDF or DOCX files that are not hidden or git-ignored.";
+      const cure =
+        causes[0] ?? "Add text, Markdown, code, HTML, PDF, Office or EML files that are not hidden or git-ignored.";
       throw new UsageError(`${listing.name} holds no readable documents. ${cure}`);
     }
     for (const cause of causes) skipped.add(cause);

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import type Database from "libsql";
 import { LRUCache } from "lru-cache";
 import { messageOf, UsageError } from "../../record/errors.ts";
+import type { Unread } from "../parse/job.ts";
 import type { Chunk, Collection } from "../rank/collection.ts";
 import type { Passage } from "../text/span.ts";
 import { indexFile, isDamage, openDatabase } from "./database.ts";
@@ -13,6 +14,8 @@ const MOST_MATCHES = 10_000;
 
 export interface DocumentIndex extends Collection {
   documents: number;
+  /** The documents that were read only in part. */
+  unread: { name: string; unread: Unread[] }[];
   close(): void;
 }
 
@@ -36,6 +39,7 @@ export async function openIndex(names: string[], options: IndexOptions): Promise
       reportSkipped(listings, failures, options.notify);
       return {
         documents: files.size - failures.size,
+        unread: partlyRead(database, files),
         ...indexCollection(database, files),
         close: () => database.close(),
       };
@@ -58,6 +62,14 @@ export async function openIndex(names: string[], options: IndexOptions): Promise
       { cause: error },
     );
   }
+}
+
+function partlyRead(database: Database.Database, files: Map<string, File>): DocumentIndex["unread"] {
+  const query = `SELECT path, about FROM documents WHERE about LIKE '%"unread":[%' ORDER BY path`;
+  return (database.prepare(query).raw().all() as [string, string][]).flatMap(([path, about]) => {
+    const name = files.get(path)?.name;
+    return name ? { name, unread: (JSON.parse(about) as About).unread ?? [] } : [];
+  });
 }
 
 type Row = [path: string, position: number, passages: string, about: string, id: number];

@@ -1,13 +1,15 @@
 import { createReadStream, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { messageOf, UsageError } from "../../record/errors.ts";
-import { MB } from "../parse/job.ts";
+import { REPLACEMENT } from "../parse/decode.ts";
+import { formatOf } from "../parse/format.ts";
+import { type Format, MB, type Reading, type Unread } from "../parse/job.ts";
 import { kindOf } from "../text/kinds.ts";
 import { cleanText, describe } from "../text/passages.ts";
 import { withoutLogin } from "../web/url.ts";
 import type { Page, WebSettings } from "../web/web.ts";
 
 export const LARGEST_FILE = 50 * MB;
-const REPLACEMENT = "\ufffd";
 const CURES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path.",
   ENOTDIR: "it does not exist. Check the path.",
@@ -22,6 +24,8 @@ export interface Document {
   title: string;
   date: string | null;
   text: string;
+  /** What a person could read in it, and `text` lacks. */
+  unread: Unread[];
 }
 
 export function unreadable(name: string, error: unknown): UsageError {
@@ -52,28 +56,21 @@ async function readPipe(path: string): Promise<Uint8Array> {
 export async function readBytesDocument(name: string, bytes: Uint8Array): Promise<Document> {
   parser ??= import("../parse/parse.ts");
   const { parseBytes } = await parser;
-  const kind = kindOf(name);
-  const format = kind === "html" || kind === "pdf" || kind === "docx" ? kind : "text";
   try {
     checkSize(bytes.length);
-    const parsed = await parseBytes(bytes, format);
-    if (format === "text") checkDecoded(parsed.text, bytes);
-    return documentOf(name, format === "text" ? { text: parsed.text } : parsed);
+    return documentOf(name, await parseBytes(bytes, await formatOf(bytes, claimedBy(name), name)));
   } catch (error) {
     throw unreadable(name, error);
   }
 }
 
-export function checkDecoded(text: string, bytes: Uint8Array): void {
-  if (text.includes("\0")) throw new Error("it is not text. Give text, Markdown, code, HTML, PDF or DOCX.");
-  const at = text.indexOf(REPLACEMENT);
-  // A file may hold the replacement character itself; then nothing was lost in decoding.
-  if (at >= 0 && !Buffer.from(bytes).includes(REPLACEMENT)) {
-    throw new Error(`line ${text.slice(0, at).split("\n").length} is not valid UTF-8. Save the file as UTF-8.`);
-  }
+function claimedBy(name: string): Format | null {
+  const kind = kindOf(name);
+  if (kind === "prose" || kind === "code" || kind === "table" || kind === "diff") return "text";
+  return kind === "binary" || kind === "foreign" ? null : kind;
 }
 
-export async function readUrlDocument(url: string, web: WebSettings, signal?: AbortSignal): Promise<Page> {
+export async function readUrlDocument(url: string, web: WebSettings, signal?: AbortSignal): Promise<Page & Document> {
   const { readUrl } = await import("../web/web.ts");
   try {
     const page = await readUrl(url, web, signal ?? new AbortController().signal);
@@ -93,12 +90,14 @@ export function readTextDocument(name: string, text: string): Document {
   }
 }
 
-function documentOf(name: string, read: { text: string; title?: string | null; date?: string | null }): Document {
+function documentOf(name: string, read: Reading): Document {
   const text = cleanText(read.text);
   if (!/\S/.test(text)) throw new Error("it holds no text. Give one that does; a scan needs OCR first.");
   if (text.length - text.replaceAll(REPLACEMENT, "").length > Math.max(3, text.length / 20)) {
     throw new Error("its text did not decode and is full of replacement characters. Save the original as UTF-8.");
   }
   const own = describe(name, text);
-  return { title: read.title || own.title, date: read.date ?? own.date, text };
+  // A workbook opens with the name of its first sheet, which is no title for the rest.
+  const title = read.title || (/\.xl[st][xm]$/i.test(name) ? basename(name) : own.title);
+  return { title, date: read.date ?? own.date, text, unread: read.unread ?? [] };
 }

@@ -13,8 +13,8 @@ import { type Document, readFileDocument } from "./read.ts";
 /** Small enough that the lock and the event loop are soon free again. */
 const BATCH_CHARACTERS = 1_000_000;
 
-/** The part of an origin that is stored with a document. */
-export type About = Pick<Origin, "title" | "date" | "sketch">;
+/** What is stored with a document: part of its origin, and what of it was not read, if anything. */
+export type About = Pick<Origin, "title" | "date" | "sketch"> & Partial<Pick<Document, "unread">>;
 
 /** Brings the index in line with these files. Returns, by path, why a file could not be read. */
 export async function refresh(
@@ -56,6 +56,7 @@ export async function refresh(
 function entryOf({ name, path, stamp }: File, document: Document) {
   const { title, passages } = sourceOf(name, document);
   const about: About = { title, date: document.date, sketch: sketchOf(document.text) };
+  if (document.unread.length > 0) about.unread = document.unread;
   const chunks = chunksOf(passages).map((passages) => {
     const { context, body } = chunkTerms(title, passages);
     return {

@@ -1,5 +1,7 @@
-import { decode } from "./decode.ts";
-import { type Format, LIMITS, megabytes, type ParsedText } from "./job.ts";
+import { metadataOf } from "../text/metadata.ts";
+import { checkDecoded, decode } from "./decode.ts";
+import { refusal } from "./format.ts";
+import { type Format, type Job, LIMITS, megabytes, type ParsedText } from "./job.ts";
 import { LEAST_WORKERS, parseInWorker } from "./pool.ts";
 
 export type { ParsedText };
@@ -8,11 +10,7 @@ const SAMPLE_PAGE = '<title>A</title><a href="/">A link</a><article><p>A paragra
 
 let isWarm = false;
 
-interface ParseOptions {
-  /** The Content-Type header, for its charset. */
-  contentType?: string;
-  /** Resolves a relative canonical link. */
-  url?: string;
+interface ParseOptions extends Omit<Job, "bytes" | "format"> {
   /** Counted from when a worker takes the job. */
   timeoutMs?: number;
   signal?: AbortSignal;
@@ -20,12 +18,20 @@ interface ParseOptions {
 
 /** Turns a page or file into its main text. Rejects with a one-line cause. */
 export async function parseBytes(bytes: Uint8Array, format: Format, options: ParseOptions = {}): Promise<ParsedText> {
-  const { contentType, url, timeoutMs = LIMITS.timeoutMs, signal } = options;
+  const { timeoutMs = LIMITS.timeoutMs, signal, ...about } = options;
   signal?.throwIfAborted();
   if (bytes.length > LIMITS.inputBytes) throw new Error(`it is larger than ${megabytes(LIMITS.inputBytes)}`);
-  if (format !== "text") return parseInWorker({ bytes, format, contentType, url }, timeoutMs, signal);
-  const text = await decode(bytes, format, contentType);
-  return { title: null, date: null, canonical: null, text: text.replace(/\r\n?/g, "\n") };
+  const blank = { title: null, date: null, canonical: null, unread: [] };
+  if (format === "text") {
+    const text = (await decode(bytes, format, about.contentType)).replace(/\r\n?/g, "\n");
+    if (text.includes("\0")) throw await refusal(bytes);
+    checkDecoded(text, bytes);
+    return { ...blank, text };
+  }
+  const parsed = { ...blank, ...(await parseInWorker({ bytes, format, ...about }, timeoutMs, signal)) };
+  // A file's metadata often dates only its template, or the day on which it was exported.
+  const stated = format === "pdf" || format === "office" ? metadataOf(parsed.text).date : null;
+  return { ...parsed, date: stated ?? parsed.date };
 }
 
 /** A worker takes longer to load its code than to parse a page, so this has it done while pages are on their way. */

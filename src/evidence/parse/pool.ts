@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import PQueue from "p-queue";
-import { type Job, LIMITS, type ParsedText, type Reply } from "./job.ts";
+import { type Job, LIMITS, type Reading, type Reply } from "./job.ts";
 
 // A worker must be JavaScript. This path is right from both src/ and dist/.
 const SCRIPT = new URL("../../../dist/evidence/parse/worker.js", import.meta.url);
@@ -12,7 +12,7 @@ export const LEAST_WORKERS = 2;
 const idle = new Set<Worker>();
 let queue: PQueue | undefined;
 
-export function parseInWorker(job: Job, timeoutMs: number, outer?: AbortSignal): Promise<ParsedText> {
+export function parseInWorker(job: Job, timeoutMs: number, outer?: AbortSignal): Promise<Reading> {
   // A signal of its own: Node warns when a folder's worth of jobs listen to one.
   const signal = outer && AbortSignal.any([outer]);
   queue ??= new PQueue({ concurrency: Math.max(LEAST_WORKERS, Math.min(4, availableParallelism() - 1)) });
@@ -33,7 +33,7 @@ function takeWorker(): Worker {
   return worker.on("error", forget).on("exit", forget);
 }
 
-function run(job: Job, timeoutMs: number, signal?: AbortSignal): Promise<ParsedText> {
+function run(job: Job, timeoutMs: number, signal?: AbortSignal): Promise<Reading> {
   const worker = takeWorker();
   return new Promise((resolve, reject) => {
     const release = () => {

@@ -19,17 +19,35 @@ export function heading(level: number, text: string): string {
 
 /** Keeps a power apart from its base: 10⁶ must not become 106. */
 export function superscript(text: string): string {
-  return /^[-−–+]?\d/.test(text) ? `^${text}` : text;
+  return /^(?:[-−–+]$|[-−–+]?\d)/.test(text) ? `^${text}` : text;
 }
 
-/** A row is a paragraph that names its columns, so that it still makes sense when quoted alone. */
-export function tableRows(rows: string[][], hasHeader: boolean): string[] {
-  const [header = [], ...body] = rows;
-  const named = hasHeader && body.length > 0;
-  return (named ? body : rows).map((cells) => {
-    const names = named && cells.length === header.length ? header : [];
-    return cells.flatMap((cell, i) => (cell ? [names[i] ? `${names[i]}: ${cell}` : cell] : [])).join(" | ");
-  });
+/** A paragraph that only looks like a heading or a code fence must not change how the rest is read. */
+export function paragraph(text: string): string {
+  return oneLine(text).replace(/^(?=#{1,6} |```|~~~)/, "\\");
+}
+
+export function fenced(code: string): string {
+  const text = visible(code)
+    .replace(/\r\n?/g, "\n")
+    .replace(/^\s*\n/, "")
+    .trimEnd();
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return text && `${fence}\n${text}\n${fence}`;
+}
+
+/** A term of a formula, in brackets unless it is one number or name. */
+export function term(text: string): string {
+  return /^(?:[\d.,]*|\p{L}+|\([^()]*\))$/u.test(text) ? text : `(${text})`;
+}
+
+export function checkbox(isChecked: boolean): string {
+  return isChecked ? "[x]" : "[ ]";
+}
+
+export function isPageNumber(text: string): boolean {
+  return /^[-–— ]*(?:page |p\. ?)?\d+(?: ?(?:of|\/) ?\d+)?(?: ?(?:쪽|페이지))?[-–— ]*$/i.test(text);
 }
 
 export function paragraphs(blocks: string[]): string {

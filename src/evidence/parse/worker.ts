@@ -1,16 +1,20 @@
 import { parentPort } from "node:worker_threads";
 import { messageOf } from "../../record/errors.ts";
-import type { Job, ParsedText, Reply } from "./job.ts";
+import type { Job, Reading, Reply } from "./job.ts";
 import { oneLine } from "./text.ts";
 
-async function parse(job: Job): Promise<ParsedText> {
+async function parse(job: Job): Promise<Reading> {
   switch (job.format) {
     case "html":
-      return (await import("./html.ts")).parseHtml(job);
+      return (await import("./html/html.ts")).parseHtml(job);
     case "pdf":
-      return (await import("./pdf.ts")).parsePdf(job.bytes);
-    case "docx":
-      return (await import("./docx.ts")).parseDocx(job.bytes);
+      return (await import("./pdf/pdf.ts")).parsePdf(job.bytes);
+    case "office":
+      return (await import("./office/office.ts")).parseOffice(job.bytes);
+    case "email":
+      return (await import("./email.ts")).parseEmail(job.bytes);
+    case "notebook":
+      return (await import("./notebook.ts")).parseNotebook(job.bytes);
   }
 }
 

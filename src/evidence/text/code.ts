@@ -1,5 +1,4 @@
 import { stretchesOf } from "./declarations.ts";
-import { LONGEST_PASSAGE } from "./prose.ts";
 import { bounded, isBlank, type Line, linesOf, type Piece } from "./span.ts";
 
 /** Code says less in a character than prose does, and a cut function misleads. */
@@ -21,26 +20,6 @@ export function codePassages(text: string): Piece[] {
       }),
     ),
   );
-}
-
-/** CSV and its kin: whole rows, ranked with the names of their columns. */
-export function tablePassages(text: string): Piece[] {
-  const shape = { longest: LONGEST_PASSAGE, path: null, heading: columnsOf(text) };
-  return rangePassages(text, numberedLines(text), shape).map((piece) => ({ ...piece, role: "item" }));
-}
-
-/** The names in the header, which may stand below a title, a note or a row that groups the columns. */
-export function columnsOf(table: string): string {
-  const rows = table.split("\n", 8).map((row) =>
-    row
-      .split(/[,;\t|]/)
-      .map((cell) => cell.replaceAll('"', "").trim())
-      .filter(Boolean),
-  );
-  const first = rows.findIndex((cells) => cells.length > 1);
-  const [header = [], below = []] = rows.slice(Math.max(first, 0));
-  const groupsColumns = below.length > header.length && !/\d/.test(below.join());
-  return (groupsColumns ? below : header).join(", ").slice(0, 200);
 }
 
 function numberedLines(text: string): NumberedLine[] {

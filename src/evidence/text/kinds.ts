@@ -1,10 +1,15 @@
 import { basename, extname } from "node:path";
+import { FOREIGN_EXTENSIONS } from "../parse/format.ts";
 
 const EXTENSIONS = {
-  prose: "md markdown mdx txt text rst adoc asciidoc org tex eml srt vtt",
+  prose: "md markdown mdx txt text rst adoc asciidoc org tex srt vtt",
   html: "html htm xhtml",
   pdf: "pdf",
-  docx: "docx",
+  office: "docx docm dotx xlsx xlsm xltx pptx pptm ppsx potx",
+  email: "eml mht mhtml",
+  notebook: "ipynb",
+  // Not read, but listed, so that each is refused by its name.
+  foreign: FOREIGN_EXTENSIONS,
   table: "csv tsv",
   diff: "diff patch",
   code: `js jsx mjs cjs ts tsx mts cts vue svelte astro css scss less py pyi rb php pl pm lua r jl go rs c h cc cpp cxx hpp

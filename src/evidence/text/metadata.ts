@@ -3,7 +3,7 @@ import { leadingHeading } from "./prose.ts";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[\w-]+\s*[:=]|#)([\s\S]{0,8000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
 const REVISED = "(?:last[ _-]?)?(?:updated|modified|revised|mod)|(?:최종 ?)?(?:수정|개정)일자?";
-const WRITTEN = "date|dated|published|posted|날짜|일자|(?:작성|게시|발행)일자?";
+const WRITTEN = "date|dated|published|posted|issued|effective(?: date| from)?|날짜|일자|(?:작성|게시|발행|시행)일자?";
 const ONLY_A_DATE =
   /^(?:\d{4} ?[-./년] ?\d\d? ?[-./월] ?\d\d?(?:일|[T ]\d\d:[\d:.Z+ -]+)?|(?:\d\d? [a-z]+\.?|[a-z]+\.? \d\d?(?:st|nd|rd|th)?),? \d{4})\.?$/i;
 const OPENING_LINES = 10;
@@ -14,7 +14,7 @@ export function metadataOf(text: string): { title: string | null; date: string |
   const fields = matter?.[2] ?? "";
   const body = text.slice(matter?.[0].length ?? 0);
   const title = /^title[ \t]*[:=][ \t]*(["']?)([^\s>|].{0,299}?)\1[ \t]*$/m.exec(fields)?.[2];
-  const opening = body.split("\n", OPENING_LINES);
+  const opening = body.split(/\n+/, OPENING_LINES);
   return { title: title ?? leadingHeading(body), date: dateIn(fields.split("\n")) ?? dateIn(opening), body };
 }
 

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Excerpt, Origin } from "../../record/evidence.ts";
-import { codePassages, columnsOf, tablePassages } from "./code.ts";
+import { codePassages } from "./code.ts";
+import { columnsOf, csvPassages } from "./csv.ts";
 import { diffPassages, isDiff } from "./diff.ts";
 import { isUrl, kindOf } from "./kinds.ts";
 import { metadataOf } from "./metadata.ts";
@@ -24,7 +25,7 @@ function layoutOf(name: string, text: string): "prose" | "code" | "table" | "dif
   return mayBeDiff && isDiff(text) ? "diff" : "prose";
 }
 
-const CUTTERS = { prose: prosePassages, code: codePassages, table: tablePassages, diff: diffPassages };
+const CUTTERS = { prose: prosePassages, code: codePassages, table: csvPassages, diff: diffPassages };
 
 /** Cuts clean text into passages that cover all of it, in order. */
 export function passagesOf(name: string, text: string, first = 0): Passage[] {
@@ -39,8 +40,8 @@ export function describe(name: string, text: string): { title: string; date: str
     const { title, date, body } = metadataOf(text);
     return { title: title ?? file, date, body: body.trim() ? body : text };
   }
-  // Rows are quoted without their header, so the title has to say what the columns are.
-  return { title: layout === "table" ? `${file} (${columnsOf(text)})` : file, date: null, body: text };
+  const columns = layout === "table" && columnsOf(text);
+  return { title: columns ? `${file} (${columns})` : file, date: null, body: text };
 }
 
 export function excerptOf({ text, range, position, section }: Passage, origin: Origin, snippet: boolean): Excerpt {

@@ -1,6 +1,7 @@
 import { LIST_ITEM, type ListPlace, listPlaces } from "./lists.ts";
 import { sentencesOf } from "./sentences.ts";
 import { bounded, isBlank, type Line, linesOf, type Passage, type Piece, type Span } from "./span.ts";
+import { tableHeads } from "./tables.ts";
 
 export const LONGEST_PASSAGE = 500;
 const MOST_SENTENCES = 3;
@@ -25,12 +26,15 @@ interface Block extends Span {
  * item stands alone.
  */
 export function prosePassages(text: string): Piece[] {
-  const passages: (Block & Pick<Piece, "role"> & { sentences: number })[] = [];
+  const passages: (Block & Pick<Piece, "role" | "columns"> & { sentences: number })[] = [];
   const blocks = blocksOf(linesOf(text));
   const places = listPlaces(text, blocks);
+  const heads = tableHeads(text, blocks);
+  let outline = "";
   for (const [at, block] of blocks.entries()) {
+    if (block.kind !== "row") outline = block.heading;
     const place = places[at];
-    const heading = [block.heading, ...(place?.leadIns ?? [])].filter(Boolean).join(HEADING_JOINT);
+    const heading = [outline, ...(place?.leadIns ?? [])].filter(Boolean).join(HEADING_JOINT);
     const bordersItem = place ? place.starts : Boolean(places[at - 1]);
     const sentences = block.kind === "paragraph" ? sentencesOf(text, block) : [block];
     const pieces = sentences.flatMap((sentence) => bounded(text, sentence, LONGEST_PASSAGE));
@@ -40,6 +44,7 @@ export function prosePassages(text: string): Piece[] {
       if (!open || !fits || (index === 0 && !runsOn(open, block, bordersItem))) {
         const role = index > 0 ? "continuation" : roleOf(block, place, open);
         open = { ...piece, heading, sentences: 0, kind: block.kind, role };
+        open.columns = heads[at] ?? undefined;
         passages.push(open);
       }
       if (open.kind === "heading") open.heading = heading;
@@ -48,12 +53,11 @@ export function prosePassages(text: string): Piece[] {
       open.kind = block.kind;
     }
   }
-  return passages.map(({ start, end, heading, role }) => ({
-    text: text.slice(start, end),
-    heading,
-    range: null,
-    role,
-  }));
+  return passages.map(({ start, end, heading, role, columns }) => {
+    const piece = { text: text.slice(start, end), heading, range: null, role };
+    if (!columns || piece.text.includes(columns)) return piece;
+    return { ...piece, columns, heading: [heading, columns].filter(Boolean).join(HEADING_JOINT) };
+  });
 }
 
 function roleOf({ kind }: Block, place: ListPlace | null | undefined, above: Block | undefined): Piece["role"] {

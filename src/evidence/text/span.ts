@@ -13,6 +13,8 @@ export interface Piece {
   text: string;
   /** The headings, lead-ins, column names or declarations that it stands under. They help to rank it. */
   heading: string;
+  /** The first row of the table that it is cut from, if it lacks that row. */
+  columns?: string;
   /** Its lines in code, a table or a diff. `path` is null when they are the document's own. */
   range: { path: string | null; first: number; last: number } | null;
   /** It opens a section, starts a paragraph, starts a list item or rows of a table, or goes on with the piece before. */

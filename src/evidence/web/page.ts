@@ -1,4 +1,5 @@
 import type { Reliability } from "../../record/evidence.ts";
+import type { Unread } from "../parse/job.ts";
 
 export interface Page {
   /** The canonical URL. */
@@ -8,6 +9,8 @@ export interface Page {
   retrievedAt: string;
   reliability: Reliability;
   text: string;
+  /** Parts of it, such as scanned pages, that `text` lacks. */
+  unread?: Unread[];
   /** The page was not read: `text` is a search service's snippet. */
   snippet: boolean;
 }

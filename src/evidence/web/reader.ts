@@ -1,5 +1,6 @@
 import robotsParser from "robots-parser";
 import type { Response } from "undici";
+import { formatOf } from "../parse/format.ts";
 import { type Format, LIMITS, MB } from "../parse/job.ts";
 import { parseBytes } from "../parse/parse.ts";
 import { looksPrivate, RefusedAddress, resolvesPrivately } from "./address.ts";
@@ -64,15 +65,16 @@ export class Reader {
 
   async #read(start: URL, limits: typeof RESULT, signal: AbortSignal, route: () => Promise<Route>): Promise<Page> {
     const { pageTimeoutMs = limits.downloadMs, reliability } = this.#settings;
-    const { url, bytes, format, contentType } = await within(pageTimeoutMs, signal, async (deadline) => {
+    const { url, bytes, claimed, contentType } = await within(pageTimeoutMs, signal, async (deadline) => {
       const { url, response } = await this.#follow(start, await route(), deadline);
       if (!response.ok) throw new Error(`the server answered HTTP ${response.status}`);
       const contentType = response.headers.get("content-type") ?? "";
-      const format = formatOf(contentType, url);
-      return { url, format, contentType, bytes: await readBody(response, limits.bytes, "refuse") };
+      const claimed = claimedBy(contentType, url);
+      return { url, claimed, contentType, bytes: await readBody(response, limits.bytes, "refuse") };
     });
     const retrievedAt = new Date().toISOString();
-    const parsed = await parseBytes(bytes, format, { contentType, url: tidy(url), timeoutMs: limits.parseMs, signal });
+    const about = { contentType, url: tidy(url), isGiven: limits === GIVEN, timeoutMs: limits.parseMs, signal };
+    const parsed = await parseBytes(bytes, await formatOf(bytes, claimed), about);
     if (!parsed.text.trim()) throw new Error("it holds no text; it may need JavaScript or a login");
     const location = locationOf(url, parsed.canonical, reliability);
     return {
@@ -82,6 +84,7 @@ export class Reader {
       retrievedAt,
       reliability: reliabilityOf(url, reliability),
       text: shortened(parsed.text, limits.characters),
+      ...(parsed.unread.length > 0 && { unread: parsed.unread }),
       snippet: false,
     };
   }
@@ -124,13 +127,15 @@ export class Reader {
   }
 }
 
-function formatOf(contentType: string, url: URL): Format {
+/** Refuses, before its download, what is sure not to be read. */
+function claimedBy(contentType: string, url: URL): Format | null {
   const type = contentType.split(";")[0]?.trim().toLowerCase() ?? "";
-  const extension = /^$|octet-stream$/.test(type) && /\.(pdf|docx|txt|md)$/i.exec(url.pathname)?.[1]?.toLowerCase();
-  if (type === "application/pdf" || extension === "pdf") return "pdf";
-  if (type.endsWith("wordprocessingml.document") || extension === "docx") return "docx";
-  if (extension) return "text";
+  if (/^$|octet-stream$/.test(type) && /\.(?:txt|md|csv)$/i.test(url.pathname)) return "text";
+  if (/octet-stream$/.test(type) && /\.(?:pdf|docx|xlsx|pptx|eml)$/i.test(url.pathname)) return null;
+  if (type === "application/pdf") return "pdf";
+  if (type.includes("openxmlformats-officedocument")) return "office";
+  if (type === "message/rfc822") return "email";
   if (type === "text/html" || type === "application/xhtml+xml" || type === "") return "html";
   if (type.startsWith("text/") || type === "application/json") return "text";
-  throw new Error(`it is ${type.replace(/[^\w/+.-]/g, "").slice(0, 80)}, not HTML, PDF, DOCX or text`);
+  throw new Error(`it is ${type.replace(/[^\w/+.-]/g, "").slice(0, 80)}, not HTML, PDF, DOCX, XLSX, PPTX or text`);
 }

@@ -27,14 +27,15 @@ export function setupRoutes(arena: Arena): Route[] {
     {
       method: "post",
       path: "/api/documents",
-      summary: "Turn a PDF, DOCX, HTML or text file into text; nothing is stored",
+      summary: "Turn a PDF, Office, e-mail, HTML or text file into text; nothing is stored",
       query: UploadQuery,
       body: "bytes",
       replies: { 200: { description: "A document for `attachments` or `material`.", schema: Document } },
       handle: (context) =>
         withinLimit(async () => {
           const { name } = readQuery(context, UploadQuery);
-          return context.json(await readUpload(name, new Uint8Array(await context.req.arrayBuffer())));
+          const { text } = await readUpload(name, new Uint8Array(await context.req.arrayBuffer()));
+          return context.json({ name, text });
         }),
     },
   ];

@@ -1,8 +1,8 @@
 import { Parser } from "htmlparser2";
-import { dayOf } from "./date.ts";
+import { dayOf } from "../date.ts";
+import { LIMITS } from "../job.ts";
+import { titleOf } from "../text.ts";
 import type { Attributes } from "./hidden.ts";
-import { LIMITS } from "./job.ts";
-import { titleOf } from "./text.ts";
 
 interface Scan {
   title: string | null;

@@ -10,23 +10,37 @@ function hides(declarations: string): boolean {
   return HIDING_STYLE.test(declarations.toLowerCase().replace(/\s+/g, ""));
 }
 
-/** The lone `.class` and `#id` selectors that the page's own style sheets hide and never show again. */
-export function hiddenSelectors(css: string): Set<string> {
-  const hidden = new Set<string>();
-  const shown = new Set<string>();
+export interface Rule {
+  selectors: string[];
+  declarations: string;
+  /** The at-rules that it stands in, such as `@media print`. */
+  conditions: string[];
+}
+
+export function rulesOf(css: string): Rule[] {
+  const rules: Rule[] = [];
   const open: string[] = [];
-  const parts = css.replace(/\/\*[\s\S]*?(?:\*\/|$)/g, "").split(/([{}])/);
+  const parts = css.replace(/\/\*[\s\S]*?(?:\*\/|$)|<!--|-->/g, "").split(/([{}])/);
   for (let i = 1; i < parts.length; i += 2) {
     const before = parts[i - 1] ?? "";
-    if (parts[i] === "{") {
-      open.push(before.slice(before.lastIndexOf(";") + 1));
-      continue;
+    if (parts[i] === "{") open.push(before.slice(before.lastIndexOf(";") + 1));
+    else {
+      const selectors = (open.pop() ?? "").split(",").map((selector) => selector.trim());
+      rules.push({ selectors, declarations: before, conditions: open.slice(0, 10) });
     }
-    const selectors = (open.pop() ?? "").split(",").map((selector) => selector.trim());
-    if (!hides(before)) {
-      if (!/display|visibility|opacity|animation/.test(before)) continue;
+  }
+  return rules;
+}
+
+/** The lone `.class` and `#id` selectors that the page's own style sheets hide and never show again. */
+export function hiddenSelectors(rules: Rule[]): Set<string> {
+  const hidden = new Set<string>();
+  const shown = new Set<string>();
+  for (const { selectors, declarations, conditions } of rules) {
+    if (!hides(declarations)) {
+      if (!/display|visibility|opacity|animation/.test(declarations)) continue;
       for (const selector of selectors) for (const name of selector.match(/[.#][\w-]+/g) ?? []) shown.add(name);
-    } else if (open.length === 0) {
+    } else if (conditions.length === 0) {
       for (const selector of selectors) hidden.add(selector);
     }
   }
