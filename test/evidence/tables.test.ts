@@ -122,6 +122,15 @@ describe("CSV", () => {
     );
   });
 
+  test("is known when piped, and prose with commas is not taken for it", async () => {
+    expect(await prompt("standard input", "item,cost,retail\nnut,1,2\nflange,40,95\n")).toContain(
+      "item: flange | cost: 40",
+    );
+    expect(await prompt("standard input", "Yes, it is\nNo, it is not\nWell, 3 are")).toBe(
+      "Yes, it is No, it is not Well, 3 are",
+    );
+  });
+
   test("a quoted cell may hold the delimiter and line ends", async () => {
     expect(await found("a.csv", 'item;note;cost\nflange;"big;\nred";1,5\nnut;;2', "flange")).toBe(
       "(a.csv:2-4)\n| item: flange | note: big; red | cost: 1,5\n| item: nut | note: (empty) | cost: 2",

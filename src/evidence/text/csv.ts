@@ -12,7 +12,7 @@ const SAMPLED_LINES = 30;
 const MOST_NAMED_CHARACTERS = 5_000_000;
 
 /** The delimiter that cuts the most lines alike, and the line that names the columns, which may stand below a title. */
-function shapeOf(table: string): { delimiter: string; header: string } {
+function shapeOf(table: string): { delimiter: string; agreement: number; header: string } {
   const lines = table.split("\n", SAMPLED_LINES);
   const shapes = DELIMITERS.map((delimiter) => {
     const rows = lines.map((line) => line.replace(/"[^"]*"/g, "x").split(delimiter));
@@ -27,6 +27,14 @@ function shapeOf(table: string): { delimiter: string; header: string } {
     return { delimiter, agreement, header: agreement > 0 ? (lines[first + Number(groupsColumns)] ?? "") : "" };
   });
   return shapes.reduce((best, shape) => (shape.agreement > best.agreement ? shape : best));
+}
+
+/** For text with no name to tell: every line has the same cells, and the first has only short names. */
+export function isCsv(text: string): boolean {
+  const { delimiter, agreement, header } = shapeOf(text);
+  const lines = text.split("\n", SAMPLED_LINES).filter(Boolean);
+  const areNames = header.split(delimiter).every((name) => /^"?\p{L}[^.!?=(){}]{0,39}$/u.test(name));
+  return lines.length > 2 && agreement === lines.length && header === lines[0] && delimiter !== "|" && areNames;
 }
 
 export function columnsOf(table: string): string {

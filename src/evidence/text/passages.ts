@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Excerpt, Origin } from "../../record/evidence.ts";
 import { codePassages } from "./code.ts";
-import { columnsOf, csvPassages } from "./csv.ts";
+import { columnsOf, csvPassages, isCsv } from "./csv.ts";
 import { diffPassages, isDiff } from "./diff.ts";
 import { isUrl, kindOf } from "./kinds.ts";
 import { metadataOf } from "./metadata.ts";
@@ -22,7 +22,8 @@ function layoutOf(name: string, text: string): "prose" | "code" | "table" | "dif
   const kind = kindOf(name);
   if (kind === "code" || kind === "table") return kind;
   const mayBeDiff = kind === null || kind === "diff" || name.endsWith(".txt");
-  return mayBeDiff && isDiff(text) ? "diff" : "prose";
+  if (mayBeDiff && isDiff(text)) return "diff";
+  return kind === null && isCsv(text) ? "table" : "prose";
 }
 
 const CUTTERS = { prose: prosePassages, code: codePassages, table: csvPassages, diff: diffPassages };
