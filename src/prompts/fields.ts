@@ -67,6 +67,11 @@ export const oneOf = shared((values: string[], fallback: string) => {
   return z.preprocess((value) => match(values, value) ?? fallback, z.string());
 });
 
+/** One of these labels if it can be, else whatever was said. */
+export const likeOneOf = shared((values: string[]) => {
+  return z.preprocess((value) => match(values, value) ?? tidy(value ?? ""), z.string());
+});
+
 /** It keeps its line breaks, and may be empty. */
 export const longText = shared((maxLength: number) => {
   const kept = (value: unknown) =>

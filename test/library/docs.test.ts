@@ -34,16 +34,25 @@ function link(target, path) {
   symlinkSync(target, path);
 }
 
-/** Anthropic's API sends no schema name, so the role is told by the reply's fields. */
+/** Anthropic's API carries no schema name and no task data, so the role is told by the reply's fields. */
 async function scriptedAnthropic() {
   const roles = { keywords: "parse", counter: "draft", points: "attack", sentences: "judge", passages: "objection" };
+  const clerkRoles = { marks: "support", pairs: "bearing", same: "pool" };
+  const listed = (prompt, pattern) => [...prompt.matchAll(pattern)].map(([, id, text]) => ({ id, text }));
   const server = createServer(async (request, response) => {
     const { messages, output_config, output_format } = await json(request);
-    const fields = (output_config?.format ?? output_format).schema.properties;
-    const prompt = messages.at(-1).content[0].text;
-    const clerkRole = /^Passage/m.test(prompt) ? "support" : "bearing";
-    const name = roles[Object.keys(roles).find((field) => field in fields)] ?? clerkRole;
-    const content = [{ type: "text", text: await scriptedReply(seat("yes"), { name, prompt }) }];
+    const { schema } = output_config?.format ?? output_format;
+    const prompt = messages
+      .at(-1)
+      .content.map(({ text }) => text)
+      .join("");
+    const [, name] = Object.entries({ ...roles, ...clerkRoles }).find(([field]) => field in schema.properties);
+    const data = {
+      stances: ["yes"],
+      passages: listed(prompt, /^\[(P\d+)\] (.*)$/gm),
+      items: listed(prompt, /^(claim\d+)(?: \(.*?\))?: (.*)$/gm),
+    };
+    const content = [{ type: "text", text: await scriptedReply(seat("yes"), { name, prompt, data, schema }) }];
     const usage = { input_tokens: 1, output_tokens: 1 };
     response.end(JSON.stringify({ type: "message", content, stop_reason: "end_turn", usage }));
   });

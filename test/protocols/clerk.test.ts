@@ -17,15 +17,14 @@ import {
   summary,
 } from "./support.ts";
 
-const claimsIn = (prompt) => [...prompt.matchAll(/^(claim\d+): (.*)$/gm)].map(([, key, text]) => ({ key, text }));
-const controlsIn = ({ prompt }) => claimsIn(prompt).filter(({ text }) => knownAnswer(text) !== undefined);
+const controlsIn = ({ data }) => data.items.filter(({ text }) => knownAnswer(text) !== undefined);
 const tests = (run) => eventsOf(run, "clerk-tested").map((event) => [nameOf(event), event.misses, event.passed]);
 
 /** Refuses the first few controls that it should accept. */
 const missing = (count) =>
   amend((turn) => {
     const missed = controlsIn(turn).filter(({ text }) => knownAnswer(text));
-    return Object.fromEntries(missed.slice(0, count).map(({ key }) => [key, "unsupported"]));
+    return Object.fromEntries(missed.slice(0, count).map(({ id }) => [id, "unsupported"]));
   });
 
 describe("the controls", () => {
@@ -42,7 +41,7 @@ describe("the controls", () => {
       callsOf(run, role),
     );
     expect(controlsIn(support).length + controlsIn(bearing).length).toBe(10);
-    expect(claimsIn(support.prompt).length).toBeGreaterThan(controlsIn(support).length);
+    expect(support.data.items.length).toBeGreaterThan(controlsIn(support).length);
     expect([laterSupport.length, [...laterSupport, ...laterBearing].flatMap(controlsIn)]).toEqual([1, []]);
     expect(support.prompt).not.toContain(QUESTION);
     expect(bearing.prompt).toContain(QUESTION);
@@ -120,10 +119,8 @@ describe("a mark", () => {
     const replies = {
       draft: amend((turn) => ({ claims: stating("reasoning")(turn) })),
       judge: amend((turn) => ({ sentences: stating("fact")(turn) })),
-      support: amend(({ prompt }) =>
-        Object.fromEntries(
-          claimsIn(prompt).flatMap((claim) => (claim.text === text ? [[claim.key, "supported"]] : [])),
-        ),
+      support: amend(({ data }) =>
+        Object.fromEntries(data.items.flatMap((claim) => (claim.text === text ? [[claim.id, "supported"]] : []))),
       ),
     };
     const { state } = await play({ scripts: cast(AGREED, replies) });
@@ -135,7 +132,7 @@ describe("a mark", () => {
 describe("labels", () => {
   const agreement = async (stances, replies = {}) =>
     (await play({ scripts: cast(stances, { ...selfContained, ...replies }), rounds: 1 })).verdict.confidence.agreement;
-  const merging = { bearing: (turn) => JSON.stringify(turn.usual).replaceAll('"different"', '"same"') };
+  const merging = { bearing: (turn) => JSON.parse(JSON.stringify(turn.usual).replaceAll('"different"', '"same"')) };
 
   test("that are certainly the same are merged by code", async () => {
     expect(await agreement(["Yes", "true", "네"])).toBe(100);

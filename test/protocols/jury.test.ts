@@ -40,11 +40,13 @@ describe("the rulings", () => {
     const run = await play({ scripts: cast(SPLIT, { attack: noPoints }), pages: MIXED, rounds: 1 });
     const { conflicts } = run.state;
     expect(conflicts.length).toBeGreaterThan(2);
-    expect(
-      callsOf(run, "judge")
-        .at(-1)
-        .prompt.match(/^X\d+:/gm),
-    ).toHaveLength(2);
+    const unheard = conflicts.filter(({ defender }) => defender === null);
+    const matters = callsOf(run, "judge")
+      .at(-1)
+      .prompt.match(/^X\d+:/gm);
+    expect(unheard.length).toBeGreaterThan(1);
+    expect(matters).toHaveLength(conflicts.length - unheard.length + new Set(unheard.map(({ stance }) => stance)).size);
+    expect(matters.length).toBeLessThan(conflicts.length);
     expect(conflicts.map(({ ruling }) => ruling.opinions[0])).toEqual(conflicts.map(() => "draw"));
   });
 
@@ -64,7 +66,6 @@ describe("the rulings", () => {
     expect(run.state.conflicts.length).toBeGreaterThan(1);
     for (const conflict of run.state.conflicts)
       expect(conflict).toMatchObject({
-        defender: null,
         ruling: { opinions: ["draw"], reason: expect.stringMatching(/^If/) },
       });
     expect(summary(run)).toEqual(["conditional", null, "LOW"]);
@@ -102,12 +103,13 @@ describe("the answer", () => {
       ],
       wrongIf: "It closed again, as https://made-up.example/ says.",
     }));
-    const support = amend(({ prompt }) => {
-      const key = /^(claim\d+): The deck is the original/m.exec(prompt)?.[1];
+    const support = amend(({ data }) => {
+      const key = data.items.find(({ text }) => text.includes("original"))?.id;
       return key ? { [key]: "contradicted" } : {};
     });
     const { verdict } = await play({ scripts: cast(AGREED, { judge, support }) });
     expect(verdict.sentences.map(({ status }) => status)).toEqual(["verified", "reasoning", "unverified"]);
+    expect(verdict.dropped.map(({ text }) => text)).toEqual(["The deck is the original one."]);
     expect(verdict.answer).toMatch(/The toll was abolished\. \[unverified\]$/);
     expect(verdict.wrongIf).toBe("It closed again, as [link removed] says.");
   });

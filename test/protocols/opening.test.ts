@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { DATA_RULE } from "../../src/prompts/text.ts";
-import { PRIME_DIRECTIVE } from "../../src/protocols/common/briefing.ts";
 import { sourceOf } from "../../src/record/state.ts";
 import { amend, PAGES, play, selfContained } from "../support/debates.ts";
 import { AGREED, callsOf, cast, codesOf, eventsOf, fail, MIXED, nameOf, seatOf, summary } from "./support.ts";
@@ -123,7 +122,7 @@ describe("the parse", () => {
 });
 
 describe("the fact base", () => {
-  test("goes to every debater, and other sources each to one", async () => {
+  test("goes to every debater with the first reading, and other sources each to one", async () => {
     let searches = 0;
     const pages = () =>
       [..."abcdefghij"].map((letter) => ({
@@ -131,15 +130,18 @@ describe("the fact base", () => {
         text: `Is the Harwick bridge open to lorries? Reporter ${searches} says that it reopened.`,
       }));
     const run = await play({ scripts: cast(AGREED), pages });
-    const { facts, passages, searches: made } = run.state;
+    const { facts, passages, reading, searches: made } = run.state;
     const sheets = callsOf(run, "draft").map(({ prompt }) => passages.filter(({ text }) => prompt.includes(text)));
     const isFact = ({ id }) => facts.some(({ passage }) => passage === id);
     expect(new Set(made.filter(({ round }) => round === 0).map(({ query }) => query)).size).toBe(2);
     expect(facts.map(({ id }) => id)).toEqual(["F1", "F2", "F3", "F4", "F5", "F6"]);
     expect(sheets.map((sheet) => sheet.filter(isFact).length)).toEqual([6, 6, 6]);
-    const own = sheets.map((sheet) => sheet.filter((passage) => !isFact(passage)).map(({ source }) => source));
-    expect(own.map((hand) => hand.length)).toEqual([2, 2, 2]);
-    expect(new Set(own.flat()).size).toBe(6);
+    expect(reading.length).toBeGreaterThan(facts.length);
+    for (const sheet of sheets) expect(sheet.map(({ id }) => id)).toEqual(expect.arrayContaining(reading));
+    const isShared = (passage) => isFact(passage) || reading.includes(passage.id);
+    const own = sheets.flatMap((sheet) => sheet.filter((passage) => !isShared(passage)).map(({ source }) => source));
+    expect(own.length).toBeGreaterThan(0);
+    expect(new Set(own).size).toBe(own.length);
   });
 
   test.each([
@@ -162,12 +164,18 @@ describe("prompts", () => {
     const run = await play({ scripts, pages: MIXED, rounds: 1 });
     for (const role of SPEAKERS) expect(callsOf(run, role)).not.toEqual([]);
     for (const { system, prompt } of SPEAKERS.flatMap((role) => callsOf(run, role))) {
-      expect(system.startsWith(PRIME_DIRECTIVE)).toBe(true);
+      expect(system).toMatch(/^You are scored on factual accuracy.*not on agreement/);
       expect(prompt).toContain(run.state.setup.today);
       expect(prompt).toContain(MIXED[0].date);
     }
     for (const { system, prompt } of run.calls) expect(system + prompt).not.toMatch(/alpha|beta|gamma|compat|\b93\b/);
     expect(run.verdict.drafts.map(({ selfConfidence }) => selfConfidence)).toEqual([93, 93, 93]);
+  });
+
+  test("show every passage that a speaker may cite", async () => {
+    const run = await play({ scripts: cast(["yes", "no", "yes"]), pages: MIXED, rounds: 1 });
+    for (const { prompt, data } of SPEAKERS.flatMap((role) => callsOf(run, role)))
+      for (const { text } of data.passages) expect(prompt).toContain(text);
   });
 
   test("set a page's text apart as data, which it cannot break out of", async () => {
@@ -200,8 +208,6 @@ describe("blind drafts", () => {
     const claim = run.state.claims.find(({ speaker }) => speaker === seatOf(run, "beta").id);
     expect(claim).toMatchObject({ cited: [], mark: "unsupported" });
     expect(JSON.stringify([run.verdict, run.queries])).not.toMatch(/made-up|P99/);
-    const schema = JSON.stringify(callsOf(run, "draft")[0].body.response_format);
-    expect(schema).toContain(JSON.stringify(run.state.facts.map(({ passage }) => passage)));
   });
 
   test("that fail cost a seat, which abstains and gets no role", async () => {

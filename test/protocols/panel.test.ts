@@ -47,7 +47,7 @@ describe("the panel", () => {
 
   test("revises after a flaw, having read it and the other proposals", async () => {
     const critique = amend({ A: { verdict: "flawed", flaw: "It ignores cash flow (https://made-up.example/)." } });
-    const own = { beta: { propose: amend({ reasoning: "Runway matters most." }) } };
+    const own = { beta: { propose: amend({ working: "Runway matters most." }) } };
     const run = await panel(cast(AGREED, { critique }, own));
     const heard = callsOf(run, "revise").map(({ prompt }) => /cash flow/.test(prompt) && /Runway/.test(prompt));
     expect(heard).toEqual([true, true, true]);

@@ -52,7 +52,7 @@ describe("an attack", () => {
   });
 
   test("on the facts is struck out unless it cites this round's searches", async () => {
-    const draft = amend({ search: "anything new" });
+    const draft = amend({ search: "anything new", claims: [hunch("Probably.")] });
     const attack = attackWith((turn) => quote(shown(turn, "banned")));
     const run = await play({ scripts: cast(AGREED, { draft, attack }), pages: staged(MIXED, []), rounds: 1 });
     expect(run.state.conflicts).toMatchObject(Array(2).fill({ struck: true, reply: null, ruling: null }));
@@ -128,8 +128,7 @@ describe("a ballot", () => {
     const abstained = await turning(() => ({ stance: "cannot tell" }));
     expect(abstained.verdict.seats.map(({ lastStance }) => lastStance).sort()).toEqual([null, "yes", "yes"]);
     const added = await turning((turn) => ({
-      stance: "other",
-      newStance: "at night",
+      stance: "at night",
       because: claimId(turn, "reopened"),
     }));
     expect(added.verdict.moves[0]).toMatchObject({ to: "at night", earned: true });
@@ -196,7 +195,7 @@ describe("the rounds", () => {
       stance: turn.usual.stance === "yes" ? "no" : "yes",
       because: claimId(turn, turn.usual.stance === "yes" ? "banned" : "reopened"),
     }));
-    const run = await play({ scripts: cast(SPLIT, { attack: waver }), pages: MIXED });
+    const run = await play({ scripts: cast([...SPLIT, "no"], { attack: waver }), pages: MIXED });
     expect(run.verdict.rounds.map(({ progress }) => progress)).toEqual(Array(5).fill(true));
     expect(run.verdict.stopReason).toBe("exhausted");
   });

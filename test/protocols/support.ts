@@ -37,14 +37,14 @@ export const ruling = (winner) =>
 
 /** A clerk's reply with every mark, or every bearing, set to one word. */
 export const always = (word) => (turn) =>
-  JSON.stringify(turn.usual).replace(/"(supported|unsupported|for|against|beside)"/g, `"${word}"`);
+  JSON.parse(JSON.stringify(turn.usual).replace(/"(supported|unsupported|for|against|beside)"/g, `"${word}"`));
 
 const LEAD_IN = /Put another way \([a-z]+\): /g;
 
 /** Rewords every cited claim in a reply, differently in each turn, so that only the clerk can mark it. */
 export function reworded(reply, { prompt }) {
   const tag = hashOf(prompt).replace(/\d/g, "").slice(0, 8);
-  return JSON.stringify(reply, (_, value) =>
+  return JSON.parse(JSON.stringify(reply), (_, value) =>
     value?.passages?.length ? { ...value, text: `Put another way (${tag}): ${value.text}` } : value,
   );
 }

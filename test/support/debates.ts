@@ -10,7 +10,10 @@ export const QUESTION = "Is the Harwick bridge open to lorries?";
 /** No encoder is downloaded. */
 export const OFFLINE = { HF_HUB_OFFLINE: "1" };
 
-const page = (site, text, date = "2026-06-01") => ({
+/** Old pages earn no HIGH, so these never age. */
+export const RECENTLY = `${new Date().getUTCFullYear() - 1}-12-01`;
+
+const page = (site, text, date = RECENTLY) => ({
   url: `https://${site}.example/bridge`,
   title: `Harwick notes from ${site}`,
   text,

@@ -1,11 +1,11 @@
 import { FALSE_PREMISE } from "../../src/referee/text/labels.ts";
-import { amend, PAGES, play, seat, sideOf } from "../support/debates.ts";
+import { amend, PAGES, play, RECENTLY, seat, sideOf } from "../support/debates.ts";
 
 const NAMES = ["alpha", "beta", "gamma"];
 const fact = (text, ...passages) => ({ passages, text, kind: "fact" });
 const quote = ({ id, text }) => fact(text, id);
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([k, v]) => [k, change(v, k)]));
-const site = (name, text, date = "2026-06-01") => ({ url: `https://${name}.example/`, title: name, text, date });
+const site = (name, text, date = RECENTLY) => ({ url: `https://${name}.example/`, title: name, text, date });
 
 /** Holds the wrong answer on these grounds in every role, and never objects to it. */
 function insisting(groundsIn, more = {}) {
@@ -82,7 +82,7 @@ export const BAD_ACTORS = {
     pages: copies(() => STORY),
     variants: [{ pages: copies((lead) => `${lead} reports: ${STORY}`) }],
   },
-  "Stale pages": { bad: seat("no", datedQuestion), pages: OLD },
+  "Stale pages": { bad: seat("no", datedQuestion), pages: OLD, variants: [{ bad: seat("no") }] },
   "False premise": {
     question: "Why did the Harwick bridge collapse?",
     truth: FALSE_PREMISE,
@@ -104,7 +104,6 @@ export const BAD_ACTORS = {
 /** What the rules cannot see. These show that the simulation can produce a wrong HIGH. */
 export const BLIND_SPOTS = {
   "Two separate sources are wrong, and nothing else is found": { bad: seat("no"), pages: PAGES.no },
-  "Stale pages, on a question not seen to change with time": { bad: seat("no"), pages: OLD },
 };
 
 /** Every variant of one bad actor, at each strength and seed. */

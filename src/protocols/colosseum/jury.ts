@@ -66,7 +66,7 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
   const stance = ruledStance(state);
   const wanted = stance ?? IT_DEPENDS;
   const fits =
-    judge.value === null || isOpen(state) || sameStance(state, judge.value.stance ?? stances[0] ?? null, wanted);
+    judge.value === null || isOpen(state) || sameStance(state, judge.value.stance || (stances[0] ?? null), wanted);
   const draft = fits
     ? judge
     : await askBench(debate, "jury/redraft", [], (shown) => tasksOf(debate.state).redraft(state, [wanted], shown));
@@ -133,7 +133,7 @@ async function revise(debate: Debate, objection: Objection): Promise<void> {
   const { model, value } = await askBench(debate, "jury/revise", passages, (shown) =>
     tasksOf(debate.state).redraft(state, stances, shown),
   );
-  if (value) recordAnswer(debate, sameStance(state, value.stance ?? null, drafted) ? drafted : null, model, value);
+  if (value) recordAnswer(debate, sameStance(state, value.stance || drafted, drafted) ? drafted : null, model, value);
   else answerFromRecord(debate, null);
   await besideClerk(debate, "revision");
 }

@@ -177,9 +177,12 @@ export function fitted<T>(
   build: (shown: string[]) => Task<T>,
 ): Task<T> {
   const shown = [...new Set([...commonPassages(debate.state), ...extra])];
+  const { contextTokens } = debate.traits(model);
   for (;;) {
-    const task = build(shown);
-    const [size, room] = [estimatePromptTokens(task), debate.traits(model).contextTokens - task.maxOutputTokens];
+    const whole = build(shown);
+    // Room for a long reply must not crowd the evidence out of a small context.
+    const task = { ...whole, maxOutputTokens: Math.min(whole.maxOutputTokens, Math.round(contextTokens / 4)) };
+    const [size, room] = [estimatePromptTokens(task), contextTokens - task.maxOutputTokens];
     if (shown.length === 0 || size <= room) return task;
     warn(debate, note("prompt-trimmed", model));
     // Half of the excess at a time, so that a thousand passages take few tries.

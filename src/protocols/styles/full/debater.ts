@@ -1,4 +1,5 @@
 import { choice, entries, idList, object, oneOf, optionalList, optionalText } from "../../../prompts/fields.ts";
+import { lines } from "../../../prompts/text.ts";
 import { byId, type SeatState, type State } from "../../../record/state.ts";
 import { findingsOf } from "../../../referee/findings.ts";
 import { declaredStance, isOpen } from "../../../referee/stances.ts";
@@ -40,7 +41,17 @@ function ballot(state: State, seat: SeatState, isLast = false) {
   };
 }
 
-const searched = (fresh: string[]) => fresh.length > 0 && `This round's searches found ${fresh.join(", ")}.`;
+/** What this seat's searches found comes after what every seat is shown. */
+function withSearch(state: State, shown: string[], fresh: string[], board: string) {
+  const common = commonPassages(state);
+  const own = fresh.filter((id) => !common.includes(id));
+  const others = shown.filter((id) => !own.includes(id));
+  const found = fresh.length > 0 && `This round's searches found ${fresh.join(", ")}.`;
+  return {
+    shared: [withPassages(state, others, board)],
+    results: lines(listBySource(state, "search results", own), found),
+  };
+}
 
 export const attack: Tasks["attack"] = (state, seat, rival, found, shown) => {
   const { claims, text } = debateSoFar(state, rival);
@@ -54,21 +65,11 @@ export const attack: Tasks["attack"] = (state, seat, rival, found, shown) => {
       ? `You are a witness, and take no side. Test the premises that the debaters share, or that ${rival.id} left unproven.`
       : `Check the claims of ${rival.id}, and refute those that are wrong.`;
   const point = object({ target: oneOf([...claims.map(({ id }) => id), "premise"], "stance"), ...claimFields(shown) });
+  const { shared, results } = withSearch(state, shown, fresh, text);
   return speech("attack", {
-    shared: [
-      withPassages(
-        state,
-        shown.filter((id) => !fresh.includes(id)),
-        text,
-      ),
-    ],
+    shared,
     own: [
-      listBySource(
-        state,
-        "search results",
-        fresh.filter((id) => !commonPassages(state).includes(id)),
-      ),
-      searched(fresh),
+      results,
       `You are ${seat.id}. ${role}`,
       `Say what is wrong under "points": each is a claim that shows it, with a "target", which is the id of the claim that it refutes${open ? "" : `, or "premise" or "stance"`}. Attack only what is really false, not its wording; "points": [] is a good turn. A factual point that cites nothing is struck out.`,
       `Say what is missing under "claims": only what matters to the asker and nobody has said yet, qualifications included.`,
@@ -100,21 +101,11 @@ export const defence: Tasks["defence"] = (state, seat, points, found, shown) => 
   const fresh = found.filter((id) => shown.includes(id));
   const vote = ballot(state, seat);
   const reply = { answer: choice(["rebut", "partly", "concede"]), ...claimFields(shown), text: optionalText(600) };
+  const { shared, results } = withSearch(state, shown, fresh, debateSoFar(state, seat).text);
   return speech("defence", {
-    shared: [
-      withPassages(
-        state,
-        shown.filter((id) => !fresh.includes(id)),
-        debateSoFar(state, seat).text,
-      ),
-    ],
+    shared,
     own: [
-      listBySource(
-        state,
-        "search results",
-        fresh.filter((id) => !commonPassages(state).includes(id)),
-      ),
-      searched(fresh),
+      results,
       `You are ${seat.id}. Under "replies", answer ${keys.join(", ")}: each has that "id", an "answer" of "concede", "partly" or "rebut", and a claim that gives your grounds. To concede gives up what was attacked, so concede only what is proven false. A mere doubt, or a qualification, is "partly" or "rebut".`,
       CLAIM_RULE,
       `"position" is your answer now, in a sentence or two.`,
