@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
 import { licenceNotices } from "./scripts/licence-notices.ts";
 
@@ -18,13 +18,10 @@ const UNBUNDLED = [
   "undici",
 ];
 
-const { optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const packages = [...UNBUNDLED, ...Object.keys(optionalDependencies)];
-
 export default defineConfig({
   input: "src/cli/main.ts",
   platform: "node",
-  external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),
+  external: (id) => UNBUNDLED.some((name) => id === name || id.startsWith(`${name}/`)),
   plugins: [
     licenceNotices("chunks/THIRD-PARTY-LICENSES.txt"),
     // npm sets this bit only when it first links the command, so a build into an empty dist would break that link.

@@ -8,6 +8,7 @@ import { registerBatch } from "./commands/batch.ts";
 import { registerCheck } from "./commands/check.ts";
 import { registerDemo } from "./commands/demo.ts";
 import { registerDoctor } from "./commands/doctor.ts";
+import { registerDownload } from "./commands/download.ts";
 import { registerHistory } from "./commands/history.ts";
 import { registerMcp } from "./commands/mcp.ts";
 import { registerRecords } from "./commands/records.ts";
@@ -27,6 +28,7 @@ for (const register of [
   registerRecords,
   registerDemo,
   registerDoctor,
+  registerDownload,
   registerServe,
   registerMcp,
 ])

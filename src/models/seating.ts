@@ -102,7 +102,7 @@ export async function checkModels(settings: ModelSettings): Promise<ModelCheck[]
   return [
     ...servers,
     ...clis.map(({ id, state, advice }) => ({ name: id, state: states[state], detail: advice })),
-    await checkEmbedded(),
+    await checkEmbedded(settings),
   ];
 }
 
@@ -123,10 +123,15 @@ async function checkServer(name: string, settings: ModelSettings): Promise<Model
   }
 }
 
-async function checkEmbedded(): Promise<ModelCheck> {
+async function checkEmbedded(settings: ModelSettings): Promise<ModelCheck> {
+  const { findRuntime, llamaFor } = await import("./runtime/runtimes.ts");
+  if (llamaFor().runsHere && !findRuntime(llamaFor(), settings.home))
+    return { name: "local", state: "ok", detail: "Its engine and a model are downloaded on first use." };
   try {
     const { loadRuntime } = await import("./local/library.ts");
-    await (await loadRuntime()).llama.dispose();
+    // Offline, so that no build for a GPU is installed.
+    const offline = { ...settings, env: { HF_HUB_OFFLINE: "1" } };
+    await (await loadRuntime(offline)).llama.dispose();
     return { name: "local", state: "ok", detail: "Its engine loads. A model is downloaded on first use." };
   } catch (error) {
     return { name: "local", state: "broken", detail: messageOf(error) };

@@ -1,10 +1,9 @@
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { isStored, openEmbedder, openEntailer, openReranker } from "../../src/models/encoder/encoders.ts";
 import { sequences } from "../../src/models/encoder/inputs.ts";
-import { installRuntime } from "../../src/models/encoder/runtime.ts";
 import { startHub } from "./local-support/hub.ts";
 import { ENTAILMENT_LABELS, tinyEncoder } from "./local-support/tiny-encoder.ts";
 
@@ -93,19 +92,5 @@ describe("getting an encoder", () => {
     writeFileSync(join(settings.home, "models/a/tiny/onnx-1/weights.bin"), "");
     await expect(score("cat", ["dog"])).rejects.toThrow(/a\/tiny\/onnx-1 failed.*delete it/);
     await expect(openEntailer("a/tiny", settings)).rejects.toThrow(/not trained for entailment/);
-  });
-
-  it("has npm install the pinned runtime, without its scripts", async () => {
-    const { settings } = await startHub({});
-    const bin = join(settings.home, "bin");
-    mkdirSync(bin);
-    settings.env.PATH = bin;
-    const { signal } = new AbortController();
-    await expect(installRuntime(settings, signal)).rejects.toThrow(/Check that npm works/);
-    writeFileSync(join(bin, "npm"), '#!/bin/sh\necho "$@" > asked');
-    chmodSync(join(bin, "npm"), 0o700);
-    const folder = join(await installRuntime(settings, signal), "../..");
-    expect(readFileSync(join(folder, "asked"), "utf8")).toContain("--ignore-scripts");
-    expect(readFileSync(join(folder, "package.json"), "utf8")).toMatch(/"onnxruntime-node":"\d+\.\d+\.\d+"/);
   });
 });

@@ -94,6 +94,15 @@ describe("download", () => {
     expect(hub.requests).toEqual([]);
   });
 
+  it("says in one line what is missing when the hub is out of reach", async () => {
+    const hub = await startHub(ready);
+    const dropping = await listen(createServer((request) => request.destroy()));
+    await expect(get("a/ready a/next", { ...hub.settings, env: { HF_ENDPOINT: dropping } })).rejects.toThrow(
+      /^Cannot get a\/ready: the hub cannot be reached .*colosseum download/,
+    );
+    expect(hub.told).toEqual([]);
+  });
+
   it("names what a repository has when the quantisation is not there", async () => {
     const hub = await startHub(ready);
     await expect(get("a/ready:Q2_K", hub.settings)).rejects.toThrow(/Q2_K among m-Q4_K_M\.gguf/);

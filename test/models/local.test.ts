@@ -50,7 +50,7 @@ async function openTiny() {
 async function loadTiny() {
   const { settings } = await startHub({ "a/tiny": tinyRepository() });
   const { path } = await obtain([{ repository: "a/tiny" }], settings, never);
-  const { library, llama } = await loadRuntime();
+  const { library, llama } = await loadRuntime(settings);
   onTestFinished(() => llama.dispose());
   return { library, llama, model: await llama.loadModel({ modelPath: path }), home: settings.home };
 }

@@ -8,7 +8,7 @@ const manifest = JSON.parse(read("package.json"));
 
 test("the plugin and the changelog are at the package's version", () => {
   expect(JSON.parse(read(".claude-plugin/plugin.json")).version).toBe(manifest.version);
-  expect(/^## (.*)$/m.exec(read("CHANGELOG.md"))[1]).toBe(manifest.version);
+  expect(/^## (\d.*)$/m.exec(read("CHANGELOG.md"))[1]).toBe(manifest.version);
 });
 
 test("the skill's front matter keeps to the specification, and names its triggers", () => {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
-import type * as Runtime from "onnxruntime-node";
+import type * as Runtime from "onnxruntime-common";
 import { checkConfig, FILES } from "./config.ts";
 import { inputsOf, sequences } from "./inputs.ts";
 import type { Reply, Texts } from "./process.ts";

@@ -21,12 +21,18 @@ export function isEnglish(text: string): boolean {
   return count(/[^\P{L}a-z]/giu) <= count(/[a-z]/gi) / 20 && count(OTHER_WORDS) <= count(ENGLISH_WORDS);
 }
 
-/** `auto`, or a repository. Nothing is downloaded or loaded until a text needs it. */
-export function openEncoder(name: string, settings: ModelSettings): Model {
+/** The repositories that read English and other languages, for `auto` or a repository. */
+export function entailersFor(name: string, settings: ModelSettings): [english: string, other: string] {
   const named = name === "auto" ? undefined : parseHubName(name, "encoder").repository;
+  if (named) return [named, named];
   const hasRoom = Math.min(totalmem(), process.constrainedMemory() || Infinity) >= BYTES_FOR_LARGE;
   const suitable = hasRoom ? [ENTAILERS.large, ENTAILERS.base] : [ENTAILERS.base];
-  const english = suitable.find((one) => isStored(one, settings)) ?? (suitable[0] as string);
+  return [suitable.find((one) => isStored(one, settings)) ?? (suitable[0] as string), ENTAILERS.multilingual];
+}
+
+/** Nothing is downloaded or loaded until a text needs it. */
+export function openEncoder(name: string, settings: ModelSettings): Model {
+  const [english, other] = entailersFor(name, settings);
   return {
     id: `encoder:${name}`,
     destination: "this machine",
@@ -36,7 +42,7 @@ export function openEncoder(name: string, settings: ModelSettings): Model {
     worstCostUsd: () => null,
     complete: () => Promise.reject(new ModelError("An encoder can only be the clerk.")),
     async entail(premise, statement, signal) {
-      const repository = named ?? (isEnglish(premise) && isEnglish(statement) ? english : ENTAILERS.multilingual);
+      const repository = isEnglish(premise) && isEnglish(statement) ? english : other;
       return (await openEntailer(repository, settings, signal)).read(premise, statement, signal);
     },
   };

@@ -1,7 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fromHub, store } from "../local/download.ts";
+import { fromHub } from "../local/download.ts";
 import type { HubSettings } from "../local/hub.ts";
+import { store } from "../local/scratch.ts";
 import { checkConfig, FILES } from "./config.ts";
 import { buildNetwork } from "./network.ts";
 import type { Placed } from "./onnx.ts";

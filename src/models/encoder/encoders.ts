@@ -6,9 +6,10 @@ import type { Entailment } from "../../record/entailment.ts";
 import type { HubSettings } from "../local/hub.ts";
 import { parseHubName } from "../local/names.ts";
 import { ModelError } from "../model.ts";
+import { obtainRuntime } from "../runtime/install.ts";
+import { findRuntime, ONNX } from "../runtime/runtimes.ts";
 import { checkConfig, FILES } from "./config.ts";
 import { EncoderProcess } from "./process.ts";
-import { findRuntime, installRuntime } from "./runtime.ts";
 
 export const RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2";
 export const EMBEDDER = "intfloat/e5-small-v2";
@@ -83,7 +84,7 @@ export async function openEntailer(name: string, settings: HubSettings, signal?:
 
 /** Whether opening it would download nothing. */
 export const isStored = (name: string, settings: Pick<HubSettings, "home">) =>
-  existsSync(folderOf(name, settings)) && findRuntime(settings.home) !== undefined;
+  existsSync(folderOf(name, settings)) && findRuntime(ONNX, settings.home) !== undefined;
 
 const folderOf = (name: string, { home }: Pick<HubSettings, "home">) =>
   join(home, "models", parseHubName(name).repository, FORMAT);
@@ -100,10 +101,8 @@ function open(name: string, settings: HubSettings, signal = new AbortController(
 }
 
 async function obtain(name: string, folder: string, settings: HubSettings, signal: AbortSignal) {
-  if (!isStored(name, settings) && /^(1|on|yes|true)$/i.test(settings.env.HF_HUB_OFFLINE ?? ""))
-    throw new ModelError(`Cannot get ${name}: HF_HUB_OFFLINE is set.`);
   // The runtime first, since the download would be wasted if nothing could run it.
-  const runtime = findRuntime(settings.home) ?? (await installRuntime(settings, signal));
+  const runtime = await obtainRuntime(ONNX, settings, signal);
   if (!existsSync(folder)) await (await import("./download.ts")).downloadEncoder(name, folder, settings, signal);
   return new EncoderProcess(runtime, folder, Math.min(MOST_THREADS, availableParallelism()));
 }

@@ -1,13 +1,13 @@
-import { existsSync } from "node:fs";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../record/errors.ts";
 import { ModelError } from "../model.ts";
+import { FETCH_AHEAD, refuseOffline } from "../offline.ts";
 import { CONVERSIONS, convert } from "./convert.ts";
 import { checkDescription } from "./description.ts";
-import { type HubFile, HubRepository, type HubSettings } from "./hub.ts";
+import { type HubFile, HubRepository, type HubSettings, Unreachable } from "./hub.ts";
 import { type HubName, type ModelFile, quantisationsFor, storedAs } from "./names.ts";
-import { createScratch } from "./scratch.ts";
+import { store } from "./scratch.ts";
 
 const PROGRESS_STEPS = 1000;
 const TEMPLATE_FILE = "chat_template.jinja";
@@ -62,6 +62,7 @@ export async function fromHub<T>(
   get: (hub: HubRepository, announce: Announce) => Promise<T>,
   otherCure = "",
 ): Promise<T> {
+  refuseOffline(repository, settings.env);
   let hub: HubRepository | undefined;
   try {
     const opened = new HubRepository(repository, settings.env, signal);
@@ -77,6 +78,11 @@ export async function fromHub<T>(
     if (error instanceof Error && "syscall" in error) {
       throw new ModelError(`Cannot store the model: ${error.message}. Free some space, or set COLOSSEUM_HOME.`);
     }
+    // No other model would come either.
+    if (error instanceof Unreachable)
+      throw new ModelError(
+        `Cannot get ${repository}: ${error.message}. Check the network, or ${FETCH_AHEAD}${otherCure}.`,
+      );
     throw new DownloadError(repository, messageOf(error).replace(/\s+/g, " "), otherCure);
   } finally {
     await hub?.close();
@@ -109,21 +115,6 @@ async function findConvertible(name: HubName, files: HubFile[], hub: HubReposito
   });
   const toGguf: Source["toGguf"] = (download) => convert(description, parts.map(download), quantisation);
   return { quantisation, parts, converts: true, toGguf };
-}
-
-/** Moves to `path` the file or folder that `write` made. Each writer has its own, so two can race safely. */
-export async function store(path: string, home: string, write: (folder: string) => Promise<string>): Promise<void> {
-  const scratch = await createScratch(home);
-  try {
-    const partial = await write(scratch.path);
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await rename(partial, path).catch((error) => {
-      // A folder cannot replace the one that a rival has put there.
-      if (!existsSync(path)) throw error;
-    });
-  } finally {
-    scratch.remove();
-  }
 }
 
 function progressReporter(task: string, total: number, settings: HubSettings): (bytes: number) => void {

@@ -21,6 +21,7 @@ export type HubFile = z.infer<typeof listing>[number];
 
 /** The hub answered, and asking again would not change its answer. */
 class Refusal extends Error {}
+export class Unreachable extends Error {}
 
 /** One repository on Hugging Face or a mirror. An error's message is a clause that says what went wrong. */
 export class HubRepository {
@@ -101,7 +102,7 @@ export class HubRepository {
     }).catch((error: Error) => {
       // Without the address, which may hold a password.
       const cause = messageOf(error.cause ?? error).replace(/\S+:\/\/\S+/g, "the address");
-      throw new Error(`the hub cannot be reached (${cause || error.message})`);
+      throw new Unreachable(`the hub cannot be reached (${cause || error.message})`);
     });
     if (response.ok) return response;
     await response.body?.cancel();

@@ -18,7 +18,7 @@ export async function openLocal(
   let file = /\.gguf$/i.test(name) ? await givenFile(name) : undefined;
   const named = file || name === "auto" ? undefined : [parseHubName(name)];
   // Before the download, which would be wasted if nothing could run it.
-  const runtime = await loadRuntime();
+  const runtime = await loadRuntime(settings, signal);
   try {
     const machine = await describeMachine(runtime);
     file ??= await obtain(named ?? rankedFor(machine), settings, signal);

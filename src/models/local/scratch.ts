@@ -1,6 +1,6 @@
-import { rmSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 
 export interface Scratch {
   path: string;
@@ -30,5 +30,20 @@ function hasEnded(pid: number): boolean {
     return false;
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}
+
+/** Moves to `path` the file or folder that `write` made. Each writer has its own, so two can race safely. */
+export async function store(path: string, home: string, write: (folder: string) => Promise<string>): Promise<void> {
+  const scratch = await createScratch(home);
+  try {
+    const partial = await write(scratch.path);
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await rename(partial, path).catch((error) => {
+      // A folder cannot replace the one that a rival has put there.
+      if (!existsSync(path)) throw error;
+    });
+  } finally {
+    scratch.remove();
   }
 }
