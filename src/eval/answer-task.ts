@@ -13,7 +13,7 @@ export function answerTask(state: State, shown: string[], temperature: number) {
   const prompt = lines(
     opening(state, shown),
     "Answer the question. Give:",
-    `"reasoning": ${shown.length > 0 ? "what the passages say that decides it" : "your working, step by step"}, in ${shown.length > 0 && styleOf(state).quotes ? "one sentence" : "2 or 3 sentences"}.`,
+    `"working": ${shown.length > 0 ? "what the passages say that decides it" : "your working, step by step"}, in ${shown.length > 0 && styleOf(state).quotes ? "one sentence" : "2 or 3 sentences"}.`,
     stance.rule,
   );
   return {
@@ -21,7 +21,7 @@ export function answerTask(state: State, shown: string[], temperature: number) {
     system: `You are scored on factual accuracy. ${DATA_RULE} Be brief, and reply with one JSON object.`,
     prompt,
     data: taskData(state, shown),
-    shape: z.object({ reasoning: optionalText(900), ...stance.fields }),
+    shape: z.object({ working: optionalText(900), ...stance.fields }),
     temperature,
     maxOutputTokens: 800,
     forVerdict: true,

@@ -47,7 +47,7 @@ class Notebook {
       system: "",
       prompt: "",
       replies: call.replies.map((reply) => ({ ...reply, text: "" })),
-      value: call.value && { ...call.value, reasoning: "" },
+      value: call.value && { ...call.value, working: "" },
       error: call.error && "It gave no usable reply.",
     });
     this.#saved = this.#saved.then(() => this.#store.remember(this.#key, JSON.stringify(this.kept)));

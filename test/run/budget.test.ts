@@ -100,12 +100,12 @@ describe("--max-cost", () => {
   test("what was spent before a resume still counts", async () => {
     const { options, ...open } = await world(SAMPLES.contested);
     const engine = await open.engine();
-    const run = engine.ask(QUESTION, { ...options, maxCost: 0.06 });
+    const run = engine.ask(QUESTION, { ...options, maxCost: 0.08 });
     await expect(async () => {
       for await (const { event } of run) if (event.type === "defended") run.abort();
     }).rejects.toThrow(/Stopped/);
     const { usage, warnings } = await engine.resume(await run.id);
-    expect(usage.inputTokens + usage.outputTokens).toBeLessThanOrEqual(0.06 * 200_000);
+    expect(usage.inputTokens + usage.outputTokens).toBeLessThanOrEqual(0.08 * 200_000);
     expect(warnings.join()).toMatch(/cost limit/);
   });
 });

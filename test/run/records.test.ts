@@ -40,7 +40,7 @@ test("a run goes from one user to another as a file, and reads the same all the 
     ok: true,
     events: events.length,
   });
-  expect((await other.run(["export", "run.json", "--format", "md"])).stdout).toMatch(/^## Final answer$/m);
+  expect((await other.run(["export", "run.json", "--format", "md"])).stdout).toMatch(/^## Summary$/m);
   expect((await other.run(["export", "run.json", "--format", "html"])).stdout).toMatch(/^<!doctype html.*Harwick/is);
   expect(readdirSync(other.home)).toEqual(["config.json"]);
 
@@ -73,7 +73,7 @@ test.each([
   ["a byte-order mark", Buffer.from(`\ufeff${text}`)],
   ["UTF-16 and CRLF", Buffer.from(`\ufeff${JSON.stringify(portable, null, 2).replaceAll("\n", "\r\n")}`, "utf16le")],
 ])("a file with %s reads the same", async (_, bytes) => {
-  expect(await readPortable(fileOf(bytes))).toMatchObject({ entries, verdict });
+  expect(await readPortable(fileOf(bytes))).toMatchObject(JSON.parse(JSON.stringify({ entries, verdict })));
 });
 
 test.each([
