@@ -48,6 +48,7 @@ export interface RunRequest {
 
 export interface CheckRequest extends Omit<RunRequest, "question" | "protocol" | "material" | "follow"> {
   document: Document & { date?: string };
+  fresh: boolean;
 }
 
 export interface Activity {
@@ -95,6 +96,7 @@ export const api = {
   list: (query: Record<string, string>) => call<Summary[]>(`/api/runs?${new URLSearchParams(query)}`),
   // A finished run answers with its verdict, which has no status.
   status: async (id: string) => (await call<Partial<Summary>>(apiPath(id))).status ?? "finished",
+  attachments: (id: string) => call<Document[]>(`${apiPath(id)}/attachments`),
   cancel: (id: string) => call(`${apiPath(id)}/cancel`, { method: "POST" }),
   resume: (id: string, changes: object) => begin(`${apiPath(id)}/resume`, changes),
   delete: (id: string) => call(apiPath(id), { method: "DELETE" }),

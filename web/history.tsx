@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { PROFILES } from "../src/protocols/registry.ts";
 import type { Level } from "../src/record/parts.ts";
 import { Line, Section, Tag } from "../src/report/html/pieces.tsx";
@@ -70,10 +70,27 @@ function Row({ run }: { run: Summary }) {
 
 export function History() {
   const texts = useTexts().texts.history;
-  const [search, setSearch] = useState("");
-  const [pages, setPages] = useState(1);
+  // Kept in the browser's history, so that Back returns to the same results.
+  const [{ search, pages }, setView] = useState<{ search: string; pages: number }>(history.state ?? { search: "", pages: 1 });
+  const show = (view: { search: string; pages: number }) => {
+    history.replaceState(view, "");
+    setView(view);
+  };
+  const list = useRef<HTMLUListElement>(null);
+  const nextInFocus = useRef(0);
   const { value, error } = useLoaded(() => newest(search.trim(), pages), `${pages} ${search}`, REFRESH_MS);
   useFragment(value !== undefined);
+  // The button may be gone once the older runs are there, so the focus goes to the first of them.
+  useEffect(() => {
+    const link = nextInFocus.current > 0 && list.current?.children[nextInFocus.current]?.querySelector("a");
+    if (!link) return;
+    link.focus();
+    nextInFocus.current = 0;
+  }, [value]);
+  const showOlder = () => {
+    nextInFocus.current = value?.runs.length ?? 0;
+    show({ search, pages: pages + 1 });
+  };
   const isEmpty = value?.runs.length === 0;
   return (
     <Section id="history" title={texts.title} note={texts.note}>
@@ -82,22 +99,19 @@ export function History() {
         aria-label={texts.search}
         placeholder={texts.search}
         value={search}
-        onInput={({ currentTarget }) => {
-          setSearch(currentTarget.value);
-          setPages(1);
-        }}
+        onInput={({ currentTarget }) => show({ search: currentTarget.value, pages: 1 })}
       />
       <Problem error={error} />
       <p class="faint" role="status">
         {isEmpty && (search ? texts.noMatch : texts.empty)}
       </p>
-      <ul class="history">
+      <ul class="history" ref={list}>
         {value?.runs.map((run) => (
           <Row key={run.id} run={run} />
         ))}
       </ul>
       {value?.hasMore && (
-        <button type="button" class="button" onClick={() => setPages(pages + 1)}>
+        <button type="button" class="button" onClick={showOlder}>
           {texts.older}
         </button>
       )}

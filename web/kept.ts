@@ -9,15 +9,15 @@ function attempt<Result>(work: () => Result): Result | undefined {
   }
 }
 
-/** Small fields, stored as they change. Changing them to null goes back to `initial`. */
-export function useKept<Fields extends object>(key: string, initial: Fields) {
+/** Small fields, stored as they change. Changing them to null goes back to `initial`. With no key, nothing is stored. */
+export function useKept<Fields extends object>(key: string | null, initial: Fields) {
   const [changed, setChanged] = useState<Partial<Fields>>(
-    () => attempt(() => JSON.parse(localStorage.getItem(key) ?? "{}")) ?? {},
+    () => attempt(() => JSON.parse((key && localStorage.getItem(key)) ?? "{}")) ?? {},
   );
   const change = (fields: Partial<Fields> | null) =>
     setChanged((before) => {
       const after = fields ? { ...before, ...fields } : {};
-      attempt(() => (fields ? localStorage.setItem(key, JSON.stringify(after)) : localStorage.removeItem(key)));
+      if (key) attempt(() => (fields ? localStorage.setItem(key, JSON.stringify(after)) : localStorage.removeItem(key)));
       return after;
     });
   return [{ ...initial, ...changed }, change] as const;
@@ -35,16 +35,17 @@ async function onShelf<Result>(work: (shelf: IDBObjectStore) => IDBRequest<Resul
 }
 
 /** A list that may be too large for `localStorage`. It is null until it has been read. */
-export function useKeptList<Item>(key: string) {
-  const [items, setItems] = useState<Item[] | null>(null);
+export function useKeptList<Item>(key: string | null, unstored: Item[] = []) {
+  const [items, setItems] = useState(key ? null : unstored);
   useEffect(() => {
+    if (!key) return;
     onShelf<Item[] | undefined>((shelf) => shelf.get(key)).then(
       (kept) => setItems(kept ?? []),
       () => setItems([]),
     );
   }, [key]);
   const replace = async (next: Item[]) => {
-    await onShelf((shelf) => shelf.put(next, key)).catch(() => {});
+    if (key) await onShelf((shelf) => shelf.put(next, key)).catch(() => {});
     setItems(next);
   };
   return [items, replace] as const;

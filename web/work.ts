@@ -36,6 +36,8 @@ export function useLoaded<Value>(load: () => Promise<Value>, key = "", everyMs?:
 /** The browser looks for the address's fragment before the content has arrived. */
 export function useFragment(isReady: boolean): void {
   useEffect(() => {
-    if (isReady) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    const target = isReady ? document.getElementById(location.hash.slice(1)) : null;
+    target?.scrollIntoView();
+    target?.focus({ preventScroll: true });
   }, [isReady]);
 }

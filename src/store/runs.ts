@@ -23,9 +23,10 @@ export function noSuchRun(id: string): UsageError {
 /** The columns that say what a run asked and how it ended. */
 export function describe({ question, protocol }: Pick<NewRun, "question" | "protocol">, ending?: Ending) {
   const { outcome = null, confidence = null, answer = null, costUsd = null } = ending ?? {};
+  const text = fold(`${question} ${answer ?? ""}`);
   return {
     summary: JSON.stringify({ question, protocol, outcome, confidence, answer, costUsd } satisfies Description),
-    search: fold(`${question} ${answer ?? ""}`),
+    search: [...new Set([text, withoutAccents(text)])].join(" "),
   };
 }
 
@@ -34,6 +35,10 @@ function fold(text: string): string {
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[\s\p{Cc}\p{Cs}]+/gu, " ");
+}
+
+function withoutAccents(text: string): string {
+  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFC");
 }
 
 export function selectStates(queries: Queries, backend: Backend) {
@@ -94,7 +99,8 @@ export async function listRuns(
   if (!Number.isSafeInteger(limit) || limit < 0) throw new UsageError(`${limit} is no limit; give a whole number.`);
   let query = selectRuns(queries, backend).orderBy("created_at", "desc").orderBy("id", "desc").limit(limit);
   for (const word of wordsOf(search)) {
-    query = query.where(sql<boolean>`search like ${`%${word.replace(/[!%_]/g, "!$&")}%`} escape '!'`);
+    const holds = (text: string) => sql`search like ${`%${text.replace(/[!%_]/g, "!$&")}%`} escape '!'`;
+    query = query.where(sql<boolean>`(${holds(word)} or ${holds(withoutAccents(word))})`);
   }
   if (before !== undefined) {
     const { createdAt, id } = await findRun(queries, backend, before);
@@ -110,5 +116,5 @@ function wordsOf(search: string): string[] {
       `The search is over ${MAX_SEARCH_WORDS} words or ${MAX_SEARCH_LENGTH} characters; shorten it.`,
     );
   }
-  return words;
+  return words.map((word) => word.replace(/^["“'‘(]+|[?!.,:;"”'’)。]+$/g, "") || word);
 }

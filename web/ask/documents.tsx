@@ -1,17 +1,19 @@
+import { useCallback, useState } from "preact/hooks";
 import { PROFILES } from "../../src/protocols/registry.ts";
 import { inert } from "../../src/report/inert.ts";
-import { api, type Kind } from "../api.ts";
+import { api } from "../api.ts";
 import { Problem } from "../problem.tsx";
 import { useTexts } from "../texts.ts";
 import type { useAction } from "../work.ts";
-import type { Upload } from "./draft.ts";
+import type { Draft, Upload } from "./draft.ts";
 import { Choice } from "./options.tsx";
 
 interface Props {
   uploads: Upload[];
   setUploads(uploads: Upload[]): Promise<void>;
   reading: ReturnType<typeof useAction>;
-  kind: Kind;
+  draft: Draft;
+  change(fields: Partial<Draft>): void;
 }
 
 /** The server keeps one reference for each name, so a second file of that name gets a number. */
@@ -22,7 +24,9 @@ function freeName(name: string, taken: Upload[]): string {
   return free;
 }
 
-export function Documents({ uploads, setUploads, reading, kind }: Props) {
+export function Documents({ uploads, setUploads, reading, draft, change }: Props) {
+  const kind = draft.protocol;
+  const [isPasting, setPasting] = useState(false);
   const { texts, words } = useTexts();
   const { documents } = texts;
   const { searches, subject } = PROFILES[kind];
@@ -34,14 +38,15 @@ export function Documents({ uploads, setUploads, reading, kind }: Props) {
   // Where nothing is searched, references are taken as material, but a check must not take material as evidence.
   const shown = uploads.filter(({ role }) => kind !== "check" || role === "trusted");
 
+  const focusIfAsked = useCallback((box: HTMLElement | null) => void (isPasting && box?.focus()), [isPasting]);
   const add = async (files: File[], role: Upload["role"]) => {
     const read = await Promise.allSettled(files.map(api.read));
     const all = [...uploads];
     for (const result of read)
       if (result.status === "fulfilled") all.push({ ...result.value, name: freeName(result.value.name, all), role });
     await setUploads(all);
-    const refused = read.find((result) => result.status === "rejected");
-    if (refused) throw refused.reason;
+    const refused = read.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
+    if (refused.length > 0) throw new AggregateError(refused);
   };
   return (
     <Choice name={words.documents}>
@@ -60,6 +65,24 @@ export function Documents({ uploads, setUploads, reading, kind }: Props) {
           {documents.add[role]}
         </label>
       ))}
+      {subject === "question" &&
+        (isPasting || draft.pasted ? (
+          <textarea
+            class="pasted"
+            rows={5}
+            spellcheck={false}
+            aria-label={documents.paste}
+            placeholder={documents.pasteHint}
+            value={draft.pasted}
+            ref={focusIfAsked}
+            onFocus={() => setPasting(true)}
+            onInput={({ currentTarget }) => change({ pasted: currentTarget.value })}
+          />
+        ) : (
+          <button type="button" class="chip add" onClick={() => setPasting(true)}>
+            {documents.paste}
+          </button>
+        ))}
       <p class="hint" role="status">
         {reading.busy ? documents.reading : searches && documents.hint[subject]}
       </p>

@@ -1,16 +1,16 @@
 import { PROFILES, PROTOCOL_NAMES, QUESTION_PROTOCOLS } from "../../src/protocols/registry.ts";
-import type { Document, Setup } from "../../src/record/parts.ts";
+import type { Setup } from "../../src/record/parts.ts";
 import { inert } from "../../src/report/inert.ts";
 import { noticeIn } from "../../src/report/notices.ts";
 import { api, type Offer, runPath } from "../api.ts";
-import { useKept, useKeptList } from "../kept.ts";
 import { Problem } from "../problem.tsx";
 import { useTexts } from "../texts.ts";
 import { useAction, useLoaded } from "../work.ts";
 import { Documents } from "./documents.tsx";
-import { BLANK, draftKey, queriesOf, toCheckRequest, toRequest, type Upload } from "./draft.ts";
+import { draftKey, type Filled, queriesOf, toCheckRequest, toRequest } from "./draft.ts";
 import { Limits, Models, Protocols, SearchChoice } from "./options.tsx";
 import { Recipients } from "./recipients.tsx";
+import { useStoredForm } from "./stored-form.ts";
 import { Subject } from "./subject.tsx";
 
 const ACTIVITY_MS = 1500;
@@ -30,13 +30,11 @@ function Download() {
 }
 
 /** A new question or check or, given the `earlier` run, a follow-up. */
-export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
+export function AskForm({ offer, earlier, filled }: { offer: Offer; earlier?: Setup; filled?: Filled }) {
   const { lang, texts: all, wordsOf } = useTexts();
   const { ask: texts, check } = all;
   const notices = offer.notices.map((notice) => noticeIn(lang, notice));
-  const [draft, change] = useKept(draftKey(earlier?.id), BLANK);
-  const [uploads, setUploads] = useKeptList<Upload>(draftKey(earlier?.id));
-  const [files, setFiles] = useKeptList<Document>("to-check");
+  const { draft, change, uploads, setUploads, files, setFiles } = useStoredForm(draftKey(earlier?.id), filled);
   const starting = useAction();
   const reading = useAction();
   const readingFile = useAction();
@@ -49,17 +47,19 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
   const startCheck = async () => {
     if (queriesOf(request, offer).services.length + request.attachments.length + offer.sources.length === 0)
       throw new Error(check.noEvidence);
+    if (!file && /^\s*(?:https?:\/\/|www\.)\S+\s*$/i.test(draft.question)) throw new Error(check.isAddress);
     const document = file ?? { name: check.pasted, text: draft.question };
-    const started = await api.check(toCheckRequest(request, document, draft.date));
+    const started = await api.check(toCheckRequest(request, document, draft));
     await setFiles([]);
     return started;
   };
   const start = async () => {
     if (request.models.length === 0) throw new Error(texts.noModel);
     const { id } = await (isCheck ? startCheck() : api.start(request));
-    change(null);
-    // A check neither shows nor sends material, so that stays for the next question.
+    // A check sends no material and, if it is of a file, no question, so those stay for later.
     await setUploads(uploads?.filter(({ role }) => isCheck && role === "material") ?? []);
+    change(null);
+    if (isCheck) change({ pasted: draft.pasted, question: file ? draft.question : "" });
     location.assign(runPath(id));
   };
   return (
@@ -88,13 +88,13 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
         <div class="choices">
           <Protocols kinds={earlier ? QUESTION_PROTOCOLS : PROTOCOL_NAMES} draft={draft} change={change} />
           {isCheck && (
-            <Subject file={file} setFiles={setFiles} reading={readingFile} date={draft.date} change={change} />
+            <Subject file={file} setFiles={setFiles} reading={readingFile} draft={draft} change={change} />
           )}
           <Models offer={offer} chosen={request.models} change={change} />
           {PROFILES[draft.protocol].searches && (
             <SearchChoice offer={offer} chosen={request.search?.[0]} change={change} />
           )}
-          <Documents uploads={uploads ?? []} setUploads={setUploads} reading={reading} kind={draft.protocol} />
+          <Documents uploads={uploads ?? []} setUploads={setUploads} reading={reading} draft={draft} change={change} />
           <Limits offer={offer} draft={draft} change={change} />
         </div>
       </div>
@@ -105,7 +105,7 @@ export function AskForm({ offer, earlier }: { offer: Offer; earlier?: Setup }) {
         </button>
         {(starting.busy || !earlier) && <Download />}
         <Problem error={starting.error} />
-        {!earlier && notices.length > 0 && (
+        {!earlier && !filled && notices.length > 0 && (
           <div class="before">
             <h2 class="label">{texts.notices}</h2>
             {notices.map(({ text, lang }) => (

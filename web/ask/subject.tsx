@@ -11,12 +11,12 @@ interface Props {
   file: Document | undefined;
   setFiles(files: Document[]): Promise<void>;
   reading: ReturnType<typeof useAction>;
-  date: string;
+  draft: Draft;
   change(fields: Partial<Draft>): void;
 }
 
 /** The document to check, when it is a file and not pasted, and the day on which it was written. */
-export function Subject({ file, setFiles, reading, date, change }: Props) {
+export function Subject({ file, setFiles, reading, draft, change }: Props) {
   const { check, documents } = useTexts().texts;
   return (
     <>
@@ -57,10 +57,17 @@ export function Subject({ file, setFiles, reading, date, change }: Props) {
         <input
           type="date"
           aria-label={check.date}
-          value={date}
+          value={draft.date}
           onInput={({ currentTarget }) => change({ date: currentTarget.value })}
         />
         <p class="hint">{check.dateHint}</p>
+      </Choice>
+      <Choice name={check.earlier}>
+        <label class="chip">
+          <input type="checkbox" checked={draft.fresh} onChange={() => change({ fresh: !draft.fresh })} />
+          {check.fresh}
+        </label>
+        <p class="hint">{check.freshHint}</p>
       </Choice>
     </>
   );

@@ -41,11 +41,16 @@ export function Actions({ state, onResumed }: { state: State; onResumed(): Promi
         </span>
       )}
       {state.status !== "finished" && <Resume setup={state.setup} onResumed={onResumed} />}
+      {!state.decision && (
+        <a class="button" href="#again">
+          {state.setup.check ? texts.checkAgain : texts.askAgain}
+        </a>
+      )}
       <button type="button" class="link" onClick={() => dialog.current?.showModal()}>
         {texts.delete}
       </button>
       <dialog ref={dialog} aria-labelledby="delete-question">
-        <p id="delete-question">{texts.confirmDelete}</p>
+        <p id="delete-question">{texts.confirmDelete} {state.decision && texts.followUpsKeep}</p>
         <button type="button" class="button" onClick={() => dialog.current?.close()}>
           {texts.keep}
         </button>

@@ -11,6 +11,7 @@ import { inert } from "../../src/report/inert.ts";
 import { type Scene, sceneOfRun } from "../../src/report/scene.ts";
 import { recipients, stopped } from "../../src/report/sections/details.ts";
 import { api, Unreachable } from "../api.ts";
+import { Again } from "../ask/again.tsx";
 import { AskForm } from "../ask/form.tsx";
 import { Problem } from "../problem.tsx";
 import { useTexts } from "../texts.ts";
@@ -63,6 +64,7 @@ export function RunPage({ id }: { id: string }) {
     <>
       <Report view={state.setup.check ? viewOfCheck(scene, state) : composeReport(scene)} live={live} actions={actions}>
         <div class="screen-only">
+          {!live && !state.decision && <Again setup={state.setup} />}
           <Calls entries={entries} />
           {state.decision && <FollowUp earlier={state.setup} />}
         </div>

@@ -104,7 +104,7 @@ interface SectionProps {
 /** A part of the record, with its heading in the margin. */
 export function Section({ id, title, note, look = "part", children }: SectionProps) {
   return (
-    <section class={look} id={id} aria-label={title}>
+    <section class={look} id={id} aria-label={title} tabindex={id ? -1 : undefined}>
       <header>
         <h2>{title}</h2>
         {note && <p>{note}</p>}

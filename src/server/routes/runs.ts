@@ -2,9 +2,10 @@ import type { Context } from "hono";
 import { z } from "zod";
 import { toResult } from "../../protocols/check/result.ts";
 import { CheckReport } from "../../protocols/check/result-schema.ts";
+import { Document } from "../../record/parts.ts";
 import { Verdict } from "../../record/verdict-schema.ts";
 import { cancel } from "../../run/dispatch.ts";
-import { readFinished } from "../../run/stored.ts";
+import { readFinished, readInputs } from "../../run/stored.ts";
 import type { Store } from "../../store/store.ts";
 import type { Arena } from "../arena.ts";
 import { refuseWith } from "../refusal.ts";
@@ -52,6 +53,14 @@ export function runRoutes(arena: Arena): Route[] {
         if (run.status !== "finished") return context.json(run, 202);
         return context.json(toResult((await readFinished(store, run.id)).state));
       },
+    },
+    {
+      method: "get",
+      path: "/api/runs/:id/attachments",
+      summary: "Read the references that came with a run, to ask again with them",
+      replies: { 200: { description: "Empty for an imported run.", schema: z.array(Document) } },
+      handle: async (context) =>
+        context.json((await readInputs(store, (await namedRun(store, context)).id))?.attachments ?? []),
     },
     {
       method: "post",

@@ -57,6 +57,7 @@ button { font: inherit; color: inherit; cursor: pointer; }
 code, pre { font: 0.8rem/1.6 var(--mono); }
 pre { white-space: pre-wrap; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
+section:focus-visible { outline: 0; }
 .small { font: var(--small); }
 .faint { color: var(--faint); }
 .label { font: 600 0.7rem/1.6 var(--sans); letter-spacing: 0.09em; text-transform: uppercase; color: var(--faint); }

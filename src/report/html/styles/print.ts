@@ -4,7 +4,7 @@ export const PRINT = `
 @media print {
   :root, :root[data-theme] { color-scheme: light; font-size: 12.5px; --paper: #fff; --sheet: #fff; }
   body { max-width: none; padding: 0; print-color-adjust: exact; }
-  .screen-only, .card, summary::before { display: none; }
+  .screen-only, .card, summary::before { display: none !important; }
   summary { padding-left: 0; }
   .masthead { padding-top: 0; }
   .verdict { margin-bottom: 2rem; }
