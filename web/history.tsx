@@ -71,7 +71,9 @@ function Row({ run }: { run: Summary }) {
 export function History() {
   const texts = useTexts().texts.history;
   // Kept in the browser's history, so that Back returns to the same results.
-  const [{ search, pages }, setView] = useState<{ search: string; pages: number }>(history.state ?? { search: "", pages: 1 });
+  const [{ search, pages }, setView] = useState<{ search: string; pages: number }>(
+    history.state ?? { search: "", pages: 1 },
+  );
   const show = (view: { search: string; pages: number }) => {
     history.replaceState(view, "");
     setView(view);

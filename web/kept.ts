@@ -17,7 +17,8 @@ export function useKept<Fields extends object>(key: string | null, initial: Fiel
   const change = (fields: Partial<Fields> | null) =>
     setChanged((before) => {
       const after = fields ? { ...before, ...fields } : {};
-      if (key) attempt(() => (fields ? localStorage.setItem(key, JSON.stringify(after)) : localStorage.removeItem(key)));
+      if (key)
+        attempt(() => (fields ? localStorage.setItem(key, JSON.stringify(after)) : localStorage.removeItem(key)));
       return after;
     });
   return [{ ...initial, ...changed }, change] as const;

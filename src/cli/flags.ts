@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { z } from "zod";
 import { PlainOptions, validated } from "../run/options.ts";
 import type { Options } from "../run/plan.ts";
@@ -13,6 +13,7 @@ export interface RunFlags extends Pick<Options, "lineup" | "baseUrl" | "sources"
 export interface OutputFlags {
   json?: boolean;
   brief?: boolean;
+  full?: boolean;
   quiet?: boolean;
 }
 
@@ -60,11 +61,15 @@ export function withLimitFlags(command: Command, cost = "1", time = "10m for rem
     .option("--max-time <duration>", `the longest to take, such as 90s or 5m (default: ${time})`);
 }
 
-export function withOutputFlags(command: Command): Command {
+export function withReportFlags(command: Command): Command {
   return command
     .option("--json", "print one JSON object")
-    .option("--brief", "print only the summary")
-    .option("--quiet", "print no progress");
+    .option("--brief", "print only the answer, its confidence and any findings")
+    .addOption(new Option("--full", "also print the whole debate, with every passage quoted").conflicts("brief"));
+}
+
+export function withOutputFlags(command: Command): Command {
+  return withReportFlags(command).option("--quiet", "print no progress");
 }
 
 export function toOptions(flags: RunFlags): Options {

@@ -20,10 +20,13 @@ export async function printCheck(report: CheckReport, flags: OutputFlags & { for
 
 export async function printVerdict(
   verdict: Verdict | CheckReport,
-  { json, brief = false }: OutputFlags,
+  { json, brief = false, full }: OutputFlags,
+  command?: string,
 ): Promise<void> {
   if (json) return printJson(verdict);
   if (verdict.protocol === "check") return printCheck(verdict, { brief });
   const { renderTerminal } = await import("../report/terminal.ts");
-  process.stdout.write(renderTerminal(verdict, { brief, ...reportStyle() }));
+  process.stdout.write(
+    renderTerminal(verdict, { length: full ? "full" : brief ? "brief" : "usual", command, ...reportStyle() }),
+  );
 }

@@ -9,7 +9,11 @@ export function hasColor(stream: NodeJS.WriteStream): boolean {
 
 export function reportStyle() {
   const tty = process.stdout.isTTY === true;
-  return { tty, color: hasColor(process.stdout), width: Math.min((tty && process.stdout.columns) || 100, 120) };
+  return {
+    rows: tty ? process.stdout.rows || 24 : null,
+    color: hasColor(process.stdout),
+    width: Math.min((tty && process.stdout.columns) || 100, 120),
+  };
 }
 
 export function printJson(value: unknown): void {

@@ -64,8 +64,8 @@ const warnings = {
 } satisfies Wording;
 
 const reasons = {
-  unverified: ["No checked sentence of the answer is backed by a source.", "출처로 뒷받침된 답변 문장이 없습니다."],
-  rivals: ["Rival stances survived the rulings: {0}.", "판정 뒤에도 대립하는 입장이 남았습니다: {0}."],
+  unverified: ["No source was found to back the answer.", "출처로 뒷받침된 답변 문장이 없습니다."],
+  rivals: ["More than one answer has evidence behind it: {0}.", "판정 뒤에도 대립하는 입장이 남았습니다: {0}."],
   "lead-unverified": ["No source backs the opening of the answer.", "답변의 첫머리를 뒷받침하는 출처가 없습니다."],
   "lead-disputed": [
     "The answer rests on findings that are still disputed.",
@@ -76,10 +76,10 @@ const reasons = {
     "답변 첫머리의 일부가 검증을 통과하지 못했습니다.",
   ],
   "not-compared": [
-    "The clerk could not compare the findings with one another, so a conflict between them may be hidden.",
+    "The findings could not be compared with one another, so some may conflict.",
     "서기가 각 내용을 서로 비교하지 못해, 서로 어긋나는 내용이 드러나지 않았을 수 있습니다.",
   ],
-  "seats-lost": ["Only {0} of the {1} seats took part to the end.", "토론자 {1}명 중 {0}명만 끝까지 참여했습니다."],
+  "seats-lost": ["Only {0} of the {1} debaters took part to the end.", "토론자 {1}명 중 {0}명만 끝까지 참여했습니다."],
   "left-unread": [
     "The question asks for everything, and {0} of the {1} sections that match it were not read whole.",
     "빠짐없는 답을 묻는 질문인데, 관련된 절 {1}개 중 {0}개는 끝까지 읽지 못했습니다.",
@@ -88,41 +88,47 @@ const reasons = {
     "The question is about the present, and every source that backs the answer is years old.",
     "현재에 관한 질문인데, 답을 뒷받침하는 출처가 모두 여러 해 전의 것입니다.",
   ],
-  "no-stance": ["No stance survived.", "살아남은 입장이 없습니다."],
-  overturned: ["A sustained objection overturned the draft answer.", "인용된 반론이 답변 초안을 뒤집었습니다."],
-  "clerk-unproven": ["No clerk passed its test.", "시험을 통과한 서기가 없습니다."],
-  "lone-seat": ["Fewer than two seats were left.", "남은 토론자가 둘 미만입니다."],
+  "no-stance": ["None of the debaters' answers held up.", "살아남은 입장이 없습니다."],
+  overturned: [
+    "A last objection, backed by a source, overturned the draft answer.",
+    "받아들여진 반론이 답변 초안을 뒤집었습니다.",
+  ],
+  "clerk-unproven": ["No model proved able to check citations.", "인용을 검증할 수 있는 모델이 없었습니다."],
+  "lone-seat": ["Fewer than two debaters were left.", "남은 토론자가 둘 미만입니다."],
   "partly-read": ["Part of the material was not read.", "검토 자료의 일부를 읽지 못했습니다."],
-  "jury-absent": ["The jury was not heard in full.", "배심원단의 의견을 모두 듣지는 못했습니다."],
+  "jury-absent": ["Part of the final review did not take place.", "배심원단의 의견을 모두 듣지는 못했습니다."],
   "cut-short": ["A limit cut the run short.", "한도에 닿아 토론을 끝까지 하지 못했습니다."],
-  "all-seats": ["All {0} seats ended on this answer.", "토론자 {0}명 모두 이 답으로 끝났습니다."],
-  "some-seats": ["{0} of {1} seats ended on this answer.", "토론자 {1}명 중 {0}명이 이 답으로 끝났습니다."],
-  "split-blind": ["The blind vote was not unanimous.", "블라인드 투표가 만장일치가 아니었습니다."],
-  unopposed: ["No checked claim opposes it.", "이에 반하는 검증된 주장이 없습니다."],
+  "all-seats": ["All {0} debaters ended on this answer.", "토론자 {0}명 모두 이 답으로 끝났습니다."],
+  "some-seats": ["Only {0} of {1} debaters ended on this answer.", "토론자 {1}명 중 {0}명만 이 답으로 끝났습니다."],
+  "split-blind": ["The debaters did not all agree at first.", "블라인드 투표가 만장일치가 아니었습니다."],
+  unopposed: ["Nothing that was found in the sources stands against it.", "이에 반하는 검증된 주장이 없습니다."],
   "opposed-answered": [
-    "Checked claims opposed it, but were answered or lost a ruling.",
+    "Some evidence points the other way, though it was answered or outweighed.",
     "검증된 반대 주장이 있었으나 반박되었거나 판정에서 졌습니다.",
   ],
   caveat: ["The answer itself cites evidence on the other side.", "답변 자체가 반대쪽 근거도 인용합니다."],
-  "opposed-open": ["A checked claim opposes it and still stands.", "검증된 반대 주장이 그대로 남아 있습니다."],
+  "opposed-open": [
+    "Some evidence points the other way, and nobody answered it.",
+    "검증된 반대 주장이 그대로 남아 있습니다.",
+  ],
   // Only in stored runs.
   "answer-unchecked": [
     "The clerk could not confirm the judge's sentence from the passages quoted.",
     "서기가 인용된 구절에서 주심의 문장을 확인하지 못했습니다.",
   ],
   "reading-unsure": [
-    "The clerk is not sure that the passages decide it.",
+    "The check of the sources was not conclusive.",
     "구절만으로 결론이 나는지 서기가 확신하지 못합니다.",
   ],
   "reading-faint": [
-    "The passages only hint at it, and most seats read them so.",
+    "The passages only hint at it, and most debaters read them so.",
     "구절에는 암시만 있고, 토론자 다수가 그렇게 읽었습니다.",
   ],
   "beyond-encoder": [
-    "It rests on code or arithmetic, which this clerk cannot check.",
+    "It rests on code or arithmetic, which the checking model cannot follow.",
     "이 서기가 검증할 수 없는 코드나 계산에 근거합니다.",
   ],
-  "sources-disagree": ["The clerk read some passages the other way.", "서기가 일부 구절을 반대로 읽었습니다."],
+  "sources-disagree": ["Some passages seem to say otherwise.", "서기가 일부 구절을 반대로 읽었습니다."],
   "source-replaced": [
     "An older document says otherwise, and a newer one is taken to replace it.",
     "예전 문서는 다르게 말하지만, 새 문서가 이를 대체한 것으로 보았습니다.",
@@ -131,17 +137,20 @@ const reasons = {
     "A later document announces a change, which may bear on it.",
     "더 나중의 문서가 변경을 알리고 있어 답에 영향을 줄 수 있습니다.",
   ],
-  "left-drawn": ["The jury left a conflict undecided.", "배심원단이 가리지 못한 충돌이 남았습니다."],
+  "left-drawn": ["A dispute that bears on it was left undecided.", "배심원단이 가리지 못한 충돌이 남았습니다."],
   "judge-only": [
-    "No debater's claim backs it; only the judge's own sentences do.",
+    "Its evidence came only with the final answer, so nobody could challenge it.",
     "토론자의 주장 중에는 뒷받침하는 것이 없고, 주심이 쓴 문장만 근거입니다.",
   ],
-  "objection-sustained": ["An objection was sustained.", "반론이 인용되었습니다."],
-  "weak-evidence": ["The Evidence score is {0}, below 55.", "Evidence 점수가 {0}점으로 55점에 못 미칩니다."],
-  "your-documents": ["It is backed according to your documents.", "사용자의 문서에 따르면 뒷받침됩니다."],
+  "objection-sustained": ["A last objection to the answer held up.", "마지막 반론이 받아들여졌습니다."],
+  "weak-evidence": [
+    "The evidence in the debate was thin: it scores {0} of 100.",
+    "토론에 나온 근거가 빈약합니다(100점 만점에 {0}점).",
+  ],
+  "your-documents": ["Your documents back it.", "사용자의 문서에 따르면 뒷받침됩니다."],
   "many-sources": ["{0} separate sources back it.", "서로 다른 출처 {0}곳이 뒷받침합니다."],
   "few-sources": ["Fewer than two reliable sources back it.", "믿을 만한 출처가 두 곳에 못 미칩니다."],
-  "material-only": ["It rests on the material under review alone.", "검토 자료에만 근거합니다."],
+  "material-only": ["It rests only on reading what was submitted for review.", "검토 자료에만 근거합니다."],
   "snippets-only": ["Only search snippets back it; no page was read.", "검색 요약만 있고 읽은 페이지가 없습니다."],
   stale: [
     "The answer changes with time, and no backing source is dated within a year of the time asked about.",
@@ -152,10 +161,13 @@ const reasons = {
     "출처로 확인할 수 없는 질문이라 신뢰도는 합의에 근거합니다.",
   ],
   "matter-of-taste": ["It is a matter of opinion or invention.", "의견이나 창작의 문제입니다."],
-  "one-model": ["One model, four perspectives.", "모델 하나, 관점 넷."],
+  "one-model": [
+    "One model played every debater, so they may share its mistakes.",
+    "모델 하나가 모든 토론자를 맡아 같은 실수를 할 수 있습니다.",
+  ],
   "agreement-only": [
-    "Confidence is agreement alone, with nothing searched or checked. Different models: {0}.",
-    "신뢰도는 합의만 반영하며 검색이나 검증은 하지 않았습니다. 서로 다른 모델 수: {0}.",
+    "Models can agree and still be wrong. Different models on this panel: {0}.",
+    "모델들이 같은 답을 해도 틀릴 수 있습니다. 패널에 참여한 서로 다른 모델 수: {0}.",
   ],
   tie: ["The vote is tied, so there is no winner.", "동률이라 승자가 없습니다."],
 } satisfies Wording;
@@ -194,6 +206,13 @@ export const NOTE_CODES = Object.keys(wording) as NoteCode[];
 
 export function note(code: NoteCode, ...values: (string | number)[]): Note {
   return { code, values: values.map(String) };
+}
+
+const REASSURING: NoteCode[] = ["all-seats", "unopposed", "your-documents", "many-sources"];
+
+/** Which way a reason for a level counts. */
+export function leanOf({ code }: Note): "for" | "against" {
+  return REASSURING.includes(code) ? "for" : "against";
 }
 
 export function isKorean(lang: string): boolean {

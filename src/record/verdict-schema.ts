@@ -10,8 +10,11 @@ export const Verdict = z.object({
   protocol: z.enum(QUESTION_PROTOCOLS),
   lang: z.string(),
   createdAt: z.string(),
+  /** The day on which it was asked, where it was asked. */
+  date: z.string(),
   /** The id of the run that this one follows up. */
   follows: z.string().nullable(),
+  earlierQuestion: z.string().nullable(),
   /** An open verdict has no stance, and its agreement is the share of findings with no open conflict. */
   shape: part.Shape,
   outcome: part.Outcome,
@@ -47,6 +50,8 @@ export const Verdict = z.object({
     blindAgreement: z.number(),
     reasons: z.array(z.string()),
   }),
+  /** The reasons for the confidence, with the way that each counts. */
+  why: z.array(z.object({ code: z.string(), counts: z.enum(["for", "against"]), text: z.string() })),
   scores: part.Scores.nullable(),
   dissent: part.Decision.shape.dissent,
   /** A null stance is an abstention. */

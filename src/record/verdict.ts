@@ -1,6 +1,6 @@
 import { answerText } from "./answer-text.ts";
 import { UsageError } from "./errors.ts";
-import { isKorean, wordNote } from "./notes.ts";
+import { isKorean, leanOf, wordNote } from "./notes.ts";
 import type { Claim, Decision, Tally } from "./parts.ts";
 import { byId, FORMAT_VERSION, isStanding, languageOf, type State, sourceOf } from "./state.ts";
 import type { Verdict } from "./verdict-schema.ts";
@@ -59,7 +59,9 @@ export function toVerdict(state: State, lang = languageOf(state)): Verdict {
     protocol: setup.protocol,
     lang,
     createdAt: state.startedAt,
+    date: setup.today,
     follows: setup.follows?.id ?? null,
+    earlierQuestion: setup.follows?.question ?? null,
     shape: decision.shape ?? "closed",
     outcome: decision.outcome,
     stance: decision.stance,
@@ -85,6 +87,11 @@ export function toVerdict(state: State, lang = languageOf(state)): Verdict {
       blindAgreement: decision.blind.agreement,
       reasons: decision.reasons.map((reason) => wordNote(reason, lang)),
     },
+    why: decision.reasons.map((reason) => ({
+      code: reason.code,
+      counts: leanOf(reason),
+      text: wordNote(reason, lang),
+    })),
     scores: decision.scores,
     dissent: decision.dissent,
     seats: state.seats.map(({ id, model, persona, votes, role, lost }) => ({

@@ -1,34 +1,31 @@
 import { languageOf } from "../record/state.ts";
 import type { View } from "./document.ts";
 import type { Scene } from "./scene.ts";
+import { inFull } from "./sections/answer.ts";
 import { agreed, conflicts, objection, rounds, unresolved } from "./sections/debate.ts";
 import { about, details, stopped } from "./sections/details.ts";
-import { factBase, findings, sources } from "./sections/evidence.ts";
+import { factBase, placesCited, sources } from "./sections/evidence.ts";
+import { doubtful, dropped, faults, whoFoundWhat } from "./sections/findings.ts";
+import { sides } from "./sections/sides.ts";
 import { critique, drafts, stances, tally } from "./sections/stances.ts";
 import { reprise, summary } from "./sections/summary.ts";
 
-/** A section that the record has nothing for is left out, so the same list serves every protocol. */
-const RECORD = [
-  findings,
-  unresolved,
-  agreed,
-  stances,
-  factBase,
-  drafts,
-  critique,
-  tally,
-  rounds,
-  conflicts,
-  objection,
-  sources,
-  details,
-];
+const ANSWER = [stopped, summary, inFull, faults];
+const DOUBTS = [sides, unresolved, doubtful, dropped];
+const RECORD = [whoFoundWhat, agreed, stances, factBase, drafts, critique, tally, rounds, conflicts, objection];
+
+/** A section that the record has nothing for is left out, so the same lists serve every protocol. */
+const LENGTHS = {
+  brief: [...ANSWER, placesCited],
+  usual: [...ANSWER, ...DOUBTS, placesCited],
+  full: [...ANSWER, ...DOUBTS, ...RECORD, sources, details],
+};
+export type Length = keyof typeof LENGTHS;
 
 /** A run at any stage: the verdict first, if there is one, and then how it came about. */
-export function composeReport(scene: Scene, { brief = false, repeatAnswer = false } = {}): View {
+export function composeReport(scene: Scene, { length = "full" as Length, repeatAnswer = false } = {}): View {
   const { state, verdict, lang, labels, words } = scene;
-  const body = brief ? [] : [...RECORD, ...(repeatAnswer ? [reprise] : [])];
-  const blocks = [stopped, summary, ...body].flatMap((write) => write(scene));
+  const blocks = [...LENGTHS[length], ...(repeatAnswer ? [reprise] : [])].flatMap((write) => write(scene));
   return {
     lang,
     spokenLang: state ? languageOf(state) : lang,

@@ -3,7 +3,8 @@
 import { inert, linkTo } from "./inert.ts";
 
 export type Tone = "good" | "warn" | "bad" | "plain";
-export type Style = Tone | "strong" | "faint" | "code" | "link";
+/** `ticked` is code that a model set in backticks, which its text still has. */
+export type Style = Tone | "strong" | "faint" | "code" | "ticked" | "link";
 
 export interface Span {
   text: string;
@@ -168,7 +169,11 @@ export function section(title: string, blocks: Block[], more: Pick<Section, "id"
 /** The blocks as text has them, one after another. */
 export function flatten(blocks: Block[]): TextBlock[] {
   return blocks.flatMap((block): TextBlock[] => {
-    if (block.type === "section") return [{ type: "heading", text: block.title }, ...flatten(block.blocks)];
+    if (block.type === "section")
+      return [
+        { type: "heading", text: block.title },
+        ...flatten([...line("", styled("faint", block.note ?? "")), ...block.blocks]),
+      ];
     if (block.type === "fold") return flatten([paragraph(block.summary), ...block.blocks]);
     if (block.type === "chart") return flatten(block.table);
     return block.type === "group" ? flatten(block.blocks) : [block];

@@ -48,9 +48,9 @@ export function formatDuration(ms: number, { amount }: Labels): string {
   return `${amount.minutes(Math.floor(seconds / 60))} ${amount.seconds(seconds % 60)}`;
 }
 
-export function formatScores({ final, accuracy, evidence, independence }: Scores): string {
+export function formatScores({ final, accuracy, evidence, independence }: Scores, { scores }: Labels): string {
   const { round } = Math;
-  return `${round(final)} (Accuracy ${round(accuracy)} / Evidence ${round(evidence)} / Independence ${round(independence)})`;
+  return `${round(final)} (${scores.accuracy} ${round(accuracy)} / ${scores.evidence} ${round(evidence)} / ${scores.independence} ${round(independence)})`;
 }
 
 export function describeRecipients({ text, queries }: Setup["recipients"]): string {

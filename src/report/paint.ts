@@ -8,6 +8,7 @@ const SGR: Record<Style, string | null> = {
   warn: "33",
   bad: "31",
   code: "36",
+  ticked: "36",
   link: "4",
 };
 

@@ -20,7 +20,9 @@ export function describeEnding({ protocol, outcome, stopReason }: Result, { stop
 /** A null stance is an abstention. */
 export function stanceName(stance: string | null, labels: Labels): string {
   if (stance === null || stance === CANNOT_TELL) return labels.stance.abstained;
-  return stance === FALSE_PREMISE ? labels.stance.falsePremise : stance;
+  if (stance === FALSE_PREMISE) return labels.stance.falsePremise;
+  const word = /^(yes|no|true|false)\.?$/i.exec(stance)?.[1]?.toLowerCase();
+  return word ? labels.word[word as keyof Labels["word"]] : stance;
 }
 
 /** How a claim fared with the clerk. Reasoning that cites nothing was never a matter for sources. */

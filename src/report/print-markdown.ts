@@ -52,8 +52,8 @@ function printBlock(block: TextBlock): string {
     case "list":
       return block.items.map(printItem).join(block.items.some(({ blocks }) => blocks.length > 1) ? "\n\n" : "\n");
     case "table": {
-      const body = block.rows.map((row) => row.map((cell) => printLine(joined(cell, " · "))));
-      const rows = [block.head.map(printLine), block.head.map(() => "---"), ...body];
+      const body = block.rows.map((row) => row.map((cell) => printLine(joined(cell, " · "), true)));
+      const rows = [block.head.map((name) => printLine(name)), block.head.map(() => "---"), ...body];
       return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
     }
   }
@@ -67,33 +67,36 @@ function printField({ label, lines }: Field): string {
 
 function printItem({ marker, blocks }: Item): string {
   const [first, ...rest] = flatten(blocks);
-  const lead = marker ? styled("strong", marker) : null;
+  const bullet = marker && /^\d+\.$/.test(marker) ? marker : "-";
+  const lead = marker && bullet === "-" ? styled("strong", marker) : null;
   const marked: Block[] =
     first?.type === "paragraph"
       ? [{ type: "paragraph", text: [lead, " ", first.text] }, ...rest]
       : [{ type: "paragraph", text: lead }, ...blocks];
-  return `- ${printBlocks(marked).replace(/\n(?!\n)/g, "\n  ")}`;
+  return `${bullet} ${printBlocks(marked).replace(/\n(?!\n)/g, `\n ${" ".repeat(bullet.length)}`)}`;
 }
 
-function printLine(line: Inline): string {
+function printLine(line: Inline, inTable = false): string {
   const runs: Span[] = [];
   // Neighbours that print alike are escaped as one, so that markup cannot be put together across them.
   for (const span of spansOf(line)) {
-    const style = span.style === "strong" || span.style === "code" || span.style === "link" ? span.style : "plain";
+    const style = ["strong", "code", "ticked", "link"].includes(span.style) ? span.style : "plain";
     const last = runs.at(-1);
-    if (last?.style === style && style !== "link") last.text += span.text;
+    if (last?.style === style && style !== "link" && style !== "ticked") last.text += span.text;
     else runs.push({ text: span.text, style });
   }
   // At the start of a line, these would begin a list, or turn the line before into a heading or a table.
   return runs
-    .map(printSpan)
+    .map((span) => printSpan(span, inTable))
     .join("")
     .trim()
     .replace(/^(?:[-+]|=(?==*$)|:(?=-))/, "\\$&")
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
-function printSpan({ text, style }: Span): string {
+function printSpan({ text, style }: Span, inTable: boolean): string {
+  // A bar ends a cell even inside a code span.
+  if (style === "ticked") return inTable ? printSpan(styled("code", text.slice(1, -1)), inTable) : text;
   if (style === "link") return `<${text}>`;
   const safe = text.replace(CODE_SAFE, (word) =>
     (style === "code" || AUTOLINK.test(word)) && !/[`|\\]/.test(word) ? `\`${word}\`` : escapeMarkup(word),

@@ -8,6 +8,7 @@ import { byId, languageOf, type State } from "../record/state.ts";
 import { type Inline, joined, spansOf, styled } from "./document.ts";
 import { describeSilence, formatPercent, formatScores, formatUsage, shorten } from "./format.ts";
 import { inert } from "./inert.ts";
+import { wordsFor } from "./labels/words.ts";
 import { type Labels, labelsFor } from "./labels.ts";
 import { paint } from "./paint.ts";
 import {
@@ -23,6 +24,7 @@ import {
   describeRuling,
   stanceName,
 } from "./phrases.ts";
+import { hasNoStances } from "./scene.ts";
 import { jurorNames, speakerName } from "./speakers.ts";
 
 /** Progress is a glance; the report has every text in full. */
@@ -71,20 +73,26 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
 
   parsed: ({ parse }, { labels }) => {
     const kind = labels.progress.parsed(labels.type[parse.type], labels.stakes[parse.stakes]);
-    return [[0, tag("Phase 0"), joined([kind, parse.selfContained && labels.progress.selfContained], " · ")]];
+    return [
+      [0, tag(labels.progress.phase(0)), joined([kind, parse.selfContained && labels.progress.selfContained], " · ")],
+    ];
   },
 
   found: ({ search }, { state, labels, who }) => {
     const result = describeFound(search.passages, state.passages, labels);
     const text = `${labels.progress.search(clip(search.query))} → ${result}`;
-    if (search.round === 0 && state.drafts.length === 0) return [[0, tag("Phase 1"), text]];
+    if (search.round === 0 && state.drafts.length === 0) return [[0, tag(labels.progress.phase(1)), text]];
     return [[1, styled("faint", search.by ? `${who(search.by)}: ${text}` : text)]];
   },
 
   grounded: ({ facts }, { state, labels }) => {
     if (state.searches.length === 0 && facts.length === 0) return [];
     return [
-      [0, tag("Phase 1"), `${labels.amount.searches(state.searches.length)} · ${labels.amount.facts(facts.length)}`],
+      [
+        0,
+        tag(labels.progress.phase(1)),
+        `${labels.amount.searches(state.searches.length)} · ${labels.amount.facts(facts.length)}`,
+      ],
       ...facts.map(
         ({ id, passage }): Line => [
           1,
@@ -95,18 +103,21 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
   },
 
   drafted: ({ drafts }, { state, labels, who }) => [
-    isVote(state) ? [0, tag(labels.section.proposals)] : [0, tag("Phase 2"), labels.section.drafts],
-    ...drafts.map(({ seat, stance, position, selfConfidence }): Line => {
+    isVote(state) ? [0, tag(labels.section.proposals)] : [0, tag(labels.progress.phase(2)), labels.section.drafts],
+    ...drafts.map(({ seat, stance, shape, claims, position, selfConfidence }): Line => {
+      const held = shape === "open" ? labels.amount.findings(claims.length) : clip(stanceName(stance, labels));
       const rated = selfConfidence !== null && styled("faint", labels.progress.selfRated(selfConfidence));
-      return [
-        1,
-        `${who(seat)}: `,
-        joined([styled("strong", clip(stanceName(stance, labels))), clip(position), rated], " · "),
-      ];
+      return [1, `${who(seat)}: `, joined([styled("strong", held), clip(position), rated], " · ")];
     }),
   ],
 
-  revealed: ({ tally: { leader, agreement } }, { labels }) => {
+  surveyed: ({ sections }, { lang }) => {
+    const read = sections.filter(({ read }) => read).length;
+    return sections.length ? [[1, styled("faint", wordsFor(lang).reading.soFar(read, sections.length))]] : [];
+  },
+
+  revealed: ({ tally: { ballots, leader, agreement } }, { state, labels }) => {
+    if (hasNoStances(state.drafts, ballots)) return [];
     const answer = leader === null ? labels.progress.noLeader : styled("strong", clip(stanceName(leader, labels)));
     return [[1, `${labels.progress.provisional} `, answer, ` · ${labels.field.agreement} ${formatPercent(agreement)}`]];
   },
@@ -124,6 +135,8 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
     attacks.length === 0
       ? [[1, scene.labels.progress.noAttack(scene.who(seat))]]
       : attacks.flatMap((attack) => attackLines(attack, scene)),
+
+  raised: ({ attacks }, scene) => attacks.flatMap((attack) => attackLines(attack, scene)),
 
   defended: ({ conflict, reply }, scene) => {
     const { state, labels, who } = scene;
@@ -174,12 +187,16 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
       close.roleSwitch ? labels.close.switched(wordNote(close.roleSwitch, lang)) : labels.close.notSwitched,
       close.stop ? labels.stop[close.stop] : labels.close.continuing,
     ];
-    return [[0, tag(`ROUND ${close.round}/${state.setup.maxRounds}`), parts.join(" | ")]];
+    return [[0, tag(labels.progress.round(close.round, state.setup.maxRounds)), parts.join(" | ")]];
   },
 
   retried: ({ retrial }, { lang }) => [[1, describeRetrial(retrial, lang)]],
   impanelled: ({ jury, referred }, scene) => [
-    [0, tag("Phase 4"), `${scene.labels.field.jury}: ${jurorNames(jury, scene.labels).join(", ")}`],
+    [
+      0,
+      tag(scene.labels.progress.phase(4)),
+      `${scene.labels.field.jury}: ${jurorNames(jury, scene.labels).join(", ")}`,
+    ],
     ...referred.flatMap((attack) => attackLines(attack, scene)),
   ],
 
@@ -200,7 +217,9 @@ const tellers: { [Type in Event["type"]]?: Teller<Type> } = {
 
   finished: ({ decision }, { state, labels }) => {
     const ending = describeEnding({ ...decision, protocol: state.setup.protocol }, labels);
-    const scores: Line[] = decision.scores ? [[1, `${labels.field.score} ${formatScores(decision.scores)}`]] : [];
+    const scores: Line[] = decision.scores
+      ? [[1, `${labels.field.score} ${formatScores(decision.scores, labels)}`]]
+      : [];
     return [...scores, [0, styled("strong", `${labels.field.ended}: ${ending}`)]];
   },
 };

@@ -1,7 +1,7 @@
 import type { Profile } from "../protocols/profile.ts";
 import { PROFILES } from "../protocols/registry.ts";
 import type { Entry, Event } from "../record/events.ts";
-import type { Tally } from "../record/parts.ts";
+import type { Draft, Tally } from "../record/parts.ts";
 import { languageOf, type State } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
@@ -53,4 +53,13 @@ export function sceneOfRun(state: State, entries: Entry[], { lang = languageOf(s
     blind: (state.decision?.blind ?? state.blind)?.ballots ?? null,
     profile: PROFILES[state.setup.protocol],
   } satisfies Scene;
+}
+
+/** Before the verdict, this is how the record shows that a question is open. */
+export function hasNoStances(drafts: Draft[], blind: Tally["ballots"]): boolean {
+  return drafts.some(({ shape }) => shape === "open") && blind.every(({ stance }) => stance === null);
+}
+
+export function isOpenShape({ verdict, record, blind }: Scene): boolean {
+  return verdict ? verdict.shape === "open" : hasNoStances(record.drafts, blind ?? []);
 }

@@ -38,7 +38,10 @@ function fold(text: string): string {
 }
 
 function withoutAccents(text: string): string {
-  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFC");
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize("NFC");
 }
 
 export function selectStates(queries: Queries, backend: Backend) {

@@ -11,7 +11,7 @@ import { differences, type Problem } from "./differences.ts";
 import { Provenance } from "./provenance.ts";
 
 /** Sentences that this version words from codes, and that another may word otherwise. */
-const WORDED = /^(warnings|confidence\.reasons)\[|^claims\[\d+\]\.(reason|debate\.reasons)/;
+const WORDED = /^(warnings|why|confidence\.reasons)\[|^claims\[\d+\]\.(reason|debate\.reasons)/;
 
 /** What `verify --json` prints. */
 export interface Verification {

@@ -20,16 +20,19 @@ const edited = (entries, from, to) =>
 test.each(Object.keys(SAMPLES))("%s: has the answer, and every link and citation leads somewhere", (name) => {
   const page = pageOf(runs[name]);
   const verdict = toVerdict(fold(runs[name]));
-  for (const { text } of verdict.sentences) expect(page.querySelector(".answer").textContent).toContain(text);
-  for (const reason of verdict.confidence.reasons)
-    expect(page.querySelector(".confidence").textContent).toContain(reason);
+  const answer = all(page, ".answer, #answer, #findings")
+    .map((part) => part.textContent)
+    .join("");
+  for (const { text } of verdict.sentences)
+    for (const part of text.replace(/^- /, "").split(/`| \| /)) expect(answer).toContain(part.trim());
+  for (const reason of verdict.confidence.reasons) expect(page.querySelector("#verdict").textContent).toContain(reason);
 
   const ids = all(page, "[id]").map(({ id }) => id);
   expect(new Set(ids).size).toBe(ids.length);
   for (const link of all(page, "a[href^='#']")) expect(ids).toContain(link.getAttribute("href").slice(1));
   for (const cite of all(page, ".cite")) expect(ids).toContain(cite.getAttribute("popovertarget"));
   for (const cite of all(page, ".cite")) {
-    const quoted = page.getElementById(cite.getAttribute("popovertarget")).querySelector("blockquote, pre");
+    const quoted = page.getElementById(cite.getAttribute("popovertarget")).querySelector(".cited > *");
     expect(all(page, "#sources li")[cite.textContent - 1].textContent).toContain(quoted.textContent);
   }
 });

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import stringWidth from "string-width";
 import { beforeAll, describe, expect, test } from "vitest";
 import { apply, fold } from "../../src/record/fold.ts";
+import { withoutHeadings } from "../../src/record/headings.ts";
 import { note } from "../../src/record/notes.ts";
 import { toVerdict } from "../../src/record/verdict.ts";
 import { composeReport } from "../../src/report/compose.ts";
@@ -11,7 +12,7 @@ import { renderMarkdown } from "../../src/report/markdown.ts";
 import { progressLines, statusLine } from "../../src/report/progress.ts";
 import { sceneOf } from "../../src/report/scene.ts";
 import { renderTerminal } from "../../src/report/terminal.ts";
-import { SAMPLES, sampleRuns } from "../support/debates.ts";
+import { CHANGES, PAGES, SAMPLES, sampleRuns } from "../support/debates.ts";
 import { CONTROL, hostileText, RENDERERS, tagsOf } from "./hostile.ts";
 
 const NAMES = Object.keys(SAMPLES);
@@ -22,7 +23,7 @@ beforeAll(async () => {
 
 const verdictOf = (name) => structuredClone(toVerdict(fold(runs[name])));
 const print = (verdict, options = {}) =>
-  renderTerminal(verdict, { brief: false, color: false, width: 80, tty: false, ...options });
+  renderTerminal(verdict, { length: "full", color: false, width: 80, rows: null, ...options });
 /** The report with its wrapping undone. */
 const prose = (verdict, options = {}) => print(verdict, options).replace(/\s+/g, " ");
 const headings = (text) =>
@@ -51,20 +52,19 @@ function tainted(name, extra) {
 describe.each(NAMES)("the %s run", (name) => {
   test.each([50, 80, 120])("fits %i columns, with every address whole", (width) => {
     const verdict = verdictOf(name);
-    const text = print(verdict, { width, tty: true });
+    const text = print(verdict, { width, rows: 24 });
     expect(text.split("\n").filter((line) => stringWidth(line) > width || line.endsWith(" "))).toEqual([]);
     const locations = verdict.sources.map((source) => source.location);
     for (const url of text.match(/https?:\S+/g) ?? []) expect(locations).toContain(url);
     expect(text).not.toMatch(/undefined|\bnull\b|NaN|\[object/);
   });
 
-  test("opens with a summary of one screen, which is all that brief prints", () => {
+  test("opens with the answer and how far to trust it, in one screen, at every length", () => {
     const verdict = verdictOf(name);
-    const brief = print(verdict, { brief: true, tty: true });
-    expect(brief).toMatch(/^=== COLOSSEUM ===\n/);
-    expect(brief.split("\n").length).toBeLessThanOrEqual(30);
-    expect(print(verdict).slice(0, brief.length)).toBe(brief);
-    expect(renderMarkdown(verdict, { brief: true }).match(/^## /gm)).toHaveLength(1);
+    const firstSection = (length) => /^.*?─\n.*?(?=\n\n\S|\n$)/s.exec(print(verdict, { length, width: 100 }))[0];
+    expect(firstSection("full")).toMatch(/^=== COLOSSEUM ===\n.*(Confidence|신뢰도).*(The debate|토론 경과)/s);
+    expect(firstSection("full").split("\n").length).toBeLessThanOrEqual(30);
+    expect(firstSection("brief")).toBe(firstSection("full"));
   });
 
   test("quotes every passage that it numbers", () => {
@@ -73,7 +73,7 @@ describe.each(NAMES)("the %s run", (name) => {
     const scene = sceneOf(verdict);
     composeReport(scene);
     const cited = [...scene.citations.values()];
-    expect(cited.filter(({ passage }) => !quoted.includes(passage.text.replace(/\s+/g, " ").trim()))).toEqual([]);
+    expect(cited.filter(({ passage }) => !quoted.includes(withoutHeadings(passage.text).replace(/\s+/g, " ").trim()))).toEqual([]);
     expect(new Set(quoted.match(/\[\d+\]/g))).toEqual(new Set(cited.map(({ number }) => `[${number}]`)));
   });
 
@@ -112,7 +112,8 @@ describe("the report", () => {
   test("has the same sections in both formats, and none that is empty", () => {
     const verdict = verdictOf("easy");
     const sections = [
-      "Summary",
+      "Answer",
+      "Evidence",
       "Agreed",
       "Stances",
       "Fact base",
@@ -126,15 +127,63 @@ describe("the report", () => {
     expect(renderMarkdown(verdict).match(/(?<=^## ).*/gm)).toEqual(sections);
   });
 
-  test("repeats the answer at the end on a terminal only", () => {
+  test("ends on the answer again only where the top has scrolled away", () => {
     const verdict = verdictOf("easy");
-    expect(print(verdict, { tty: true }).slice(print(verdict).length)).toContain(verdict.sentences[0].text);
+    expect(print(verdict, { rows: 24 }).slice(print(verdict).length)).toContain(verdict.sentences[0].text);
+    expect(print(verdict, { rows: 500 })).toBe(print(verdict));
   });
 
-  test("puts warnings first, and calls an unverified stance a leaning", () => {
-    expect(prose(verdictOf("unverified"), { brief: true })).toMatch(
-      /─ Warning .* Answer .*“yes” is only the debaters' leaning.*\(unverified\)/,
+  test("leaves the record out unless asked, and says how to get it", () => {
+    const verdict = verdictOf("easy");
+    expect(headings(print(verdict, { length: "usual" })).slice(1)).toEqual(["Answer", "Evidence", "Sources"]);
+    expect(prose(verdict, { length: "usual" })).toContain(`colosseum show ${verdict.id} --full`);
+  });
+
+  test("calls an unverified stance a leaning", () => {
+    expect(prose(verdictOf("unverified"))).toMatch(/─ Unverified .*“yes” is only the debaters' leaning.* Warning /);
+  });
+
+  test("says which way each reason counts, and what the debate changed", () => {
+    expect(prose(verdictOf("faults"))).toMatch(/Why trust it Nothing .* Why doubt it It rests only on reading/);
+    expect(prose(verdictOf("contested"))).toContain("first answered alone: 2 “no”, 1 “yes”. After arguing: 2 “yes”, 1 “no”.");
+  });
+
+  test("sets sources for and against apart, with their dates, and finds no dissent where there is no answer", () => {
+    const text = prose(verdictOf("deadlocked"), { length: "usual" });
+    expect(text).toMatch(/For “yes” • Harwick notes from council · 2026-06-01 .* Against “yes” .*radio · 2026-06-01/);
+    expect(text).not.toContain("Dissent");
+  });
+
+  test("sets an open answer out in its forms, with each of 40 items once", () => {
+    const verdict = verdictOf("list");
+    const html = RENDERERS.marked(renderMarkdown(verdict, { brief: true }));
+    for (const change of CHANGES) {
+      expect(prose(verdict, { length: "usual" }).split(change)).toHaveLength(2);
+      expect(html).toContain(`<li>${change.replace(/`(.*)`/, "<code>$1</code>")}[`);
+    }
+    expect(html).toMatch(
+      /<h3>Removed options.*<ol>\s*<li>Take a backup. Keep it.*<pre>.*\n {2}\| sort.*<td>upgrade now/s,
     );
+    expect(prose(verdict).split("Who found what")[1]).toMatch(/legacy_1`.*checked.*compat:/);
+  });
+
+  test("says what was not read, what is in doubt and what was dropped", () => {
+    const verdict = verdictOf("list");
+    verdict.reading = { matched: 9, unread: [..."ABCDE"].map((heading) => ({ location: "changes.md", heading })) };
+    verdict.allFindings[0].standing = "disputed";
+    verdict.dropped = [{ claim: verdict.allFindings[1].id }];
+    const text = prose(verdict, { length: "usual" });
+    expect(text).toContain("Not read 5 of the 9 sections that matched the question: “A”, “B”, “C”, and 2 more");
+    expect(text).toMatch(/In doubt ─+ “disputed”: its source says so, but .* found by 3 of 3 Dropped ─+ Written for/);
+  });
+
+  test("marks a quotation as one", () => {
+    expect(prose(verdictOf("deadlocked"))).toContain(`│ “${PAGES.yes[0].text}”[`);
+  });
+
+  test("has the day and the earlier question that the page has", () => {
+    const verdict = { ...verdictOf("easy"), date: "2027-03-02", createdAt: "2027-03-01T17:00:00Z" };
+    expect(renderMarkdown({ ...verdict, earlierQuestion: "Who built it?" })).toMatch(/2027-03-02\n.*Who built it\?/);
   });
 
   test("gives a deadlock as conditional answers, and never as consensus", () => {
@@ -197,10 +246,15 @@ describe("the report", () => {
     expect(print(verdict)).toMatch(/yes +no reply\n.*yes +abstained\n/);
   });
 
-  test("lists a review's findings by path and line, with the code as it was laid out", () => {
-    const [, findings] = print(verdictOf("review")).split(/^Findings/m);
-    expect(findings).toMatch(/src\/pay\.js:10-12 · compat:/);
-    expect(findings).toMatch(/│ {4}account\.balance -= amount;\n +│ {4}save\(account\);/);
+  test("lists a review's findings, the worst first, with place and fix, even in brief", () => {
+    expect(prose(verdictOf("faults"), { length: "brief" })).toMatch(
+      /Findings 1 major, 1 minor .* 1\. MAJOR · src\/pay.js:11 · found by 3 of 3 .* Fix: Put the check .* 2\. MINOR/,
+    );
+    expect(prose(verdictOf("review"), { length: "brief" })).toContain("1. src/pay.js:10-12 · found by 3 of 3");
+  });
+
+  test("quotes code as it was laid out", () => {
+    expect(print(verdictOf("review"))).toMatch(/│ {4}account\.balance -= amount;\n +│ {4}save\(account\);/);
   });
 
   test("has Korean labels for a Korean question", () => {
@@ -213,6 +267,7 @@ describe("the report", () => {
     const text = print(verdictOf("panel"));
     expect(headings(text).slice(2)).toEqual(["Stances", "Proposals", "Critique", "Tally", "Details"]);
     expect(text).not.toContain("FinalScore");
+    expect(text).toMatch(/Confidence +Not checked against sources/);
   });
 });
 

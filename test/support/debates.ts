@@ -83,7 +83,7 @@ export async function play({
   }
 }
 
-const DIFF = `diff --git a/src/pay.js b/src/pay.js
+export const DIFF = `diff --git a/src/pay.js b/src/pay.js
 --- a/src/pay.js
 +++ b/src/pay.js
 @@ -10,4 +10,3 @@ export function pay(user, amount) {
@@ -103,7 +103,59 @@ const reviewer = {
   },
 };
 
+export const CHANGES = Array.from({ length: 40 }, (_, at) => `Release 7 removes the option \`legacy_${at + 1}\`.`);
+
+/** It finds every passage, and the judge sets the first few out in every form. */
+export const lister = {
+  sideOf: (text) => (/removes/.test(text) ? "yes" : null),
+  replies: {
+    parse: amend({ shape: "open", exhaustive: true, aboutMaterial: false }),
+    judge: amend(({ data: { claims } }) => ({
+      sentences: [
+        { form: "lead", text: "Release 7 removes the option", covers: [claims[0].id], kind: "fact" },
+        { form: "lead", text: "Search your settings for each before you upgrade.", kind: "reasoning" },
+        { form: "heading", text: "Removed options" },
+        ...claims.slice(0, 30).map(({ id }) => ({ form: "item", covers: [id], text: "" })),
+        { form: "step", text: "Take a backup.", kind: "reasoning" },
+        { form: "sentence", text: "Keep it for a week.", kind: "reasoning" },
+        { form: "step", text: "Run this:", kind: "reasoning" },
+        { form: "code", text: "grep legacy_ app.conf \\\n  | sort" },
+        { form: "columns", text: "If you | Then" },
+        { form: "row", text: "use none | upgrade now", kind: "reasoning" },
+      ],
+    })),
+  },
+};
+
+const fault = (severity, line, fix) => ({ text: line, line, severity, fix, passages: ["P1"] });
+
+/** It rates two faults in `DIFF`. */
+export const faultFinder = {
+  replies: {
+    parse: amend({ shape: "open", aboutMaterial: true }),
+    draft: amend({
+      claims: [],
+      faults: [
+        fault("minor", "save(account);", "Await `save`."),
+        fault("major", "account.balance -= amount;", "Put the check of the balance back."),
+      ],
+    }),
+  },
+};
+
 export const SAMPLES = {
+  list: {
+    question: "Which options does release 7 remove?",
+    scripts: { alpha: lister, beta: lister, gamma: lister },
+    attachments: [{ name: "changes.md", text: `# Release 7\n\n## Removed options\n\n- ${CHANGES.join("\n- ")}\n` }],
+    search: "none",
+  },
+  faults: {
+    question: "Is this safe to merge?",
+    scripts: { alpha: faultFinder, beta: faultFinder, gamma: faultFinder },
+    material: [{ name: "standard input", text: DIFF }],
+    search: "none",
+  },
   easy: { scripts: { alpha: seat("yes"), beta: seat("yes"), gamma: seat("yes") } },
   contested: { scripts: { alpha: seat("no"), beta: seat("no"), gamma: seat("yes") } },
   deadlocked: {

@@ -73,7 +73,10 @@ export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier
     protocol,
     models: modelsOf(draft, offer, earlier),
     attachments: documents("trusted"),
-    material: protocol === "check" ? [] : [...documents("material"), ...(pasted.trim() ? [{ name: PASTED, text: pasted }] : [])],
+    material:
+      protocol === "check"
+        ? []
+        : [...documents("material"), ...(pasted.trim() ? [{ name: PASTED, text: pasted }] : [])],
     // Naming a search is the consent for queries that have seen the documents, so a default is never named.
     ...(isDebate && isChosen && { search: [search] }),
     ...(isDebate && rounds && { rounds: Number(rounds) }),
@@ -96,7 +99,8 @@ export function formFrom(setup: Setup, offer: Offer, attachments: Document[]): F
   const { check, search, material, maxTimeMs } = setup;
   const usual = offer.search.filter((service) => service.default).map(({ name }) => name);
   // Choosing a search lets queries quote the documents, so one is chosen only if that run's could.
-  const wasChosen = !setup.guardQueries && (String(search) !== String(usual) || attachments.length + material.length > 0);
+  const wasChosen =
+    !setup.guardQueries && (String(search) !== String(usual) || attachments.length + material.length > 0);
   const draft = {
     ...BLANK,
     question: check ? "" : setup.question,

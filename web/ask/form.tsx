@@ -87,9 +87,7 @@ export function AskForm({ offer, earlier, filled }: { offer: Offer; earlier?: Se
         />
         <div class="choices">
           <Protocols kinds={earlier ? QUESTION_PROTOCOLS : PROTOCOL_NAMES} draft={draft} change={change} />
-          {isCheck && (
-            <Subject file={file} setFiles={setFiles} reading={readingFile} draft={draft} change={change} />
-          )}
+          {isCheck && <Subject file={file} setFiles={setFiles} reading={readingFile} draft={draft} change={change} />}
           <Models offer={offer} chosen={request.models} change={change} />
           {PROFILES[draft.protocol].searches && (
             <SearchChoice offer={offer} chosen={request.search?.[0]} change={change} />

@@ -50,7 +50,9 @@ export function Actions({ state, onResumed }: { state: State; onResumed(): Promi
         {texts.delete}
       </button>
       <dialog ref={dialog} aria-labelledby="delete-question">
-        <p id="delete-question">{texts.confirmDelete} {state.decision && texts.followUpsKeep}</p>
+        <p id="delete-question">
+          {texts.confirmDelete} {state.decision && texts.followUpsKeep}
+        </p>
         <button type="button" class="button" onClick={() => dialog.current?.close()}>
           {texts.keep}
         </button>

@@ -44,7 +44,8 @@ export const english = {
     earlier: "Earlier checks",
     fresh: "Check afresh",
     freshHint: "Otherwise marks from an earlier check of the same text are reused.",
-    isAddress: "This is an address, and the page opens none. Paste its text, upload it, or run `colosseum check` with the address.",
+    isAddress:
+      "This is an address, and the page opens none. Paste its text, upload it, or run `colosseum check` with the address.",
     noEvidence: "There is nothing to check the document against. Choose a search, or add references.",
   },
   documents: {

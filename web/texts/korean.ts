@@ -46,7 +46,8 @@ export const korean: Texts = {
     earlier: "이전 검증",
     fresh: "새로 검증",
     freshHint: "고르지 않으면 같은 글의 이전 판정을 다시 씁니다.",
-    isAddress: "주소는 이 화면에서 열지 않습니다. 본문을 붙여 넣거나 파일로 올리거나, `colosseum check`에 주소를 넘기세요.",
+    isAddress:
+      "주소는 이 화면에서 열지 않습니다. 본문을 붙여 넣거나 파일로 올리거나, `colosseum check`에 주소를 넘기세요.",
     noEvidence: "문서와 대조할 자료가 없습니다. 검색 서비스를 고르거나 참고 문서를 추가하세요.",
   },
   documents: {

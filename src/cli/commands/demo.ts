@@ -24,7 +24,7 @@ async function demo(flags: OutputFlags): Promise<void> {
   const screen = new Screen(flags.quiet);
   screen.notify(label);
   await watch(replay(entries, process.stderr.isTTY && !flags.quiet), screen, { announce: false });
-  await printVerdict({ ...verdict, warnings: [label, ...verdict.warnings] }, flags);
+  await printVerdict({ ...verdict, warnings: [label, ...verdict.warnings] }, flags, "colosseum demo");
 }
 
 export function registerDemo(program: Command): void {

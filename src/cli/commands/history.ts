@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { PROFILES, type ProtocolName } from "../../protocols/registry.ts";
 import { inert } from "../../report/inert.ts";
 import { cut } from "../../report/wrap.ts";
 import type { Engine } from "../../run/engine.ts";
@@ -8,10 +9,12 @@ import { withSession } from "../session.ts";
 
 type Summary = Awaited<ReturnType<Engine["store"]["find"]>>;
 
-function describe({ id, createdAt, status, confidence, outcome, question }: Summary, width: number): string {
+function describe({ id, protocol, createdAt, status, confidence, outcome, question }: Summary, width: number): string {
   // Swedish dates read year first, in local time.
   const when = new Date(createdAt).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
-  const result = status === "finished" ? `${(confidence ?? "").padEnd(6)} ${outcome ?? ""}` : status;
+  const isUnchecked = PROFILES[protocol as ProtocolName]?.searches === false;
+  const ending = isUnchecked ? "no source checked" : `${(confidence ?? "").padEnd(6)} ${outcome ?? ""}`;
+  const result = status === "finished" ? ending : status;
   const start = inert(`${id}  ${when}  ${result.padEnd(18)}  `);
   const [first = [], more] = cut([{ text: inert(question), style: "plain" }], Math.max(20, width - start.length - 1));
   return `${start}${first.map(({ text }) => text).join("")}${more ? "…" : ""}\n`;

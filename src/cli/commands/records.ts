@@ -3,7 +3,7 @@ import { EXPORTS, type ExportFormat } from "../../exports/formats.ts";
 import type { LoadedRun } from "../../exports/portable.ts";
 import { Engine } from "../../run/engine.ts";
 import { loadSettings, webSettings } from "../../run/settings.ts";
-import type { OutputFlags } from "../flags.ts";
+import { type OutputFlags, withReportFlags } from "../flags.ts";
 import { printVerdict } from "../print.ts";
 import { printJson } from "../screen.ts";
 import { withSession } from "../session.ts";
@@ -40,13 +40,12 @@ async function importFile(path: string): Promise<void> {
 }
 
 export function registerRecords(program: Command): void {
-  program
-    .command("show")
+  withReportFlags(program.command("show"))
     .description("print the report of a stored or exported run")
     .argument("<id|file>")
-    .option("--json", "print one JSON object")
-    .option("--brief", "print only the summary")
-    .action(async (name: string, flags: OutputFlags) => printVerdict((await load(name)).verdict, flags));
+    .action(async (name: string, flags: OutputFlags) =>
+      printVerdict((await load(name)).verdict, flags, `colosseum show ${name}`),
+    );
 
   program
     .command("export")

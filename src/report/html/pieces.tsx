@@ -34,6 +34,7 @@ function drawStyled({ text, style }: Span) {
         {address.replace(/^https:\/\//, "")}
       </a>
     );
+  if (style === "ticked") return <code class="ticked">{inert(text.slice(1, -1))}</code>;
   if (style === "link" || style === "code") return <code class="place">{inert(text)}</code>;
   return style === "plain" ? inert(text) : <span class={`toned ${style}`}>{inert(text)}</span>;
 }
@@ -46,7 +47,7 @@ function draw(span: Span, lang: string) {
     case "spoken":
       return (
         <bdi lang={lang} class={drawn.look}>
-          {visible(text)}
+          {text.split("\n").map(inert).join("\n")}
         </bdi>
       );
     case "tag":

@@ -1,8 +1,7 @@
-const count = (n: number, one: string, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+export const count = (n: number, one: string, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
 export const english = {
   section: {
-    summary: "Summary",
     findings: "Findings",
     facts: "Fact base",
     drafts: "Blind drafts",
@@ -154,11 +153,15 @@ export const english = {
   critique: { sound: "sound", flawed: "flawed", unsupported: "unsupported" },
   type: { factual: "factual", opinion: "opinion", decision: "decision", technical: "technical", creative: "creative" },
   stakes: { low: "low", medium: "medium", high: "high" },
+  word: { yes: "yes", no: "no", true: "true", false: "false" },
+  scores: { accuracy: "Accuracy", evidence: "Evidence", independence: "Independence" },
+  here: "this machine",
   stance: { abstained: "abstained", lost: "no reply", falsePremise: "the premise is false" },
   amount: {
     calls: (n: number) => count(n, "call"),
     tokens: (n: number) => count(n, "token"),
     searches: (n: number) => count(n, "search", "searches"),
+    findings: (n: number) => count(n, "finding"),
     facts: (n: number) => count(n, "fact"),
     found: (passages: number, sources: number) =>
       passages ? `${count(passages, "passage")} from ${count(sources, "source")}` : "nothing found",
@@ -170,6 +173,8 @@ export const english = {
     minutes: (n: number) => `${n} min`,
   },
   progress: {
+    phase: (n: number) => `Phase ${n}`,
+    round: (n: number, most: number) => `ROUND ${n}/${most}`,
     resumed: "Resuming from the stored steps.",
     silent: (model: string, seconds: number) => `No answer from ${model} for ${seconds} s`,
     parsed: (type: string, stakes: string) => `Type: ${type} · stakes: ${stakes}`,
@@ -192,7 +197,6 @@ export const english = {
     answerRevised: "The answer is revised.",
   },
   none: "none",
-  noAnswerSource: "Sentences with no number or mark rest on reasoning, not on a source.",
   agreement: (blind: string, final: string) => `${blind} blind, ${final} at the end`,
   searchSplit: (initial: number, debate: number) => `${initial + debate} (${initial} initial + ${debate} in debate)`,
   scoreNote: "These rate the debate, not the chance of being right.",

@@ -3,7 +3,6 @@ import type { Labels } from "./english.ts";
 // No particle follows a value directly, because its form would depend on the value's last sound.
 export const korean: Labels = {
   section: {
-    summary: "요약",
     findings: "발견 사항",
     facts: "초기 팩트 베이스",
     drafts: "블라인드 초안",
@@ -42,7 +41,7 @@ export const korean: Labels = {
     draft: "수정 전 초안",
     wrongIf: "틀릴 조건",
     searches: "검색 횟수",
-    score: "FinalScore",
+    score: "종합 점수",
     retrials: "재심",
     models: "모델",
     jury: "배심원단",
@@ -90,7 +89,7 @@ export const korean: Labels = {
   outcome: {
     leaning: (stance) => `토론자들의 의견이 “${stance}” 쪽으로 기울었을 뿐입니다.`,
   },
-  level: { HIGH: "높음(HIGH)", MEDIUM: "보통(MEDIUM)", LOW: "낮음(LOW)" },
+  level: { HIGH: "높음", MEDIUM: "보통", LOW: "낮음" },
   mark: {
     supported: "근거 확인",
     partial: "일부만 확인",
@@ -154,11 +153,15 @@ export const korean: Labels = {
   critique: { sound: "타당함", flawed: "결함 있음", unsupported: "근거 부족" },
   type: { factual: "사실", opinion: "의견", decision: "의사 결정", technical: "기술", creative: "창작" },
   stakes: { low: "낮음", medium: "보통", high: "높음" },
+  word: { yes: "예", no: "아니요", true: "참", false: "거짓" },
+  scores: { accuracy: "정확성", evidence: "근거", independence: "독립성" },
+  here: "이 컴퓨터",
   stance: { abstained: "기권", lost: "응답 없음", falsePremise: "전제가 틀림" },
   amount: {
     calls: (n) => `호출 ${n.toLocaleString("ko")}회`,
     tokens: (n) => `토큰 ${n.toLocaleString("ko")}개`,
     searches: (n) => `검색 ${n}회`,
+    findings: (n) => `발견 사항 ${n}건`,
     facts: (n) => `팩트 ${n}개`,
     found: (passages, sources) => (passages ? `출처 ${sources}곳에서 구절 ${passages}개` : "결과 없음"),
     moreClaims: (n) => `그 밖의 주장 ${n}건`,
@@ -169,6 +172,8 @@ export const korean: Labels = {
     minutes: (n) => `${n}분`,
   },
   progress: {
+    phase: (n) => `${n}단계`,
+    round: (n, most) => `라운드 ${n}/${most}`,
     resumed: "저장된 단계부터 이어서 진행합니다.",
     silent: (model, seconds) => `${model} 모델이 ${seconds}초째 응답하지 않음`,
     parsed: (type, stakes) => `유형: ${type} · 중요도: ${stakes}`,
@@ -191,7 +196,6 @@ export const korean: Labels = {
     answerRevised: "답변을 수정했습니다.",
   },
   none: "없음",
-  noAnswerSource: "번호나 표시가 없는 문장은 출처가 아니라 추론에 근거합니다.",
   agreement: (blind, final) => `블라인드 ${blind}, 최종 ${final}`,
   searchSplit: (initial, debate) => `${initial + debate}회(초기 ${initial} + 토론 중 ${debate})`,
   scoreNote: "토론의 질을 나타내는 점수이며, 답이 맞을 확률이 아닙니다.",

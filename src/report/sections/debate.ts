@@ -108,6 +108,8 @@ export function conflicts(scene: Scene): Block[] {
 
 export function agreed(scene: Scene): Block[] {
   const { verdict, record, labels } = scene;
+  // An open question's agreed points are its findings.
+  if (verdict?.shape === "open") return [];
   const byWording = new Map(verdict?.agreed.map((id) => [byId(record.claims, id).text, id]));
   const lines = [...byWording.values()].map((id) => claimText(scene, id));
   return section(labels.section.agreed, bullets(lines), { id: "agreed" });
@@ -120,7 +122,10 @@ export function unresolved(scene: Scene): Block[] {
   const reasonOf = (conflict: Conflict) => conflict.ruling?.reason || describeAim(conflict, record.claims, labels);
   const lines = [...new Set(draws.map(reasonOf))].map((reason) => [
     spoken(reason),
-    draws.map((conflict) => reasonOf(conflict) === reason && [" · ", conflictLink(scene, conflict)]),
+    draws
+      .filter((conflict) => reasonOf(conflict) === reason)
+      .slice(0, 1)
+      .map((conflict) => [" · ", conflictLink(scene, conflict)]),
   ]);
   return section(labels.section.unresolved, bullets(lines), { id: "unresolved" });
 }

@@ -1,15 +1,18 @@
 import { profileWords } from "../../protocols/profile.ts";
 import { type Block, type Field, field, fields, line, section, styled } from "../document.ts";
-import { formatDuration, formatScores, formatUsage } from "../format.ts";
+import { formatDuration, formatPercent, formatScores, formatUsage } from "../format.ts";
 import { describeEnding, describeRetrial } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 import { jurorNames } from "../speakers.ts";
 import { spoken } from "./pieces.ts";
 
-export function recipients({ state, words }: Scene): Field[] {
+export function recipients({ state, labels, words }: Scene): Field[] {
   if (!state) return [];
   const { text, queries } = state.setup.recipients;
-  return [field(words.textWentTo, text.join(", ")), field(words.queriesWentTo, queries.join(", ") || words.nobody)];
+  return [
+    field(words.textWentTo, text.join(", ").replace("this machine", labels.here)),
+    field(words.queriesWentTo, queries.join(", ") || words.nobody),
+  ];
 }
 
 /** What stands under the question. */
@@ -19,10 +22,10 @@ export function about(scene: Scene): Field[] {
     ...(state?.setup.attachments ?? []).map((name) => `${name} (${labels.source.trusted})`),
     ...(state?.setup.material ?? []).map(({ name }) => `${name} (${labels.source.material})`),
   ];
-  const date = state?.setup.today ?? verdict?.createdAt.slice(0, 10);
+  const date = state?.setup.today ?? verdict?.date;
   return [
     field(profileWords(profile, lang).name, date ?? null),
-    field(words.followsUp, spoken(state?.setup.follows?.question ?? verdict?.follows ?? "")),
+    field(words.followsUp, spoken(state?.setup.follows?.question ?? verdict?.earlierQuestion ?? "")),
     field(words.documents, documents.join(", ")),
     ...(live ? recipients(scene) : []),
   ];
@@ -44,8 +47,16 @@ export function details(scene: Scene): Block[] {
   const blocks = fields(
     field(names.rounds, verdict && profile.searches && `${verdict.rounds.length}/${verdict.maxRounds}`),
     field(names.ended, verdict && describeEnding(verdict, labels)),
+    field(
+      names.agreement,
+      verdict &&
+        labels.agreement(formatPercent(verdict.confidence.blindAgreement), formatPercent(verdict.confidence.agreement)),
+    ),
     field(names.searches, searches.length > 0 && labels.searchSplit(initial, searches.length - initial)),
-    field(names.score, ...(verdict?.scores ? [formatScores(verdict.scores), styled("faint", labels.scoreNote)] : [])),
+    field(
+      names.score,
+      ...(verdict?.scores ? [formatScores(verdict.scores, labels), styled("faint", labels.scoreNote)] : []),
+    ),
     field(
       names.retrials,
       profile.searches && retrials.length === 0 && labels.none,

@@ -1,27 +1,10 @@
 import type { Search } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import { type Citation, locationOf } from "../citations.ts";
-import { type Block, bullets, joined, line, list, paragraph, place, section } from "../document.ts";
+import { locationOf } from "../citations.ts";
+import { type Block, bullets, joined, line, list, paragraph, place, section, styled } from "../document.ts";
 import { describeFound, describeSource } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
-import { citedBy, claimText, quotation, reference, speaker } from "./pieces.ts";
-
-export function findings(scene: Scene): Block[] {
-  const { verdict, record, labels } = scene;
-  const quoted = new Set<Citation>();
-  const items = (verdict?.findings ?? []).map((id, index) => {
-    const claim = byId(record.claims, id);
-    const material = citedBy(scene, claim).filter(({ source }) => source.kind === "material");
-    const fresh = material.filter((citation) => !quoted.has(citation));
-    for (const citation of fresh) quoted.add(citation);
-    const origin = joined([...material.map(locationOf).map(place), speaker(scene, claim.speaker)], " · ");
-    return {
-      marker: `${index + 1}.`,
-      blocks: [paragraph(claimText(scene, id)), paragraph(origin), ...fresh.map(quotation)],
-    };
-  });
-  return section(labels.section.findings, list(items, "stack"), { id: "findings" });
-}
+import { reference, speaker } from "./pieces.ts";
 
 /** What was looked up, and what it came to. */
 export function searchesMade(scene: Scene, searches: Search[]): Block[] {
@@ -63,4 +46,22 @@ export function sources(scene: Scene): Block[] {
     blocks: reference(scene, cited),
   }));
   return section(labels.field.sources, live ? [] : list(items, "stack"), { id: "sources", note: words.sourcesNote });
+}
+
+/** "1–3, 7" */
+function ranges(numbers: number[]): string {
+  const starts = numbers.filter((number) => !numbers.includes(number - 1));
+  const ends = numbers.filter((number) => !numbers.includes(number + 1));
+  return starts.map((start, index) => (start === ends[index] ? start : `${start}–${ends[index]}`)).join(", ");
+}
+
+/** Where the citations so far are from, without their text. */
+export function placesCited({ citations, labels }: Scene): Block[] {
+  const cited = [...citations.values()];
+  const items = [...new Map(cited.map((one) => [locationOf(one), one]))].map(([location, one]) => {
+    const numbers = cited.filter((other) => locationOf(other) === location).map(({ number }) => number);
+    const about = styled("faint", ` · ${describeSource(one, labels)}`);
+    return { blocks: [paragraph(`[${ranges(numbers)}] `, place(location), about)] };
+  });
+  return section(labels.field.sources, list(items));
 }

@@ -18,14 +18,24 @@ const MARK_TONES: Record<Mark, Tone> = {
 
 const LEVELS = { HIGH: ["good", 3], MEDIUM: ["warn", 2], LOW: ["bad", 1] } as const;
 
-export function levelSpan(level: Level, text: string, words: Words): Span {
-  const [style, lit] = LEVELS[level];
-  return { text, style, drawn: { as: "level", name: words.level[level], lit } };
+/** A level that is only agreement gets no colour, lest it pass for one that sources bear out. */
+export function levelSpan(level: Level, text: string, words: Words, isChecked = true): Span {
+  const [tone, lit] = LEVELS[level];
+  return { text, style: isChecked ? tone : "plain", drawn: { as: "level", name: words.level[level], lit } };
 }
 
+/** Backticks that stand apart from any other, around one line of visible text. */
+const TICKED = /((?<!`)`(?! )[^`\p{C}\p{Zl}\p{Zp}]+`(?!`))/u;
+
 /** Text that a model or the user wrote. */
-export function spoken(text: string, look?: string): Span {
-  return { text: withoutFalseCitations(text.trim()), style: "plain", drawn: { as: "spoken", look } };
+export function spoken(text: string, look?: string, style: Span["style"] = "plain"): Span[] {
+  return text
+    .trim()
+    .split(TICKED)
+    .flatMap((part, index): Span[] => {
+      if (index % 2) return [styled("ticked", part)];
+      return part ? [{ text: withoutFalseCitations(part), style, drawn: { as: "spoken", look } }] : [];
+    });
 }
 
 /** The class that gives a seat its colour. */
@@ -52,8 +62,11 @@ function citationOf({ record, citations }: Scene, id: string): Citation {
   return citation;
 }
 
-export function citedBy(scene: Scene, claim: Claim): Citation[] {
-  return [...new Set(evidenceOf(claim))].map((id) => citationOf(scene, id)).sort((a, b) => a.number - b.number);
+export function citedBy(scene: Scene, claim: Claim, most = Number.POSITIVE_INFINITY): Citation[] {
+  return [...new Set(evidenceOf(claim))]
+    .slice(0, most)
+    .map((id) => citationOf(scene, id))
+    .sort((a, b) => a.number - b.number);
 }
 
 function markOf({ labels, words, live }: Scene, claim: Claim): Span {
@@ -62,9 +75,9 @@ function markOf({ labels, words, live }: Scene, claim: Claim): Span {
 }
 
 /** The numbers after a claim. A mark belongs to one pair of claim and passages, so each pair has a card of its own. */
-export function cites(scene: Scene, claim: Claim): Inline {
+export function cites(scene: Scene, claim: Claim, most?: number): Inline {
   const { words, cards } = scene;
-  return citedBy(scene, claim).map((citation): Span => {
+  return citedBy(scene, claim, most).map((citation): Span => {
     const { number, source } = citation;
     const [id, title] = [`cite-${claim.id}-${number}`, words.citation(number, source.title)];
     cards.set(id, {
@@ -72,7 +85,7 @@ export function cites(scene: Scene, claim: Claim): Inline {
       title,
       head: [`[${number}] ${words.markedBy[claim.markedBy ?? "nobody"]} `, markOf(scene, claim)],
       blocks: [
-        ...reference(scene, citation),
+        ...reference(scene, citation, inContext(scene, citation)),
         ...line("cited-for", styled("faint", `${words.citedFor}: `), spoken(claim.text)),
       ],
     });
@@ -84,10 +97,7 @@ export function cites(scene: Scene, claim: Claim): Inline {
 export function claimText(scene: Scene, id: string): Inline {
   const claim = byId(scene.record.claims, id);
   const setback = describeSetback(claim, scene.labels);
-  return joined(
-    [[spoken(claim.text), cites(scene, claim)], markOf(scene, claim), setback && tag("warn", setback)],
-    " ",
-  );
+  return [spoken(claim.text), cites(scene, claim), " ", setback ? tag("warn", setback) : markOf(scene, claim)];
 }
 
 export function quotation({ passage, source }: Citation): Block {
@@ -95,9 +105,21 @@ export function quotation({ passage, source }: Citation): Block {
   return { type: "quotation", text: withHeadingsRunIn(passage.text, source.title) };
 }
 
+/** A passage between its neighbours in its source, as far as the run read those. */
+function inContext({ record }: Scene, citation: Citation): Block[] {
+  const { source, position } = citation.passage;
+  const beside = (step: number) => {
+    const passage = record.passages.find(
+      (other) => other.source === source && other.position === Number(position) + step,
+    );
+    return group("around", passage ? [quotation({ ...citation, passage })] : []);
+  };
+  return [...beside(-1), ...group("cited", [quotation(citation)]), ...beside(1)];
+}
+
 /** A passage, and where it is from. */
-export function reference({ labels }: Scene, citation: Citation): Block[] {
+export function reference({ labels }: Scene, citation: Citation, text = [quotation(citation)]): Block[] {
   const { title, location } = citation.source;
   const origin = [title !== location && title, place(locationOf(citation)), describeSource(citation, labels)];
-  return group("reference", [...line("origin", joined(origin, " · ")), quotation(citation)]);
+  return group("reference", [...line("origin", joined(origin, " · ")), ...text]);
 }

@@ -2,7 +2,7 @@ import type { Draft, Move } from "../../record/parts.ts";
 import { coursesOf } from "../course.ts";
 import { type Block, bullets, type Chart, type Inline, line, list, section, styled, table, tag } from "../document.ts";
 import { describeMove, stanceName } from "../phrases.ts";
-import type { Scene } from "../scene.ts";
+import { isOpenShape, type Scene } from "../scene.ts";
 import { steadyName } from "../speakers.ts";
 import { claimText, hueOf, speaker, spoken } from "./pieces.ts";
 
@@ -14,7 +14,7 @@ function draftBlocks(scene: Scene, { stance, position, claims, counter, selfConf
   const grounds = claims.slice(0, MOST_CLAIMS_SHOWN).map((id) => claimText(scene, id));
   const more = claims.length - grounds.length;
   return [
-    ...line("stance", { ...spoken(stanceName(stance, labels)), style: "strong" }),
+    ...line("stance", !isOpenShape(scene) && spoken(stanceName(stance, labels), undefined, "strong")),
     ...line("", spoken(position)),
     ...bullets([...grounds, more > 0 && styled("faint", labels.amount.moreClaims(more))], "grounds"),
     ...line("small faint", counter && [`${labels.field.counter}: `, spoken(counter)]),
@@ -70,7 +70,7 @@ function moveBlocks(scene: Scene, move: Move): Block[] {
 
 export function stances(scene: Scene): Block[] {
   const { record, blind, profile, labels, words } = scene;
-  if (!blind || record.rounds.length === 0) return [];
+  if (!blind || record.rounds.length === 0 || isOpenShape(scene)) return [];
   const stages = [
     words.chart.blind,
     ...record.rounds.map(({ round }) => (profile.searches ? words.round(round) : words.chart.revised)),

@@ -1,87 +1,96 @@
 import { wordNote } from "../../record/notes.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
-import { locationOf } from "../citations.ts";
-import {
-  type Block,
-  type Field,
-  field,
-  fields,
-  type Inline,
-  joined,
-  place,
-  section,
-  styled,
-  tag,
-} from "../document.ts";
-import { formatPercent } from "../format.ts";
-import { stanceName } from "../phrases.ts";
+import { type Block, type Field, field, fields, type Inline, joined, section, styled, tag } from "../document.ts";
 import type { Scene } from "../scene.ts";
-import { cites, claimText, levelSpan, speaker, spoken } from "./pieces.ts";
+import { lead, legend } from "./answer.ts";
+import { describeChange } from "./change.ts";
+import { faultCounts } from "./findings.ts";
+import { cites, claimText, levelSpan, spoken } from "./pieces.ts";
+import { isOutweighed } from "./sides.ts";
 
-export function summary(scene: Scene): Block[] {
-  const { state, verdict, labels, words, lang } = scene;
+const MOST_UNREAD_NAMED = 3;
+
+function warnings({ state, verdict, labels, lang }: Scene): Field {
   const said = verdict?.warnings ?? state?.warnings.map((warning) => wordNote(warning, lang));
-  const warnings = field(labels.field.warning, ...[...new Set(said)].map((warning) => styled("warn", warning)));
-  if (!verdict) return fields({ ...warnings, look: "notice warn" });
-  const { level, reasons, blindAgreement, agreement } = verdict.confidence;
-  const agreed = `${labels.field.agreement}: ${labels.agreement(formatPercent(blindAgreement), formatPercent(agreement))}`;
-  const trust = field(labels.field.confidence, levelSpan(level, labels.level[level], words), ...reasons, agreed);
-  const body = fields(
-    warnings,
-    { ...answer(scene, verdict), look: "answer" },
-    { ...trust, look: "confidence" },
-    { ...field(labels.field.wrongIf, spoken(verdict.wrongIf)), look: "doubts" },
-    field(labels.field.dissent, dissent(scene, verdict)),
-    field(labels.field.sources, ...placesCited(scene)),
-  );
-  return section(labels.section.summary, body, { id: "verdict", look: "verdict" });
+  return field(labels.field.warning, ...[...new Set(said)].map((warning) => styled("warn", warning)));
+}
+
+/** The first screen: the answer, how far to trust it and why, what would make it wrong, and what was not read. */
+export function summary(scene: Scene): Block[] {
+  const { verdict, labels, words } = scene;
+  if (!verdict) return fields({ ...warnings(scene), look: "notice warn" });
+  const reasons = (way: "for" | "against"): Field => ({
+    ...field(words.trust[way], ...verdict.why.filter(({ counts }) => counts === way).map(({ text }) => text)),
+    look: `why ${way}`,
+  });
+  const blocks = [
+    ...lead(scene, verdict),
+    ...fields(
+      field(labels.section.findings, faultCounts(scene, verdict)),
+      confidence(scene, verdict),
+      reasons("for"),
+      reasons("against"),
+      warnings(scene),
+      { ...field(labels.field.wrongIf, spoken(verdict.wrongIf)), look: "doubts" },
+      field(words.caveats, ...caveats(scene, verdict)),
+      { ...dissent(scene, verdict), look: "dissent" },
+      reading(scene, verdict),
+      { ...field(words.change.title, describeChange(scene, verdict)), look: "change" },
+    ),
+    ...legend(scene, verdict),
+  ];
+  return section(labels.field.answer, blocks, { id: "verdict", look: "verdict" });
 }
 
 /** The answer again, for a terminal on which the top has scrolled away. */
 export function reprise(scene: Scene): Block[] {
-  const { verdict, labels, words } = scene;
-  if (!verdict) return [];
-  const { level } = verdict.confidence;
-  const confidence = field(labels.field.confidence, levelSpan(level, labels.level[level], words));
-  return section(labels.field.answer, fields(answer(scene, verdict), confidence));
+  const { verdict, labels } = scene;
+  return verdict ? section(labels.field.answer, [...lead(scene, verdict), ...fields(confidence(scene, verdict))]) : [];
 }
 
-function answer(scene: Scene, verdict: Verdict): Field {
-  const { labels, words, profile } = scene;
-  const { outcome, stance } = verdict;
-  const name = stance && stanceName(stance, labels);
-  const open = outcome !== "decided" && words.open[outcome === "conditional" && !profile.searches ? "tied" : outcome];
-  const sentences = verdict.sentences.map(({ text, status, claim }) => [
-    spoken(text),
-    status === "verified" && cites(scene, byId(verdict.claims, claim)),
-    status === "unverified" && [" ", tag("warn", labels.mark.unverified)],
-  ]);
-  const has = (wanted: string) => verdict.sentences.some(({ status }) => status === wanted);
-  return field(
-    labels.field.answer,
-    { ...spoken(open ? open.title : (name ?? ""), "headline"), style: "strong" },
-    open && styled("warn", `${open.note} ${name ? labels.outcome.leaning(name) : ""}`),
-    sentences.length ? joined(sentences, " ") : verdict.answer,
-    has("verified") && has("reasoning") && styled("faint", labels.noAnswerSource),
-  );
+function confidence({ profile, labels, words }: Scene, { confidence: { level }, parse }: Verdict): Field {
+  const isChecked = profile.searches && !parse?.selfContained;
+  const name = levelSpan(level, labels.level[level], words, isChecked);
+  const unchecked = { ...styled("warn", words.trust.unchecked), drawn: { as: "spoken", look: "unchecked" } } as const;
+  const lines: Inline[] = isChecked
+    ? [[name, styled("faint", " · "), words.trust[level]]]
+    : [unchecked, [name, styled("faint", " · "), words.trust.agreement]];
+  return { ...field(labels.field.confidence, ...lines), look: "confidence" };
 }
 
-function dissent(scene: Scene, { dissent }: Verdict): Inline {
-  if (!dissent) return scene.labels.none;
-  return [
-    speaker(scene, dissent.speaker),
-    ": ",
-    dissent.claim ? claimText(scene, dissent.claim) : spoken(dissent.text),
-  ];
+/** Those that the answer does not already make. */
+function caveats(scene: Scene, { caveats, claims, sentences }: Verdict): Inline[] {
+  const cited = sentences.flatMap(({ passages }) => passages);
+  return caveats
+    .map((id) => byId(claims, id))
+    .filter(({ basis }) => !basis.some((id) => cited.includes(id)))
+    .map((claim) => [spoken(claim.text), cites(scene, claim)]);
 }
 
-/** One line for each place that has been cited so far, after its numbers. */
-function placesCited({ citations }: Scene): Inline[] {
-  const cited = [...citations.values()];
-  return [...new Set(cited.map(locationOf))].map((location) => [
-    cited.map((citation) => locationOf(citation) === location && `[${citation.number}]`),
-    " ",
-    place(location),
-  ]);
+function dissent(scene: Scene, verdict: Verdict): Field {
+  const { labels, words } = scene;
+  const { dissent, shape, outcome, why } = verdict;
+  const label = shape === "open" ? words.dissent.disputed : labels.field.dissent;
+  // With no answer there is nothing to dissent from, and the evidence or the tally has each side.
+  if (shape === "closed" && outcome !== "decided") return field(label);
+  if (!dissent?.claim) return field(label, dissent && spoken(dissent.text));
+  const claim = byId(verdict.claims, dissent.claim);
+  if (claim.mark !== "supported") return field(label, claimText(scene, claim.id));
+  const has = (wanted: string) => why.some(({ code }) => code === wanted);
+  const fates = [
+    ["lost", isOutweighed(verdict, claim)],
+    ["replaced", has("source-replaced")],
+    ["answered", has("opposed-answered") && shape === "closed"],
+  ] as const;
+  const fate = fates.find(([, applies]) => applies)?.[0] ?? "stands";
+  return field(label, [spoken(claim.text), cites(scene, claim), " ", tag("plain", words.dissent[fate])]);
+}
+
+function reading({ words }: Scene, { reading: { matched, unread } }: Verdict): Field {
+  if (unread.length === 0) return field(words.reading.read, matched > 0 && words.reading.all(matched));
+  const names = [...new Set(unread.map(({ location, heading }) => (heading ? `“${heading}”` : location)))];
+  const more = names.length - MOST_UNREAD_NAMED;
+  const named = joined([...names.slice(0, MOST_UNREAD_NAMED), more > 0 && words.more(more)], ", ");
+  return field(words.reading.unread, [words.reading.part(unread.length, matched), " ", named]);
 }

@@ -12,19 +12,40 @@ h1 bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 
 .verdict { --pad: clamp(1.1rem, 3vw, 2rem); border: 1px solid var(--rule); border-radius: 6px; background: var(--sheet); }
 .verdict > header { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
-.verdict .fields { grid-template-columns: minmax(0, 1fr) 21rem; grid-template-rows: 1fr; gap: 0; }
-.verdict .fields > div { grid-column: 1; padding: 0.65rem var(--pad); border-top: 1px solid var(--rule); }
-.verdict .fields > :is(.answer, .confidence) { display: block; padding: var(--pad); border-top: 0; }
-.verdict .fields > .confidence { grid-area: 1 / 2 / span 12; border-left: 1px solid var(--rule); }
+.verdict .fields { gap: 0; }
+.verdict :is(.answer, .legend, .fields > div) { padding: 0.6rem var(--pad); }
+.verdict :is(.legend, .fields > div) { border-top: 1px solid var(--rule); }
 .verdict dt { font-weight: 600; }
-.answer dt { color: var(--accent); }
-.answer p { margin-top: 0.6rem; font: 1.25rem/1.45 var(--serif); }
-.answer p:has(> .toned:only-child) { font: var(--small); }
+.verdict .answer { padding: var(--pad); font-size: 1.28rem; line-height: 1.45; }
+.answer > * { max-width: 54rem; }
+.answer > * + * { margin-top: 0.7rem; }
+:is(.answer, .prose) blockquote { padding-left: 1rem; border-left: 2px solid var(--rule); font-size: 0.88em; }
 .headline { font: 500 clamp(1.7rem, 4vw, 2.4rem)/1.15 var(--serif); letter-spacing: -0.01em; }
-.caveat { margin-top: 0.4rem; font: var(--small); color: var(--warn); }
+.caveat, .legend { font: var(--small); }
 .level { display: inline-flex; align-items: baseline; gap: 0.4em; color: var(--tone); }
-.confidence .level { font: 500 1.9rem/1.2 var(--serif); }
-.confidence p { margin-top: 0.45rem; }
+.verdict .fields > .confidence { align-items: baseline; background: color-mix(in srgb, var(--wash) 45%, var(--sheet)); }
+.confidence :is(.level, .unchecked) { font: 500 1.5rem/1.3 var(--serif); }
+.confidence .unchecked { color: var(--warn); }
+.confidence .level.plain { font-size: 1.1rem; }
+.why p { padding-left: 1.1rem; text-indent: -1.1rem; }
+.why p::before { content: "+" / ""; display: inline-block; width: 1.1rem; text-indent: 0; font-weight: 700; color: var(--good); }
+.why.against p::before { content: "−" / ""; color: var(--bad); }
+.ticked { padding: 0.08em 0.25em; border-radius: 3px; font-size: 0.76em; background: var(--wash); }
+:is(.fields, table, .small) .ticked { font-size: 0.92em; }
+.prose h3 { font: 600 1.15rem/1.3 var(--serif); }
+.part.prose > div > * + h3 { margin-top: 1.7rem; }
+.items > li { position: relative; padding-left: 1.7rem; }
+.items > li + li { margin-top: 0.5rem; }
+.items > li:not([data-marker])::before { content: "•"; position: absolute; left: 0.3rem; color: var(--accent); }
+.fix { font-size: 0.92em; }
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(17rem, 100%), 1fr)); gap: 1.5rem 2rem; }
+.side { font-size: 0.92em; }
+.side h3 { margin-bottom: 0.7rem; padding-bottom: 0.35rem; border-bottom: 2px solid var(--good); font: 600 0.86rem/1.5 var(--sans); }
+.side.against h3 { border-color: var(--bad); }
+.side .stack > li + li, .side .stack + p { margin-top: 0.9rem; }
+.side .stack > li > * + * { margin-top: 0; }
+.around { font-size: 0.88em; color: var(--faint); }
+.cited { margin: 0.4rem 0; padding-left: 0.7rem; border-left: 3px solid var(--accent); }
 .contents { display: flex; flex-wrap: wrap; gap: 0 1.4rem; padding: 1.1rem 0 2rem; font: var(--small); color: var(--faint); }
 .contents a { padding: 0.3rem 0; text-decoration: none; }
 
@@ -102,8 +123,8 @@ h1 bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .exchange .result { grid-column: 1 / -1; }
 
 @media screen and (max-width: 50rem) {
-  .verdict .fields, .verdict .fields > div { display: block; }
-  .verdict .fields > .confidence { border-left: 0; border-top: 1px solid var(--rule); }
+  .verdict .fields > div { display: block; }
+  .verdict .answer { font-size: 1.15rem; }
   .card { position-area: none; inset: auto 0 0; width: 100%; margin: 0; border-radius: 12px 12px 0 0; }
   .card::backdrop { background: #0004; }
 }

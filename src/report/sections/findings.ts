@@ -1,0 +1,146 @@
+import type { PooledFinding } from "../../record/parts.ts";
+import { byId } from "../../record/state.ts";
+import type { Verdict } from "../../record/verdict-schema.ts";
+import { locationOf } from "../citations.ts";
+import {
+  type Block,
+  bullets,
+  type Inline,
+  joined,
+  line,
+  list,
+  paragraph,
+  place,
+  section,
+  styled,
+  table,
+  tag,
+} from "../document.ts";
+import type { Scene } from "../scene.ts";
+import { cites, claimText, speaker, spoken } from "./pieces.ts";
+
+const STANDINGS = {
+  checked: "good",
+  disputed: "warn",
+  unverified: "warn",
+  refuted: "bad",
+  withdrawn: "plain",
+} as const;
+const SEVERITIES = { critical: "bad", major: "warn", minor: "plain" } as const;
+
+export const stands = ({ standing }: PooledFinding) => standing === "checked" || standing === "disputed";
+
+/** What a review found wrong. A run whose models rate no faults has its standing claims about the material instead. */
+export function faultsOf(verdict: Verdict): PooledFinding[] {
+  if (verdict.shape === "open" || verdict.allFindings.some(({ severity }) => severity))
+    return verdict.allFindings.filter((finding) => finding.severity && stands(finding));
+  return verdict.findings.map((id) => {
+    const { text, basis: passages } = byId(verdict.claims, id);
+    const quoted = passages
+      .map((one) => byId(verdict.passages, one))
+      .map((passage) => ({ passage, source: byId(verdict.sources, passage.source) }))
+      .find(({ source }) => source.kind === "material");
+    const alike = verdict.claims.filter((claim) => claim.text === text && claim.speaker !== "judge");
+    return {
+      ...{ id, text, passages, standing: "checked", severity: null, fix: null, inAnswer: false },
+      claims: alike.map((claim) => claim.id),
+      foundBy: [...new Set(alike.map((claim) => claim.speaker))].sort(),
+      place: quoted ? locationOf(quoted) : null,
+    };
+  });
+}
+
+function statement(scene: Scene, { id, text, foundBy }: PooledFinding): Inline {
+  return [spoken(text), foundBy.length > 0 && cites(scene, byId(scene.record.claims, id))];
+}
+
+function standingTag({ words }: Scene, { standing }: PooledFinding): Inline {
+  return tag(STANDINGS[standing], words.standing[standing]);
+}
+
+/** What each standing among these findings means. */
+function key({ words }: Scene, findings: PooledFinding[]): string {
+  const standings = [...new Set(findings.map(({ standing }) => standing))];
+  return standings.map((standing) => `“${words.standing[standing]}”: ${words.meaning[standing]}.`).join(" ");
+}
+
+/** How bad it is, where, how it stands, and how many found it. */
+function particulars(scene: Scene, finding: PooledFinding): Inline {
+  const { record, words } = scene;
+  const { severity, foundBy, standing } = finding;
+  const name = severity && words.severity[severity];
+  const seats = record.seats.filter(({ id, votes }) => votes || foundBy.includes(id)).length;
+  const finders = foundBy.length
+    ? words.finding.byShare(foundBy.length, Math.max(seats, foundBy.length))
+    : words.finding.byCode;
+  return joined(
+    [
+      severity && name && { text: name.toUpperCase(), style: SEVERITIES[severity], drawn: { as: "tag", name } },
+      finding.place && place(finding.place),
+      standing !== "checked" && standingTag(scene, finding),
+      styled("faint", finders),
+    ],
+    " · ",
+  );
+}
+
+/** "2 critical, 1 minor" */
+export function faultCounts({ words }: Scene, verdict: Verdict): Inline {
+  const all = faultsOf(verdict);
+  const counts = Object.entries(SEVERITIES).map(([severity, tone]) => {
+    const { length } = all.filter((finding) => finding.severity === severity);
+    return length > 0 && styled(tone, words.finding.count(length, words.severity[severity as keyof typeof SEVERITIES]));
+  });
+  return joined(counts, ", ");
+}
+
+export function faults(scene: Scene): Block[] {
+  const { verdict, labels, words } = scene;
+  const all = verdict ? faultsOf(verdict) : [];
+  const items = all.map((finding, index) => ({
+    marker: `${index + 1}.`,
+    blocks: [
+      ...line("small", particulars(scene, finding)),
+      paragraph(statement(scene, finding)),
+      ...line("fix", finding.fix && [styled("strong", `${words.finding.fix}:`), " ", spoken(finding.fix)]),
+    ],
+  }));
+  const note = key(
+    scene,
+    all.filter(({ standing }) => standing !== "checked"),
+  );
+  return section(labels.section.findings, list(items, "stack"), { id: "findings", note });
+}
+
+/** The findings that did not simply pass, and that a reader may still want to look into. */
+export function doubtful(scene: Scene): Block[] {
+  const { verdict, words } = scene;
+  const all = (verdict?.allFindings ?? []).filter(({ standing, severity }) =>
+    severity ? standing === "unverified" : verdict?.shape === "open" && ["disputed", "unverified"].includes(standing),
+  );
+  const lines = all.map((finding) => [statement(scene, finding), " ", particulars(scene, finding)]);
+  return section(words.finding.doubtful, bullets(lines), { id: "doubtful", note: key(scene, all) });
+}
+
+export function dropped(scene: Scene): Block[] {
+  const { verdict, words } = scene;
+  const lines = (verdict?.dropped ?? []).map(({ claim }) => claimText(scene, claim));
+  return section(words.finding.dropped, bullets(lines), { id: "dropped", note: words.finding.droppedNote });
+}
+
+export function whoFoundWhat(scene: Scene): Block[] {
+  const { verdict, labels, words } = scene;
+  const all = (verdict?.allFindings ?? []).filter(({ severity }) => severity || verdict?.shape === "open");
+  const rows = all.map((finding) => [
+    [statement(scene, finding)],
+    [standingTag(scene, finding)],
+    finding.foundBy.length ? finding.foundBy.map((id) => speaker(scene, id)) : [words.finding.byCode],
+  ]);
+  const { one, standing, by } = words.finding;
+  const fold: Block = {
+    type: "fold",
+    summary: labels.amount.findings(all.length),
+    blocks: table([one, standing, by], rows),
+  };
+  return section(words.finding.all, all.length ? [fold] : [], { id: "found", note: key(scene, all) });
+}
