@@ -73,7 +73,9 @@ describe.each(NAMES)("the %s run", (name) => {
     const scene = sceneOf(verdict);
     composeReport(scene);
     const cited = [...scene.citations.values()];
-    expect(cited.filter(({ passage }) => !quoted.includes(withoutHeadings(passage.text).replace(/\s+/g, " ").trim()))).toEqual([]);
+    expect(
+      cited.filter(({ passage }) => !quoted.includes(withoutHeadings(passage.text).replace(/\s+/g, " ").trim())),
+    ).toEqual([]);
     expect(new Set(quoted.match(/\[\d+\]/g))).toEqual(new Set(cited.map(({ number }) => `[${number}]`)));
   });
 
@@ -145,7 +147,9 @@ describe("the report", () => {
 
   test("says which way each reason counts, and what the debate changed", () => {
     expect(prose(verdictOf("faults"))).toMatch(/Why trust it Nothing .* Why doubt it It rests only on reading/);
-    expect(prose(verdictOf("contested"))).toContain("first answered alone: 2 “no”, 1 “yes”. After arguing: 2 “yes”, 1 “no”.");
+    expect(prose(verdictOf("contested"))).toContain(
+      "first answered alone: 2 “no”, 1 “yes”. After arguing: 2 “yes”, 1 “no”.",
+    );
   });
 
   test("sets sources for and against apart, with their dates, and finds no dissent where there is no answer", () => {
