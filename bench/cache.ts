@@ -1,5 +1,5 @@
-// What Anthropic's prompt cache saves, and how many schemas it must compile, on a loopback server that caches as it
-// documents. Usage: npx tsx bench/cache.ts
+// What Anthropic's prompt cache saves, on a loopback server that caches as it documents.
+// Usage: npx tsx bench/cache.ts
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -49,10 +49,10 @@ async function anthropic() {
 }
 
 /** The sample's pages at the length of real ones: its sentence, then more on the same subject. */
-const lengthened = (pages: { text: string }[]) =>
+const lengthened = (pages: { text: string }[], length: number) =>
   pages.map((page, site) => {
     const more = Array.from(
-      { length: 30 },
+      { length },
       (_, at) =>
         `Survey ${site}-${at} of the Harwick bridge counted lorries, vans and cars at both ends, and noted the state of the deck, the piers and the approach roads.`,
     );
@@ -62,10 +62,11 @@ const plan = Array.from(
   { length: 200 },
   (_, at) => `Step ${at} of the plan moves depot ${at * 7} to the far bank, and sends its lorries over the bridge.`,
 );
-const contested = { ...SAMPLES.deadlocked, pages: lengthened(SAMPLES.deadlocked.pages) };
+const contested = { ...SAMPLES.deadlocked, pages: lengthened(SAMPLES.deadlocked.pages, 30) };
 const CASES = {
-  "A contested debate": contested,
-  "The same, reviewing 20,000 characters": { ...contested, material: [{ name: "plan.md", text: plan.join("\n\n") }] },
+  "Contested, over five pages of 5,000 characters": contested,
+  "Contested, over five of 30,000": { ...contested, pages: lengthened(SAMPLES.deadlocked.pages, 200) },
+  "Contested, reviewing 20,000 characters": { ...contested, material: [{ name: "plan.md", text: plan.join("\n\n") }] },
 };
 
 console.log("| Debate | Calls | Input tokens | Without the cache | With it |\n|---|--:|--:|--:|--:|");
@@ -77,16 +78,4 @@ for (const [name, sample] of Object.entries(CASES)) {
   );
   await server.close();
 }
-
-const { server, play } = await anthropic();
-for (const [name, sample] of Object.entries({
-  contested,
-  korean: SAMPLES.korean,
-  easy: { ...SAMPLES.easy, pages: SAMPLES.deadlocked.pages.slice(0, 3) },
-})) {
-  const known = server.schemas.size;
-  await play(sample, true);
-  console.log(`New schemas in the ${name} debate: ${server.schemas.size - known}`);
-}
-await server.close();
 rmSync(home, { recursive: true, force: true });

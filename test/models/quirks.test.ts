@@ -15,24 +15,51 @@ async function open(spec, options = {}, env = {}) {
 }
 
 const onPost = (reply) => ({ intercept: ({ body }) => (body ? reply : undefined) });
-const SHARED = "The tide turns twice a day. ".repeat(400);
+const SHARED = "The tide turns twice a day. ".repeat(800);
 const turn = (own, shared = SHARED) => ({ prompt: shared + own, shared: shared.length });
 
 describe.each(["anthropic", "openai"])("%s's prompt cache", (provider) => {
-  test("is written at a premium, then read cheaply, also when the shared part grows", async () => {
-    const { ask } = await open(provider);
-    const plain = (await ask({ prompt: `${SHARED}A` })).costUsd;
-    expect((await ask(turn("A"))).costUsd / plain).toBeCloseTo(1.25, 1);
-    expect((await ask(turn("B"))).costUsd / plain).toBeLessThan(0.1);
-    expect((await ask(turn("C", `${SHARED}A new passage.`))).costUsd / plain).toBeLessThan(0.1);
-  });
+  const together = async (ask, shared) => {
+    const replies = await Promise.all([..."ABC"].map((own) => ask(turn(own, shared))));
+    return replies.reduce((sum, { costUsd }) => sum + costUsd, 0);
+  };
 
-  test("is written once by calls that run side by side, and the model gets the whole prompt", async () => {
+  test("is written once, ahead of calls that run side by side, which pay for that and get their whole prompts", async () => {
     const answer = vi.fn(() => "{}");
     const { ask, posts } = await open(provider, { answer });
-    await Promise.all(["A", "B", "C"].map((own) => ask(turn(own))));
-    expect(posts().filter(({ body }) => /cache_(control|breakpoint)/.test(JSON.stringify(body)))).toHaveLength(1);
+    const cost = await together(ask);
+    expect(posts()).toHaveLength(4);
     expect(answer.mock.calls.map(([{ prompt }]) => prompt).sort()).toEqual([..."ABC"].map((own) => SHARED + own));
+    const plain = (await ask({ prompt: `${SHARED}A` })).costUsd;
+    expect(cost / plain).toBeGreaterThan(1.25);
+    expect(cost / plain).toBeLessThan(1.6);
+    expect((await ask(turn("D"))).costUsd / plain).toBeLessThan(0.11);
+  });
+
+  test("is not written for a lone call, or for a short start", async () => {
+    const { ask, posts } = await open(provider);
+    await ask(turn("A"));
+    await ask(turn("B"));
+    await together(ask, SHARED.slice(0, 5000));
+    expect(JSON.stringify(posts())).not.toMatch(/cache_(control|breakpoint)/);
+  });
+
+  test("fails no call when the write fails", async () => {
+    const intercept = ({ body }) => (JSON.stringify(body).includes("Wait.") ? { status: 500, body: {} } : undefined);
+    const { ask, posts } = await open(provider, { intercept });
+    await together(ask);
+    expect(JSON.stringify(posts().slice(1))).not.toMatch(/cache_(control|breakpoint)/);
+  });
+
+  test("is given up on a gateway that drops the marks", async () => {
+    const intercept = ({ body }) => {
+      for (const part of [body?.messages.at(-1).content ?? []].flat().filter(({ text }) => text))
+        part.cache_control = part.prompt_cache_breakpoint = undefined;
+    };
+    const { ask, posts } = await open(provider, { intercept });
+    await together(ask);
+    await together(ask, `Also: ${SHARED}`);
+    expect(posts()).toHaveLength(7);
   });
 });
 

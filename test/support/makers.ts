@@ -34,7 +34,7 @@ export async function makers({ answer = () => "{}", find = () => [], intercept, 
   const cache = new Set();
 
   /** Reads the longest cached prefix that ends at a part, and writes up to the last mark once the reply has begun. */
-  async function completion({ model, messages }, system, settings) {
+  async function completion({ model, messages, max_tokens, max_completion_tokens }, system, settings) {
     const parts = partsOf(messages.at(-1).content);
     const marked = parts.findLastIndex((part) => part.cache_control || part.prompt_cache_breakpoint);
     const prefixes = parts.slice(0, marked + 1).map((_, index) => {
@@ -43,10 +43,11 @@ export async function makers({ answer = () => "{}", find = () => [], intercept, 
     });
     const read = prefixes.findLast(({ key }) => cache.has(key))?.tokens ?? 0;
     const last = prefixes.at(-1)?.tokens >= LEAST_CACHED_TOKENS ? prefixes.at(-1) : undefined;
-    const text = await answer({ model, prompt: textOf(parts) });
+    const isCutOff = (max_tokens ?? max_completion_tokens) <= 16;
+    const text = isCutOff ? "{" : await answer({ model, prompt: textOf(parts) });
     if (last) cache.add(last.key);
     const input = estimateTokens(system + textOf(parts));
-    return { text, input, read, written: last ? last.tokens - read : 0, output: estimateTokens(text) };
+    return { text, input, read, written: last ? last.tokens - read : 0, output: isCutOff ? 16 : estimateTokens(text) };
   }
 
   async function messages(body) {

@@ -26,7 +26,6 @@ export function attemptOf(
   request: ModelRequest,
   dropped: ReadonlySet<Feature>,
   room: { thinkingTokens: number; contextTokens: number },
-  cacheMarks: number[],
 ): Attempt {
   const { name, system, data } = request;
   const prompt = dropped.has("schema")
@@ -45,7 +44,7 @@ export function attemptOf(
     seed: dropped.has("seed") ? null : request.seed & 0x7fffffff,
     maxTokens: request.maxOutputTokens + allowance,
     effort: dropped.has("effort") ? null : (request.effort ?? "low"),
-    cacheMarks: dropped.has("cacheMarks") ? null : cacheMarks,
+    cacheMarks: dropped.has("cacheMarks") ? null : [],
     renameLimit: dropped.has("limitName"),
   };
 }

@@ -1,40 +1,71 @@
-import type { ModelRequest } from "../model.ts";
+import { hash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
+import { untilAborted } from "../../common/abort.ts";
+import { estimateTokens } from "../tokens.ts";
+import type { Attempt, Backend, Completion } from "./backend.ts";
+import { withinTime } from "./endpoint.ts";
 
-const REMEMBERED = 256;
+/** A shorter start saves about a cent, which is not worth another round trip. */
+const LEAST_TOKENS = 4000;
+/** How long a call waits to see whether others start as it does. */
+const GATHER_MS = 50;
+const WRITE_TIMEOUT_MS = 15_000;
+/** Providers keep what is cached for five minutes after its last use. */
+const KEPT_MS = 4 * 60_000;
+const WRITE_REPLY_TOKENS = 16;
 
-interface Prefix {
-  /** A provider keeps a separate cache for each of these. */
-  context: string;
-  text: string;
-  isWritten: boolean;
+interface Start {
+  calls: number;
+  isCached?: Promise<boolean>;
+  /** The write, until a reply has been charged with it. */
+  owed: Completion[];
 }
 
-/** Chooses which parts of a model's prompts to mark for its cache, where a write costs more than plain input. */
+/**
+ * Caches the start that a model's calls share, where a write costs more than plain input. Each role has its own
+ * schema and so its own cache, and calls side by side cannot read each other's writes. So a write pays only if two
+ * or more calls are about to read it, and it is made ahead of them, by a request that asks for next to nothing.
+ */
 export class PromptCache {
-  #prefixes: Prefix[] = [];
+  readonly #starts = new LRUCache<string, Start>({ max: 256, ttl: KEPT_MS, updateAgeOnGet: true });
+  readonly #backend: Backend;
+  /** A gateway may drop the marks, and then each write is a prompt paid for in vain. */
+  #isHonoured = true;
 
-  /** Calls `send` with the places to mark: the longest prefix that is cached already, and the end of the shared part. */
-  async use<T>(request: ModelRequest, send: (marks: number[]) => Promise<T>): Promise<T> {
-    const { prompt, shared = 0 } = request;
+  constructor(backend: Backend) {
+    this.#backend = backend;
+  }
+
+  /** Sends an attempt whose first `shared` characters other calls have too. `writes` are for it to pay. */
+  async send(attempt: Attempt, shared: number, signal: AbortSignal) {
+    const text = attempt.prompt.slice(0, shared).trimEnd();
+    const mayCache = attempt.cacheMarks && this.#isHonoured && estimateTokens(text) >= LEAST_TOKENS;
     // Providers refuse a part that is blank.
-    const text = prompt.slice(0, shared).trimEnd();
-    if (!text || !prompt.slice(shared).trim()) return send([]);
-    const context = JSON.stringify([request.system, request.schema, request.effort]);
-    const known = this.#prefixes.filter((prefix) => prefix.context === context && text.startsWith(prefix.text));
-    const cached = Math.max(0, ...known.map((prefix) => (prefix.isWritten ? prefix.text.length : 0)));
-    const marks = cached > 0 ? [cached] : [];
-    // Calls that run side by side cannot read each other's writes, so only the first pays for one.
-    if (known.some((prefix) => prefix.text.length === text.length)) return send(marks);
+    const start = mayCache && attempt.prompt.slice(shared).trim() ? this.#join(attempt, text, signal) : undefined;
+    const isCached = start?.isCached && (await untilAborted(start.isCached, signal));
+    const completion = await this.#backend.send(isCached ? { ...attempt, cacheMarks: [text.length] } : attempt, signal);
+    if (isCached && !completion.cacheReadTokens) this.#isHonoured = false;
+    return { completion, writes: start?.owed.splice(0) ?? [] };
+  }
 
-    const prefix = { context, text, isWritten: false };
-    this.#prefixes = [...this.#prefixes.slice(1 - REMEMBERED), prefix];
-    try {
-      const result = await send([...marks, text.length]);
-      prefix.isWritten = true;
-      return result;
-    } catch (error) {
-      this.#prefixes = this.#prefixes.filter((other) => other !== prefix);
-      throw error;
-    }
+  #join(attempt: Attempt, text: string, signal: AbortSignal): Start {
+    const key = hash("sha256", JSON.stringify([attempt.system, attempt.schema, attempt.effort, text]));
+    const start = this.#starts.get(key) ?? { calls: 0, owed: [] };
+    this.#starts.set(key, start);
+    start.calls++;
+    start.isCached ??= sleep(GATHER_MS).then(async () => {
+      const write = start.calls > 1 ? await this.#write(attempt, text, signal) : undefined;
+      if (write) start.owed.push(write);
+      else this.#starts.delete(key);
+      return write !== undefined;
+    });
+    return start;
+  }
+
+  /** What is wrong with a write, the calls behind it meet and handle themselves. */
+  #write(attempt: Attempt, text: string, signal: AbortSignal): Promise<Completion | undefined> {
+    const write = { ...attempt, prompt: `${text}\nWait.`, cacheMarks: [text.length], maxTokens: WRITE_REPLY_TOKENS };
+    return withinTime(WRITE_TIMEOUT_MS, signal, (limited) => this.#backend.send(write, limited)).catch(() => undefined);
   }
 }

@@ -38,7 +38,7 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
   if (backend.takesTemperature === false) refused.add("temperature");
   if (backend.takesSchema === false) refused.add("schema");
   if (!backend.takesCacheMarks) refused.add("cacheMarks");
-  const cache = new PromptCache();
+  const cache = new PromptCache(backend);
   let thinks = backend.thinks ?? false;
   const stretchOf = (effort: Effort = "low") => (thinks ? STRETCH[effort] : 1);
   const thinkingTokensAt = (effort?: Effort) => (thinks ? THINKING_TOKENS * stretchOf(effort) : 0);
@@ -51,16 +51,21 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
     let tries = 0;
     let timeouts = 0;
     let crowdedTries = 0;
-    const send = async (cacheMarks: number[]) => {
+    const send = async () => {
       const room = { thinkingTokens: thinkingTokensAt(request.effort), contextTokens };
-      const attempt = attemptOf(request, sparesSchema ? new Set([...dropped, "schema"]) : dropped, room, cacheMarks);
+      const attempt = attemptOf(request, sparesSchema ? new Set([...dropped, "schema"]) : dropped, room);
       const limitMs = callTimeoutMs ?? timeoutMs * stretchOf(request.effort);
-      const completion = await withinTime(limitMs, signal, (limited) => backend.send(attempt, limited));
+      const shared = sparesSchema ? 0 : (request.shared ?? 0);
+      const { completion, writes } = await withinTime(limitMs, signal, (limited) =>
+        cache.send(attempt, shared, limited),
+      );
       // Only a success proves that the features left out were the trouble.
       for (const feature of dropped) refused.add(feature);
       if (completion.schemaDropped) refused.add("schema");
       if (completion.thought) thinks = true;
-      return replyOf(attempt, completion, price);
+      return writes
+        .map((write) => replyOf(attempt, write, price))
+        .reduce(withUseOf, replyOf(attempt, completion, price));
     };
     watch?.("waiting");
     for (;;) {
@@ -68,7 +73,7 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
         watch?.("sending");
         // Settled once through the gate, so that a call in the queue gains from what others have learnt.
         dropped = new Set([...dropped, ...refused]);
-        return dropped.has("cacheMarks") || sparesSchema ? send([]) : cache.use(request, send);
+        return send();
       }, signal);
       if ("value" in outcome) return outcome.value;
       const { fault, crowded } = outcome;
@@ -113,6 +118,15 @@ export function reliableModel(backend: Backend, callTimeoutMs?: number): Model {
       complete(request, signal, watch).catch((error: unknown) => {
         throw signal.aborted ? signal.reason : error;
       }),
+  };
+}
+
+function withUseOf(reply: ModelReply, other: ModelReply): ModelReply {
+  return {
+    ...reply,
+    inputTokens: reply.inputTokens + other.inputTokens,
+    outputTokens: reply.outputTokens + other.outputTokens,
+    costUsd: reply.costUsd === null ? null : reply.costUsd + (other.costUsd ?? 0),
   };
 }
 
