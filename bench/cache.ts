@@ -1,13 +1,13 @@
 // What Anthropic's prompt cache saves, on a loopback server that caches as it documents.
 // Usage: npx tsx bench/cache.ts
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { debate, type Model, type ModelRequest } from "../src/index.ts";
 import { openModel } from "../src/models/open.ts";
 import { scriptedReply } from "../src/testing/scripted.ts";
-import { QUESTION, SAMPLES } from "../test/support/debates.ts";
+import { OFFLINE, QUESTION, SAMPLES } from "../test/support/debates.ts";
 import { KEY, makers } from "../test/support/makers.ts";
 
 /** Long enough for calls that run side by side to overlap, as real ones do. */
@@ -42,7 +42,7 @@ async function anthropic() {
       }),
     );
     const { question = QUESTION } = options;
-    const given = { models, search: async () => pages, seed: 1, maxCost: 20, keep: false, home, env: {} };
+    const given = { models, search: async () => pages, seed: 1, maxCost: 20, keep: false, home, env: OFFLINE };
     return (await debate(question, { ...given, ...options })).usage;
   }
   return { server, play };
@@ -63,9 +63,14 @@ const plan = Array.from(
   (_, at) => `Step ${at} of the plan moves depot ${at * 7} to the far bank, and sends its lorries over the bridge.`,
 );
 const contested = { ...SAMPLES.deadlocked, pages: lengthened(SAMPLES.deadlocked.pages, 30) };
+const files = lengthened(SAMPLES.deadlocked.pages, 65).map(({ text }, at) => {
+  const path = join(home, `${at}.md`);
+  writeFileSync(path, text);
+  return path;
+});
 const CASES = {
   "Contested, over five pages of 5,000 characters": contested,
-  "Contested, over five of 30,000": { ...contested, pages: lengthened(SAMPLES.deadlocked.pages, 200) },
+  "Contested, over five files of 10,000": { ...contested, pages: [], sources: files },
   "Contested, reviewing 20,000 characters": { ...contested, material: [{ name: "plan.md", text: plan.join("\n\n") }] },
 };
 
