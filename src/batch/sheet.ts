@@ -29,6 +29,7 @@ export interface Sheet {
   /** The input's columns, other than the question. */
   columns: string[];
   rows: Row[];
+  delimiter?: string;
 }
 
 async function readText(name: string, stream: Stream): Promise<string> {
@@ -88,7 +89,7 @@ export async function readSheet(
   { cwd, notify }: { cwd: string; notify(message: string): void },
 ): Promise<Sheet> {
   const name = typeof questions === "string" ? questions : "The input";
-  const { records, skipped = 0 } = Array.isArray(questions)
+  const { records, skipped = 0, delimiter } = Array.isArray(questions)
     ? ({ records: questions.map((value) => valueRecord(value, null)) } as Reading)
     : readRecords(
         name,
@@ -108,7 +109,7 @@ export async function readSheet(
   if (rows.every(({ problem }) => problem))
     throw new UsageError(`${name} holds no usable row. ${describeRow(first)}: ${first.problem}`);
   if (skipped > 0) notify(`Skipped ${skipped === 1 ? "1 line" : `${skipped} lines`} above the header.`);
-  return { name, columns: [...columns], rows };
+  return { name, columns: [...columns], rows, delimiter };
 }
 
 export function describeRow({ row, line }: Pick<Row, "row" | "line">): string {

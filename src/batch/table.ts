@@ -15,6 +15,7 @@ interface Header {
 }
 
 const filled = (cells: string[]) => cells.filter((cell) => !isBlank(cell));
+const isComment = (line: string) => /^#+( |$)/.test(line);
 const asksSomething = (line: string) => /[?？]\s*$/.test(line);
 
 function firstRecord(text: string, delimiter: string, isLenient: boolean): string[] | null {
@@ -104,21 +105,37 @@ function headlessRecords(name: string, lines: string[]): Reading {
   );
   if (records.length === 0 || (!hasColumns && records.every(({ fields }) => asksSomething(String(fields.question)))))
     return { records };
+  throw noQuestionColumn(name, lines);
+}
+
+function noQuestionColumn(name: string, lines: string[]): UsageError {
   const first = lines.find((line) => !isBlank(line))?.slice(0, 80);
-  throw new UsageError(`${name} has no "question" column; it begins "${first}". Name one so in a header row.`);
+  return new UsageError(`${name} has no "question" column; it begins "${first}". Name one so in a header row.`);
+}
+
+/** Whether a list opens with the names of columns: one bare word, or short cells that the next line has too. */
+function opensWithHeader(lines: string[]): boolean {
+  const [first = "", second] = lines.filter((line) => !isBlank(line) && !isComment(line));
+  if (second === undefined) return false;
+  const isName = (cell: string) => /^"?[\p{L}\d_#()*:/ -]{0,30}"?$/u.test(cell) && cell.trim().split(" ").length <= 3;
+  return (
+    /^"?(?:\w{1,30}|[가-힣]{1,3})"?$/.test(first.trim()) ||
+    DELIMITERS.some((mark) => first.includes(mark) && second.includes(mark) && first.split(mark).every(isName))
+  );
 }
 
 /** Null when the lines have no header, and the file's name does not say that it is a table. */
 export function tableRecords(name: string, lines: string[], isTable: boolean): Reading | null {
   const header = findHeader(lines, isTable);
+  if (!header && opensWithHeader(lines)) throw noQuestionColumn(name, lines);
   if (!header) return isTable ? headlessRecords(name, lines) : null;
   const skipped = lines.slice(0, header.index).filter((line) => /\p{L}|\p{N}/u.test(line)).length;
-  return { records: rowsBelow(lines, header, columnNames(name, header.cells)), skipped };
+  return { records: rowsBelow(lines, header, columnNames(name, header.cells)), skipped, delimiter: header.delimiter };
 }
 
 /** One question a line. A line that starts with `# ` is a comment. */
 export function* listRecords(lines: string[]): Generator<SheetRecord> {
   for (const [index, question] of lines.entries())
-    if (!isBlank(question) && !/^#+( |$)/.test(question))
+    if (!isBlank(question) && !isComment(question))
       yield { line: index + 1, fields: { question }, problem: null };
 }

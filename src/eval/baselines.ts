@@ -1,3 +1,4 @@
+import { baselinesKey } from "../run/delete.ts";
 import type { Job, Shared, StoredRun } from "../batch/job.ts";
 import { withOwnAbort } from "../common/abort.ts";
 import { admitMaterial } from "../protocols/common/passages.ts";
@@ -11,13 +12,14 @@ import { journalledDebate } from "../run/steps.ts";
 import type { Lease, Store } from "../store/store.ts";
 import { equalVote, oneCall, type Played, shareEvidence } from "./methods.ts";
 import type { Trial } from "./report/evaluation.ts";
-import { type Marker, spendingOf, trialOf, upTo } from "./trials.ts";
+import type { Marker } from "./marking.ts";
+import { spendingOf, trialOf, upTo } from "./trials.ts";
 
 type Trials = Record<"one-call" | "equal-vote", Trial>;
 
 /**
  * The baselines' calls for one run. They are kept among the store's remembered values, so they are in no list of
- * runs. Deleting the run does not reach them there, so they keep only their stance and their counts.
+ * runs. They keep only their answers and their counts, and go when the run is deleted.
  */
 class Notebook {
   readonly calls: Map<string, Called>;
@@ -32,7 +34,7 @@ class Notebook {
   }
 
   static async open(store: Store, runId: string): Promise<Notebook> {
-    const key = `baselines ${runId}`;
+    const key = baselinesKey(runId);
     return new Notebook(store, key, JSON.parse((await store.recall(key)) ?? "[]"));
   }
 
@@ -47,7 +49,6 @@ class Notebook {
       system: "",
       prompt: "",
       replies: call.replies.map((reply) => ({ ...reply, text: "" })),
-      value: call.value && { ...call.value, working: "" },
       error: call.error && "It gave no usable reply.",
     });
     this.#saved = this.#saved.then(() => this.#store.remember(this.#key, JSON.stringify(this.kept)));
@@ -105,17 +106,17 @@ async function play(
   const vote = await equalVote(debate, size, (key) => sizeOf(withCalls(noUsage(), [key]), byTokens));
   if (callsOf([...single.waves, ...vote.waves].flat()).some(({ limit }) => limit === "cost")) return null;
 
-  return (isRight: Marker): Trials => {
-    const trial = ({ stance, waves }: Played) => {
+  return (mark: Marker): Trials => {
+    const trial = ({ ballots, waves }: Played) => {
       const ms = waves.reduce((sum, wave) => sum + Math.max(...callsOf(wave).map((call) => call.ms)), elapsedMs);
-      return trialOf(stance, isRight, spendingOf(withCalls(usage, waves.flat()), ms));
+      return trialOf(ballots, mark, spendingOf(withCalls(usage, waves.flat()), ms));
     };
     return { "one-call": trial(single), "equal-vote": trial(vote) };
   };
 }
 
 /** The two baselines that make calls of their own, on a run's models and evidence. Null if the budget fell short. */
-export async function playBaselines(shared: Shared, job: Job, run: StoredRun, isRight: Marker): Promise<Trials | null> {
+export async function playBaselines(shared: Shared, job: Job, run: StoredRun, mark: Marker): Promise<Trials | null> {
   const notebook = await Notebook.open(shared.engine.store, run.state.setup.id);
   let enough = chargedUsd(run.entries) * 1.5 + 4 * job.forecast.callUsd;
   for (;;) {
@@ -135,7 +136,7 @@ export async function playBaselines(shared: Shared, job: Job, run: StoredRun, is
         }
       },
     );
-    if (attempt?.trials) return attempt.trials(isRight);
+    if (attempt?.trials) return attempt.trials(mark);
     if (!attempt || attempt.usd < enough || enough === 0) return null;
     enough = 2 * attempt.usd;
   }

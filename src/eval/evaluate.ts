@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Attempt, type Job, OUT_OF_BUDGET } from "../batch/job.ts";
-import { fieldNamed } from "../batch/records.ts";
+import { isKnown, type Known, knownAnswersIn } from "./known-answers.ts";
+import { markerFor } from "./marking.ts";
 import { type BatchOptions, BatchRunner } from "../batch/runner.ts";
 import { type Questions, type Row, readSheet, type Sheet } from "../batch/sheet.ts";
 import type { QuestionProtocol } from "../protocols/registry.ts";
@@ -12,7 +13,7 @@ import { PlainOptions, validated } from "../run/options.ts";
 import { playBaselines } from "./baselines.ts";
 import type { Evaluation, ScoredQuestion } from "./report/evaluation.ts";
 import { score } from "./score.ts";
-import { blindVote, debateTrial, markerFor } from "./trials.ts";
+import { blindVote, debateTrial, isOpen } from "./trials.ts";
 
 const count = z.int("give a whole number above 0").positive("give a whole number above 0").optional();
 export const EvalChoices = z.object({
@@ -32,16 +33,10 @@ export interface EvalOptions extends BatchOptions {
 
 type LeftOut = Evaluation["leftOut"][number];
 
-function knownAnswers({ fields }: Row): string[] {
-  return [fields[fieldNamed(fields, "answer") ?? ""]]
-    .flat()
-    .flatMap((answer) => (["string", "number", "boolean"].includes(typeof answer) ? String(answer).trim() || [] : []));
-}
-
-function chooseRows({ name, rows }: Sheet, { limit, sample, seed = 0 }: EvalOptions): Row[] {
+function chooseRows({ name, rows }: Sheet, { limit, sample, seed = 0 }: EvalOptions, knownOf: (row: Row) => Known): Row[] {
   const first = rows.slice(0, limit);
-  if (!first.some((row) => knownAnswers(row).length > 0))
-    throw new UsageError(`${name} has no known answers. Give them in a column or a field named "answer".`);
+  if (!first.some((row) => isKnown(knownOf(row))))
+    throw new UsageError(`${name} has no known answers. Give them in a column or a field named "answer" or "all_of".`);
   if (sample === undefined) return first;
   return shuffled(first, seed, ({ question }) => question)
     .slice(0, sample)
@@ -49,13 +44,11 @@ function chooseRows({ name, rows }: Sheet, { limit, sample, seed = 0 }: EvalOpti
 }
 
 /** The first job is the reference. */
-async function scoreRow({ jobs, shared }: BatchRunner, input: Row): Promise<ScoredQuestion | LeftOut> {
+async function scoreRow({ jobs, shared }: BatchRunner, input: Row, known: Known): Promise<ScoredQuestion | LeftOut> {
   const { row, line, question, problem } = input;
-  const answers = knownAnswers(input);
-  if (problem || answers.length === 0)
+  if (problem || !isKnown(known))
     return { row, line, status: "invalid", error: problem ?? "It has no known answer. Fill it in, or remove the row." };
   const notRun: LeftOut = { row, line, status: "not-run", error: OUT_OF_BUDGET };
-  const isRight = markerFor(question, answers);
 
   const attempts: [Job, Attempt][] = [];
   for (const job of jobs) {
@@ -66,21 +59,26 @@ async function scoreRow({ jobs, shared }: BatchRunner, input: Row): Promise<Scor
     attempts.push([job, attempt]);
   }
   const [[reference, { run }]] = attempts as [[Job, Attempt]];
-  const played = run && (await playBaselines(shared, reference, run, isRight));
+  // Every method is marked alike, so one open verdict has all of them marked by their text.
+  const byText = known.allOf.length > 0 || attempts.some(([, one]) => isOpen(one.run?.state));
+  const mark = markerFor(question, known, byText);
+  const played = run && (await playBaselines(shared, reference, run, mark));
   if (!played) return notRun;
   return {
     row,
     question,
-    answers,
-    protocols: Object.fromEntries(attempts.map(([job, one]) => [job.plan.setup.protocol, debateTrial(one, isRight)])),
-    baselines: { ...played, "blind-vote": blindVote(run, isRight) },
+    answers: known.anyOf,
+    allOf: known.allOf.flatMap((spellings) => spellings.slice(0, 1)),
+    protocols: Object.fromEntries(attempts.map(([job, one]) => [job.plan.setup.protocol, debateTrial(one, mark)])),
+    baselines: { ...played, "blind-vote": blindVote(run, mark) },
   };
 }
 
 /** Like `evaluate`, on an engine that is open and a sheet that has been read. */
 export async function evaluateSheet(engine: Engine, sheet: Sheet, options: EvalOptions): Promise<Evaluation> {
   const { protocols = [] } = validated(EvalChoices, options, (name) => `The option ${name}`);
-  const rows = chooseRows(sheet, options);
+  const knownOf = knownAnswersIn(sheet);
+  const rows = chooseRows(sheet, options, knownOf);
   // Sorted, `colosseum` comes first. Beside it, a protocol that searches nothing goes without evidence.
   const variants = [...new Set(protocols)]
     .sort()
@@ -92,7 +90,7 @@ export async function evaluateSheet(engine: Engine, sheet: Sheet, options: EvalO
   const runner = await BatchRunner.open(engine, options, variants.length > 0 ? variants : undefined);
   try {
     const [questions, leftOut]: [ScoredQuestion[], LeftOut[]] = [[], []];
-    for await (const result of runner.inOrder(rows, (row) => scoreRow(runner, row)))
+    for await (const result of runner.inOrder(rows, (row) => scoreRow(runner, row, knownOf(row))))
       if ("status" in result) leftOut.push(result);
       else questions.push(result);
     const names = runner.jobs.map(({ plan }) => plan.setup.protocol as QuestionProtocol);

@@ -1,31 +1,17 @@
-import { stanceIn } from "../protocols/common/ballot.ts";
 import { fitted, lookUp } from "../protocols/common/passages.ts";
 import type { Debate } from "../protocols/debate.ts";
 import { isEncoder } from "../record/entailment.ts";
-import { CANNOT_TELL, groupLabels, isAbstention } from "../referee/text/labels.ts";
+import type { Ballot } from "./marking.ts";
 import { answerTask } from "./answer-task.ts";
 
 const VOTING_TEMPERATURE = 0.7;
 const MOST_VOTES = 200;
 const OWN_PASSAGES = 10;
 
-/** Null is a call that failed. */
-type Ballot = string | null;
-
-/** A baseline's answer, and the keys of its calls in waves that ran one after another. */
+/** A baseline's answers, less those that failed, and the keys of its calls in waves that ran one after another. */
 export interface Played {
-  stance: Ballot;
+  ballots: Ballot[];
   waves: string[][];
-}
-
-/** The commonest stance. A tie goes to the earliest ballot: a baseline that gave up on ties would be easy to beat. */
-export function plurality(ballots: Ballot[], question: string): Ballot {
-  const cast = ballots.filter((ballot) => ballot !== null);
-  const held = cast.filter((ballot) => !isAbstention(ballot));
-  const groups = groupLabels(held, question);
-  const support = (ballot: string) =>
-    held.filter((other) => groups.some((group) => group.includes(ballot) && group.includes(other))).length;
-  return held.toSorted((a, b) => support(b) - support(a))[0] ?? (cast.length > 0 ? CANNOT_TELL : null);
 }
 
 /** Shows every passage of the debate's opening searches. If the debate failed before them, the question is searched. */
@@ -38,10 +24,11 @@ export async function shareEvidence(debate: Debate): Promise<void> {
   debate.emit({ type: "grounded", facts: [...found].map((passage, index) => ({ id: `F${index + 1}`, passage })) });
 }
 
-async function answer(debate: Debate, key: string, model: string, temperature: number): Promise<Ballot> {
-  const task = fitted(debate, model, [], (shown) => answerTask(debate.state, shown, temperature));
+async function answer(debate: Debate, key: string, model: string, temperature: number): Promise<Ballot[]> {
+  const { contextTokens } = debate.traits(model);
+  const task = fitted(debate, model, [], (shown) => answerTask(debate.state, shown, temperature, contextTokens));
   const { value } = await debate.ask(key, model, task);
-  return value && (stanceIn(value) ?? CANNOT_TELL);
+  return value ? [{ stance: value.shortAnswer, sentences: value.answer }] : [];
 }
 
 /** A judge or a clerk that is named apart is often the strongest model, and a baseline without it is easy to beat. */
@@ -53,13 +40,13 @@ function lineUp({ state: { setup } }: Debate): string[] {
 
 /** One model answers once. */
 export async function oneCall(debate: Debate): Promise<Played> {
-  return { stance: await answer(debate, "one-call", lineUp(debate)[0] ?? "", 0), waves: [["one-call"]] };
+  return { ballots: await answer(debate, "one-call", lineUp(debate)[0] ?? "", 0), waves: [["one-call"]] };
 }
 
 /** The models answer in turn, each time afresh, until their calls together are as large as `size`. */
 export async function equalVote(debate: Debate, size: number, sizeOf: (key: string) => number): Promise<Played> {
   const models = lineUp(debate);
-  const ballots: Ballot[] = [];
+  const ballots: Ballot[][] = [];
   const waves: string[][] = [];
   for (let count = models.length; count > 0; ) {
     const turns = Array.from({ length: count }, (_, index) => ballots.length + index);
@@ -73,5 +60,5 @@ export async function equalVote(debate: Debate, size: number, sizeOf: (key: stri
     const missing = used > 0 ? Math.ceil(((size - used) * ballots.length) / used) : 0;
     count = Math.min(missing, MOST_VOTES - ballots.length);
   }
-  return { stance: plurality(ballots, debate.state.setup.question), waves };
+  return { ballots: ballots.flat(), waves };
 }

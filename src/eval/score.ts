@@ -19,8 +19,10 @@ function scoreMethod<Name extends MethodName>(name: Name, trials: Trial[]): Meth
   const mean = (key: "calls" | "tokens" | "costUsd" | "ms") =>
     trials.reduce((sum, trial) => sum + (trial[key] ?? 0), 0) / Math.max(1, trials.length);
   const costUsd = trials.some((trial) => trial.costUsd === null) ? null : mean("costUsd");
+  const count = (key: "found" | "of") => trials.reduce((sum, { items }) => sum + (items?.[key] ?? 0), 0);
   return {
     name,
+    items: { found: count("found"), of: count("of") },
     accuracy: rateOf(trials, ({ right }) => right),
     failed: trials.filter(({ failed }) => failed).length,
     mean: { calls: mean("calls"), tokens: mean("tokens"), costUsd, ms: mean("ms") },

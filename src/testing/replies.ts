@@ -96,6 +96,8 @@ export function usualReply(script: Script, role: string, data: TaskData): Record
       return { reason: "It names no error.", accepted: false };
     case "critique":
       return forEach({ flaw: "", verdict: "sound" });
+    case "answer":
+      return { answer: [position], stance };
     case "summary":
       return { answer: data.stance ? `The answer is "${data.stance}".` : "The vote is split." };
     default:

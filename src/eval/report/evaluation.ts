@@ -31,11 +31,16 @@ export interface Spending {
   ms: number;
 }
 
-/** What one method made of one question. */
-export interface Trial extends Spending {
-  /** Null when it failed, or gave a conditional answer. */
+export interface Mark {
+  /** Null when it failed, or gave an open or a conditional answer. */
   stance: string | null;
   right: boolean;
+  /** Only for a question with items that must all be in the answer. */
+  items?: { found: number; of: number };
+}
+
+/** What one method made of one question. */
+export interface Trial extends Mark, Spending {
   failed: boolean;
 }
 
@@ -44,8 +49,8 @@ export interface DebateTrial extends Trial {
   error: string | null;
   outcome: Outcome | null;
   level: Level | null;
-  /** The stance of an `unverified` outcome. */
-  leaning: { stance: string; right: boolean } | null;
+  /** The stance of an `unverified` outcome, which is null for an open answer. */
+  leaning: { stance: string | null; right: boolean } | null;
   blind: { right: boolean; unanimous: boolean };
 }
 
@@ -53,6 +58,7 @@ export interface ScoredQuestion {
   row: number;
   question: string;
   answers: string[];
+  allOf: string[];
   protocols: Partial<Record<QuestionProtocol, DebateTrial>>;
   baselines: Record<Baseline, Trial>;
 }
@@ -60,6 +66,8 @@ export interface ScoredQuestion {
 export interface MethodScore<Name extends MethodName = MethodName> {
   name: Name;
   accuracy: Rate;
+  /** Of the items of all the questions that list any, those that its answers hold. */
+  items: { found: number; of: number };
   failed: number;
   /** For one question, on average. */
   mean: Spending;

@@ -62,8 +62,10 @@ function confidence(protocol: ProtocolScore): string[] {
 export function renderEvaluation(evaluation: Evaluation, { color }: { color: boolean }): string {
   const { protocols, baselines, leftOut } = evaluation;
   const section = (title: string, lines: string[]) => ["", paint([{ text: title, style: "strong" }], color), ...lines];
-  const accuracy = accuracyRows(evaluation).map(({ label, accuracy }) => [
+  const hasItems = baselines.some(({ items }) => items.of > 0);
+  const accuracy = accuracyRows(evaluation).map(({ label, accuracy, method }) => [
     label,
+    ...(hasItems ? [method ? `${method.items.found}/${method.items.of}` : ""] : []),
     percent(accuracy.share),
     interval(accuracy),
     whiskers(accuracy),
@@ -80,7 +82,7 @@ export function renderEvaluation(evaluation: Evaluation, { color }: { color: boo
       ? [`Left out of every figure: ${unreached} not run, ${leftOut.length - unreached} invalid.`]
       : []),
     ...section("Accuracy", [
-      ...table([["", "Right", "95% interval", AXIS], ...accuracy]),
+      ...table([["", ...(hasItems ? ["Items"] : []), "Right", "95% interval", AXIS], ...accuracy]),
       "A failed run or an undecided verdict is not right. A leaning is an unverified verdict's stance.",
     ]),
     ...section(

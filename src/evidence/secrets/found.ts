@@ -13,7 +13,7 @@ export function valueIn(match: RegExpMatchArray, kind: string, offset = 0): Foun
   return { start: offset + start, end: offset + end, kind };
 }
 
-const REFERENCE = /\$[{(]|\{\{|#\{|%\(|^\$[A-Za-z_][\w:]*$|^\$\d$|^%\w+%?$|^\{.*\}$|^<.*>$|^\[.*\]$|^\[masked|^(?:ENC[[(]|(?:env|vault|arn|op|file):)/;
+const REFERENCE = /\$[{(]|\{\{|#\{|%\(|%s\b|^\$[A-Za-z_][\w:]*$|^\$\d$|^%\w+%?$|^\{.*\}$|^<.*>$|^\[.*\]$|^\[masked|^(?:ENC[[(]|(?:env|vault|arn|op|file):)/;
 const PASSWORD_HASH = /^(?:\$(?:2[abxy]|argon2\w+|scrypt|pbkdf2[\w-]*|apr1|[156y])\$|(?:pbkdf2|scrypt|sha\d+)[_:$])/;
 const EXAMPLE = /^(?:your|insert|replace)[\W_]|[_-]here$|example|placeholder|redacted|change[_-]?me|x{4}|\*{3}|\.{3}|…|•|^(.)\1*$/i;
 const PLAIN_WORD =

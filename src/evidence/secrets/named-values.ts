@@ -39,7 +39,7 @@ const HEADER = /(?:bearer|authorization["']?[:=,] ?["']?(?:basic|token)|(?<sql>i
 const NAME_START = /(?:(?:api|secret|access) )?[\w.가-힣-]{0,60}$/i;
 const NAME_END = /[\w-]{0,40}(?:(?<=비밀번호|암호)[는가])?/y;
 const EXPRESSION = /^[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<].*)?$/;
-const PLACE = /^(?:[a-z]+:\/\/|[.~]{0,2}\/[a-z][\w.-]*(?:\/|$))|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|com|org|net|io|internal|local)$/;
+const PLACE = /^(?:[a-z]+:\/\/|[.~]{0,2}\/[A-Za-z][a-z_.-]*(?:\/|$))|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|com|org|net|io|internal|local)$/;
 
 function wordsOf(name: string): string {
   return name
