@@ -38,7 +38,7 @@ function mentions(sentence: string, item: string): boolean {
   return missing.every((term) => /^\d+(?:\.\d+)?$/.test(term)) && unstatedNumbers(item, [sentence]).length === 0;
 }
 
-export function states({ stance, sentences }: Ballot, item: string, question: string): boolean {
+function states({ stance, sentences }: Ballot, item: string, question: string): boolean {
   if (stance !== null && sameLabel(stance, item, question)) return true;
   // "No" is in many a text that says yes, so only the opening word counts.
   if (["yes", "no"].some((word) => sameLabel(item, word, "")))

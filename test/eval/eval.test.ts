@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { evaluate } from "../../src/eval/evaluate.ts";
 import { pairedDifference, rate } from "../../src/eval/intervals.ts";
-import { plurality } from "../../src/eval/methods.ts";
+import { plurality } from "../../src/eval/marking.ts";
 import { plotEvaluation } from "../../src/eval/report/plot.tsx";
 import { renderEvaluation } from "../../src/eval/report/terminal.ts";
 import { Engine } from "../../src/run/engine.ts";
