@@ -3,8 +3,8 @@
 import { kindOf } from "../text/kinds.ts";
 import { type Found, isStandIn, looksRandom, valueIn } from "./found.ts";
 
-/** Cheap to search for, and part of every name below. */
-const NAME_HINT = /pass|pwd|secret|token|key|auth|bearer|identified by|비밀번호|암호/gi;
+/** Cheap to search for, and part of every name below. A placeholder is matched only to be passed over. */
+const NAME_HINT = /\[masked [\w -]{1,40}\]|pass|pwd|secret|token|key|auth|bearer|identified by|비밀번호|암호/gi;
 
 const STAGE = "(?: (?:prod|production|live|staging|dev|test|old|new|value|base|data|\\d+))?$";
 /** By a name's last words, so `password_file` and `token_count` are none. */
@@ -123,7 +123,7 @@ export function namedValues(text: string, file: string): Found[] {
   const found: Found[] = [];
   let done = 0;
   for (const { index, 0: hint } of text.matchAll(NAME_HINT)) {
-    if (index < done) continue;
+    if (index < done || hint.startsWith("[")) continue;
     const header = matchAt(HEADER, text, index);
     const { sql, value = "" } = header?.groups ?? {};
     const isHeaderSecret = sql ? /['"]/.test(text.charAt(index + hint.length + 1)) : /^[\w+/=.~-]{12,}$/.test(value) && (looksMadeUp(value) || value.endsWith("="));
