@@ -1,3 +1,4 @@
+import { note, wordNote } from "../record/notes.ts";
 import { toVerdict } from "../record/verdict.ts";
 import { Engine, type EngineOptions } from "../run/engine.ts";
 import type { Job } from "./job.ts";
@@ -6,13 +7,16 @@ import { type BatchOptions, BatchRunner } from "./runner.ts";
 import { type Questions, type Row, readSheet, type Sheet } from "./sheet.ts";
 
 async function answerRow(job: Job, { row, line, question, fields, problem }: Row): Promise<RowResult> {
-  const base = { row, line, question, input: fields, verdict: null, reused: false };
+  const base = { row, line, question, input: fields, verdict: null, reused: false, reusedFrom: null };
   if (problem) return { ...base, status: "invalid", id: null, error: problem };
   const attempt = await job.answer(question);
   const id = attempt.run?.state.setup.id ?? null;
-  return attempt.status === "done"
-    ? { ...base, status: "done", id, error: null, verdict: toVerdict(attempt.run.state), reused: attempt.reused }
-    : { ...base, status: attempt.status, id, error: attempt.error };
+  if (attempt.status !== "done") return { ...base, status: attempt.status, id, error: attempt.error };
+  const { reused, run } = attempt;
+  const verdict = toVerdict(run.state);
+  const reusedFrom = reused ? run.state.setup.today : null;
+  if (reusedFrom) verdict.warnings.unshift(wordNote(note("row-reused", reusedFrom), verdict.lang));
+  return { ...base, status: "done", id, error: null, verdict, reused, reusedFrom };
 }
 
 /** Like `runBatch`, on an engine that is open and a sheet that has been read. */

@@ -1,3 +1,5 @@
+import { hashOf } from "../record/hash.ts";
+import { hasExpired } from "../run/staleness.ts";
 import PQueue from "p-queue";
 import { withOwnAbort } from "../common/abort.ts";
 import { messageOf, UsageError } from "../record/errors.ts";
@@ -37,6 +39,12 @@ export interface Shared {
 export const OUT_OF_BUDGET = "The budget did not reach it. Run the batch again, or raise its cost limit.";
 
 const isStarved = ({ state }: StoredRun) => state.spentLimit === "cost-limit";
+
+/** The web moves on, and a search that failed may work now. Sources are told by their text, and never expire. */
+function isStale({ state: { setup, startedAt, decision, warnings } }: StoredRun): boolean {
+  const wasBlind = decision?.outcome === "unverified" && warnings.some(({ code }) => code === "search-failed");
+  return wasBlind || (setup.recipients.queries.length > 0 && hasExpired(startedAt));
+}
 
 /** Answers questions under one plan, each at most once: in this command or any before it. */
 export class Job {
@@ -97,8 +105,9 @@ export class Job {
     }
   }
 
+  /** Hashed, as a question may hold a secret. */
   #keyOf(question: string): string {
-    return `batch ${this.#name} ${question}`;
+    return `batch ${this.#name} ${hashOf(question)}`;
   }
 
   async #read(id: string): Promise<StoredRun> {
@@ -114,8 +123,8 @@ export class Job {
     if (id === null) return null;
     try {
       const { status, createdAt } = await engine.store.find(id);
-      if (fresh && createdAt < this.#since) return null;
       const run = await this.#read(id);
+      if (createdAt < this.#since && (fresh || isStale(run))) return null;
       // One that was resumed with other models no longer answers for these.
       const isOurs = String(run.state.setup.models) === String(this.plan.setup.models);
       return isStarved(run) || !isOurs ? null : { ...run, isHeld: status === "queued" || status === "running" };

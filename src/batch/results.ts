@@ -24,6 +24,8 @@ export interface RowResult {
   error: string | null;
   /** It was answered before, and cost nothing now. */
   reused: boolean;
+  /** The day of that answer. */
+  reusedFrom: string | null;
 }
 
 export interface BatchProgress {
@@ -55,9 +57,9 @@ function summary(verdict: Verdict) {
 export function jsonLines(isWhole: boolean): TablePrinter {
   return {
     header: "",
-    line({ row, status, id, question, input, error, verdict }) {
+    line({ row, status, reusedFrom, id, question, input, error, verdict }) {
       const found = verdict && (isWhole ? verdict : summary(verdict));
-      return `${inertJson(JSON.stringify({ row, status, id, question, ...found, error, input }))}\n`;
+      return `${inertJson(JSON.stringify({ row, status, reusedFrom, id, question, ...found, error, input }))}\n`;
     },
   };
 }
@@ -78,6 +80,7 @@ const RESULT_COLUMNS: Record<string, (result: RowResult) => unknown> = {
   cost_usd: ({ verdict }) => verdict?.usage.costUsd?.toFixed(6),
   run_id: ({ id }) => id,
   error: ({ error }) => error,
+  reused_from: ({ reusedFrom }) => reusedFrom,
 };
 
 function cell(value: unknown): string {

@@ -72,7 +72,7 @@ export class BatchRunner {
       for (const variant of variants) plans.push(await engine.plan({ ...options, ...variant }));
       const runner = new BatchRunner(engine, options, plans);
       for (const plan of plans)
-        runner.jobs.push(new Job(runner.shared, plan, await fingerprint(plan, engine.settings, runner.shared.signal)));
+        runner.jobs.push(new Job(runner.shared, plan, fingerprint(plan, engine.settings)));
       runner.#announce();
       return runner;
     } catch (error) {

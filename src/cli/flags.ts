@@ -3,7 +3,7 @@ import { z } from "zod";
 import { PlainOptions, validated } from "../run/options.ts";
 import type { Options } from "../run/plan.ts";
 
-export interface RunFlags extends Pick<Options, "lineup" | "baseUrl" | "sources" | "context"> {
+export interface RunFlags extends Pick<Options, "lineup" | "baseUrl" | "sources" | "context" | "mask"> {
   model?: string[];
   judge?: string;
   clerk?: string;
@@ -48,6 +48,7 @@ export function withRunFlags(command: Command): Command {
       repeatable,
     )
     .option("--sources <path|url>", "references that you trust: a file, folder or page; repeatable", repeatable)
+    .option("--no-mask", "let the keys, tokens and passwords in your documents reach the models")
     .option("--rounds <1..5>", "the most rounds (default: 5; with a small model, 1)", toNumber)
     .option("--stakes <level>", "low, medium or high; high adds an expert to the jury")
     .option("--lang <code>", "the language of the report (default: the question's)")
@@ -79,5 +80,7 @@ export function toOptions(flags: RunFlags): Options {
     flags,
     (name) => `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`,
   );
-  return { ...plain, models, lineup, judge, clerk, baseUrl, search, sources, context };
+  // Commander gives true for a flag that is absent, which must not override the config file.
+  const mask = flags.mask && undefined;
+  return { ...plain, models, lineup, judge, clerk, baseUrl, search, sources, context, mask };
 }

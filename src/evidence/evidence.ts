@@ -1,3 +1,4 @@
+import type { Withheld } from "../record/intake.ts";
 import type { Origin, Retrieval } from "../record/evidence.ts";
 
 export interface Query {
@@ -28,7 +29,7 @@ export interface Query {
   skip?: { location: string; position: number }[];
   /** The model that ranks by meaning may be downloaded. If it is there already, it is used in any case. */
   mayDownload?: boolean;
-  /** Documents that must not be found, and no copy of them either. */
+  /** Documents that must not be found, and no copy of them on the web either. */
   except?: Pick<Origin, "location" | "sketch">[];
 }
 
@@ -46,6 +47,9 @@ export interface Evidence {
   readonly services: string[];
   /** How many of the user's own documents are searched. */
   readonly documents: number;
+  /** Each one's location, and a digest of its text. */
+  readonly digests?: [location: string, digest: string][];
+  readonly withheld?: Withheld;
   /** The most that one search can cost. */
   readonly worstCostUsd?: number | undefined;
   /** Their languages as BCP 47 tags, commonest first. A query finds them only in these. */

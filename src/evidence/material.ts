@@ -1,7 +1,8 @@
+import type { Skipped, Unread } from "../record/intake.ts";
 import { messageOf } from "../record/errors.ts";
 import type { Excerpt, Origin } from "../record/evidence.ts";
 import { MOST_MATERIAL } from "../referee/rules.ts";
-import { listFiles, reportSkipped } from "./documents/files.ts";
+import { listFiles, settleSkipped } from "./documents/files.ts";
 import { type Document, readBytesDocument, readFileDocument, readUrlDocument, unreadable } from "./documents/read.ts";
 import { type Chunk, memoryCollection } from "./rank/collection.ts";
 import { queryTerms, scorePassages } from "./rank/score.ts";
@@ -14,6 +15,7 @@ import type { WebSettings } from "./web/web.ts";
 interface NamedText {
   name: string;
   text: string;
+  unread?: Unread[];
 }
 
 interface ReadOptions {
@@ -41,7 +43,7 @@ export async function readUpload(name: string, bytes: Uint8Array): Promise<Docum
 }
 
 /** Reads files, folders and pages, in the order given, each once. */
-export async function readMaterial(paths: string[], options: ReadOptions): Promise<NamedText[]> {
+export async function readMaterial(paths: string[], options: ReadOptions): Promise<{ documents: NamedText[]; skipped: Skipped[] }> {
   const listings = new Map(paths.filter((path) => !isUrl(path)).map((path) => [path, listFiles(path, options.cwd)]));
   const documents = new Map<string, NamedText>();
   const failures = new Map<string, string>();
@@ -54,7 +56,7 @@ export async function readMaterial(paths: string[], options: ReadOptions): Promi
         ? await readUrlDocument(given, options.web, options.signal)
         : await readFileDocument(name, path, size).catch((error) => void failures.set(path, messageOf(error)));
       if (!document) continue;
-      documents.set(path, { name: withoutLogin(name), text: document.text });
+      documents.set(path, { name: withoutLogin(name), text: document.text, unread: document.unread });
       characters += document.text.length;
       if (characters > MOST_MATERIAL) {
         throw unreadable(
@@ -64,8 +66,8 @@ export async function readMaterial(paths: string[], options: ReadOptions): Promi
       }
     }
   }
-  reportSkipped([...listings.values()], failures, options.notify);
-  return [...documents.values()];
+  const skipped = settleSkipped([...listings.values()], failures, options.notify);
+  return { documents: [...documents.values()], skipped };
 }
 
 /** Cuts material under review into excerpts that cover all of it, in order. */

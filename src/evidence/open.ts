@@ -1,3 +1,6 @@
+import { partsOf } from "../record/intake.ts";
+import { type Mask, maskDocument, masker } from "./secrets/mask.ts";
+import { digestOf } from "./text/digest.ts";
 import type { Origin } from "../record/evidence.ts";
 import { readTextDocument, readUrlDocument } from "./documents/read.ts";
 import type { Evidence, Reranker } from "./evidence.ts";
@@ -23,6 +26,7 @@ interface EvidenceOptions {
   sources: string[];
   /** Trusted documents that are given in memory. They are never written to the index. */
   attachments: { name: string; text: string }[];
+  unmasked?: boolean;
   services: string[];
   web: WebSettings;
   search?: SearchFunction;
@@ -36,15 +40,20 @@ interface EvidenceOptions {
 /** Reads the user's documents and readies the search services. Any number of runs may share the result. */
 export async function openEvidence(options: EvidenceOptions): Promise<Evidence> {
   // These hold nothing open until their first search, so a failure below leaves nothing to close.
-  const webs = await openWebs(options);
-  const held = await readHeldDocuments(options);
+  const mask = masker(options.home, !options.unmasked);
+  const webs = await openWebs(options, mask);
+  const held = await readHeldDocuments(options, mask);
   const paths = options.sources.filter((source) => !isUrl(source));
   const index = paths.length > 0 ? await (await import("./documents/index.ts")).openIndex(paths, options) : null;
-  const own = [...(index ? [index] : []), memoryCollection(held)];
+  const own = [...(index ? [index] : []), memoryCollection(held.map(({ chunk }) => chunk))];
   const fetched = new FetchedPages();
+  const digests = [...(index?.digests ?? []), ...held.map(({ chunk, digest }): [string, string] => [chunk.origin.location, digest])];
+  const withheld = [...(index ? [index.withheld] : []), ...held];
   return {
     services: webs.flatMap((web) => web.services),
-    documents: held.length + (index?.documents ?? 0),
+    documents: digests.length,
+    digests,
+    withheld: { skipped: withheld.flatMap(({ skipped }) => skipped), masked: withheld.flatMap(({ masked }) => masked) },
     worstCostUsd: webs[0]?.worstCostUsd,
     languages: languagesOf(own),
     prepare() {
@@ -79,26 +88,29 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
 }
 
 /** The named services come first. Only they can cost money. */
-async function openWebs({ services, search, web, notify }: EvidenceOptions): Promise<Web[]> {
+async function openWebs({ services, search, web, notify }: EvidenceOptions, mask: Mask): Promise<Web[]> {
   const webs: Web[] = [];
   if (services.length > 0) webs.push((await import("./web/web.ts")).openWeb(services, { ...web, notify }));
-  if (search) webs.push((await import("./own-search.ts")).openOwnSearch(search, web));
+  if (search) webs.push((await import("./own-search.ts")).openOwnSearch(search, web, mask));
   return webs;
 }
 
 /** The trusted documents that are not files: uploads, and pages, which are read afresh each time. */
-async function readHeldDocuments({ sources, attachments, web, signal }: EvidenceOptions) {
+async function readHeldDocuments({ sources, attachments, web, signal }: EvidenceOptions, mask: Mask) {
   const retrievedAt = new Date().toISOString();
   const uploads = attachments.map(({ name, text }) => ({ location: name, ...readTextDocument(name, text) }));
   const pages = await Promise.all([...new Set(sources.filter(isUrl))].map((url) => readUrlDocument(url, web, signal)));
   // Two uploads may have one name, and a position must still name one passage.
   const counts = new Map<string, number>();
-  return [...uploads, ...pages].map(({ location, date, ...document }) => {
+  const documents = await Promise.all(
+    [...uploads, ...pages].map((read) => maskDocument(mask, read.location, { ...read, digest: digestOf(read.text) })),
+  );
+  return documents.map(({ location, date, digest, unread, masked, ...document }) => {
     const first = counts.get(location) ?? 0;
     const { title, passages } = sourceOf(location, document, first);
     counts.set(location, first + passages.length);
     const sketch = sketchOf(document.text);
     const origin: Origin = { location, title, date, retrievedAt, reliability: "high", kind: "trusted", sketch };
-    return { origin, snippet: false, passages };
+    return { chunk: { origin, snippet: false, passages }, digest, skipped: partsOf(location, unread), masked };
   });
 }

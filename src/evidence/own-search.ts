@@ -1,3 +1,5 @@
+import { type Mask, maskDocument } from "./secrets/mask.ts";
+import { cleanText } from "./text/passages.ts";
 import { z } from "zod";
 import { messageOf } from "../record/errors.ts";
 import { dayOf } from "./parse/date.ts";
@@ -23,7 +25,7 @@ const Results = z.array(
 );
 
 /** Makes the user's function one more search service: equal queries cost one call, and an error is a failure line. */
-export function openOwnSearch(search: SearchFunction, settings: WebSettings): Web {
+export function openOwnSearch(search: SearchFunction, settings: WebSettings, mask: Mask): Web {
   const memo = new Memo<Page[]>({
     capacity: REMEMBERED_CHARACTERS,
     sizeOf: (pages) => pages.reduce((size, page) => size + page.text.length, 0),
@@ -33,7 +35,12 @@ export function openOwnSearch(search: SearchFunction, settings: WebSettings): We
     const { within } = await import("./web/network.ts");
     const results = Results.safeParse(await within(TIME_LIMIT_MS, signal, async (deadline) => search(query, deadline)));
     if (!results.success) throw new Error("its result has another shape");
-    return results.data.slice(0, MOST_RESULTS).map((result) => pageOf(result, settings));
+    return Promise.all(
+      results.data.slice(0, MOST_RESULTS).map(async (result) => {
+        const { masked: _, ...page } = await maskDocument(mask, result.url, pageOf(result, settings));
+        return page;
+      }),
+    );
   }
 
   return {
@@ -61,7 +68,7 @@ function pageOf(result: z.infer<typeof Results>[number], settings: WebSettings):
     date: dayOf(result.date),
     retrievedAt: new Date().toISOString(),
     reliability: url ? reliabilityOf(url, settings.reliability) : "medium",
-    text: result.text.slice(0, LONGEST_RESULT),
+    text: cleanText(result.text.slice(0, LONGEST_RESULT)),
     snippet: false,
   };
 }

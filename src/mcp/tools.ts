@@ -8,7 +8,7 @@ import { PROTOCOL_HELP } from "../protocols/registry.ts";
 import { Interrupted, UsageError } from "../record/errors.ts";
 import type { Engine } from "../run/engine.ts";
 import { cleanQuestion, PlainOptions } from "../run/options.ts";
-import type { Plan } from "../run/plan.ts";
+import type { Options, Plan } from "../run/plan.ts";
 import type { Work } from "../run/run.ts";
 import { type Settings, webSettings } from "../run/settings.ts";
 import type { Jobs } from "./jobs.ts";
@@ -60,12 +60,13 @@ function reachOf({ folders }: Policy, textField: string): string {
  * Brings the index of these sources up to date in another process, so that a large file does not keep this one from its
  * client. Whatever goes wrong is left for the run to report, as it opens the same index next.
  */
-async function indexAside(given: string[], settings: Settings, signal: AbortSignal): Promise<void> {
+async function indexAside({ sources: given = [], mask }: Options, settings: Settings, signal: AbortSignal): Promise<void> {
   const sources = given.filter((source) => !isUrl(source));
   if (sources.length === 0) return;
-  const { home, cwd } = settings;
+  const { home, cwd, config } = settings;
+  const unmasked = !(mask ?? config.mask);
   const nothingElse = { attachments: [], services: [], web: webSettings(settings), notify() {} };
-  await openEvidenceInChild({ ...nothingElse, sources, home, cwd, signal }).then(
+  await openEvidenceInChild({ ...nothingElse, sources, home, cwd, unmasked, signal }).then(
     (evidence) => evidence.close(),
     () => {},
   );
@@ -104,7 +105,7 @@ function debate(server: McpServer, { engine, policy, jobs }: Desk): void {
       const material = request.context ? [{ name: "context", text: request.context }] : [];
       const options = policy.optionsFor(request, { protocol: request.protocol, context: request.files, material });
       const ticket = jobs.start((notify) => async (signal, onEntry) => {
-        await indexAside(options.sources ?? [], engine.settings, signal);
+        await indexAside(options, engine.settings, signal);
         const plan = lower(await engine.plan(options, signal), request, notify);
         await play(engine, plan, () => engine.create(question, plan), signal, onEntry);
       });
@@ -137,10 +138,10 @@ function check(server: McpServer, { engine, policy, jobs }: Desk): void {
         const read = path
           ? await readDocument(path, { cwd: settings.cwd, web: webSettings(settings), signal })
           : { name: "text", text, date: null };
-        await indexAside(options.sources ?? [], settings, signal);
+        await indexAside(options, settings, signal);
         const plan = lower(await planCheck(engine, options, signal), request, notify);
         const document = { ...read, date: date ?? read.date };
-        await play(engine, plan, () => createCheck(engine, document, plan, { fresh, signal }), signal, onEntry);
+        await play(engine, plan, () => createCheck(engine, document, plan, { fresh }), signal, onEntry);
       });
       return firstReply(request.waitSeconds, jobs, ticket, call);
     },

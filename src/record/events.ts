@@ -56,7 +56,7 @@ export type Scored = z.infer<typeof Scored>;
 export const Event = z.discriminatedUnion("type", [
   event("started", { formatVersion: z.number(), rulesVersion: z.number(), setup: part.Setup }),
   /** The protocol runs again from the top over the stored steps, so all that was derived starts afresh. */
-  event("resumed", { rulesVersion: z.number() }),
+  event("resumed", { rulesVersion: z.number(), stale: z.array(part.NoteSchema).optional() }),
   /** Before a resume: other models or limits from here on. */
   event("amended", { changes: part.Amendment }),
   /** A model has had a call for `ms`, and has answered none. It may be thinking. */

@@ -18,7 +18,7 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
 
   switch (event.type) {
     case "resumed":
-      Object.assign(state, blankDerivation(), { rulesVersion: event.rulesVersion });
+      Object.assign(state, blankDerivation(state.setup, event.stale), { rulesVersion: event.rulesVersion });
       break;
     case "amended":
       state.setup = { ...state.setup, ...event.changes };

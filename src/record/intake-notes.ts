@@ -4,6 +4,14 @@ export const intakeWording = {
     "Secrets were masked, so no model saw them: {0}.",
     "비밀 값을 가려 모델에 보내지 않았습니다: {0}.",
   ],
+  "secret-added": [
+    "The change adds a secret ({0}) in plain text at {1}.",
+    "이 변경은 {1}에 비밀 값({0})을 평문으로 추가합니다.",
+  ],
+  "secret-fix": [
+    "Read it from the environment or a secret store, and revoke it if it is real.",
+    "환경 변수나 비밀 저장소에서 읽도록 바꾸고, 실제 값이면 폐기하세요.",
+  ],
   "skipped-unreadable": ["Not read: {0}", "읽지 못했습니다: {0}"],
   "skipped-unknown": [
     "Not read, as the name does not tell the format: {0}. If one is text, name the file itself.",

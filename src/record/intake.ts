@@ -16,8 +16,14 @@ export const Skipped = z.object({
   why: z.enum(["unreadable", "unknown", "binary", "link", "ignored", ...Unread.shape.kind.options]),
   /** The part's number or name, or why the file could not be read. */
   detail: z.string().optional(),
+  /** It belongs to the material or the checked document, and not to a source. */
+  underReview: z.boolean().optional(),
 });
 export type Skipped = z.infer<typeof Skipped>;
+
+export function partsOf(name: string, unread: Unread[] = []): Skipped[] {
+  return unread.map((part) => ({ name, why: part.kind, detail: part.name }));
+}
 
 /** Where a secret was masked. */
 export const Masked = z.object({

@@ -1,3 +1,4 @@
+import { intakeWording } from "./intake-notes.ts";
 import { checkWording } from "./check-notes.ts";
 
 // Events hold a code and its values, never the sentence, so that wording can change under stored runs.
@@ -193,7 +194,7 @@ const decisions = {
   "objection-unheard": ["no judge was left to accept it", "이를 받아들일 주심이 없음"],
 } satisfies Wording;
 
-const wording = { ...warnings, ...reasons, ...decisions, ...checkWording };
+const wording = { ...warnings, ...reasons, ...decisions, ...checkWording, ...intakeWording };
 export type NoteCode = keyof typeof wording;
 
 /** Something that the engine has to say: a warning, or the reason for a decision. */

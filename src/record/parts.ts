@@ -1,3 +1,4 @@
+import { Intake, Masked, Unread } from "./intake.ts";
 import { z } from "zod";
 import { PROTOCOL_NAMES } from "../protocols/registry.ts";
 import { CheckSetup } from "./check-setup.ts";
@@ -10,7 +11,13 @@ export { NoteSchema };
 export const Stakes = z.enum(["low", "medium", "high"]);
 export type Stakes = z.infer<typeof Stakes>;
 
-export const Document = z.object({ name: z.string(), text: z.string() });
+export const Document = z.object({
+  name: z.string(),
+  text: z.string(),
+  /** What a person could read in the file, and `text` lacks. */
+  unread: z.array(Unread).optional(),
+  masked: z.array(Masked).optional(),
+});
 export type Document = z.infer<typeof Document>;
 
 /** What a run was asked to do. */
@@ -46,6 +53,9 @@ export const Setup = z.object({
   maxTimeMs: z.number().nullable(),
   /** Who gets the text, and who the queries. */
   recipients: z.object({ text: z.array(z.string()), queries: z.array(z.string()) }),
+  /** Masking was turned off. */
+  unmasked: z.boolean().optional(),
+  intake: Intake.optional(),
   /** Only in a check of a document. The rest is then the setup of its debates. */
   check: CheckSetup.optional(),
 });

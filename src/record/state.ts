@@ -80,14 +80,14 @@ export interface State {
 }
 
 /** Everything that the protocol derives from the steps. */
-export function blankDerivation() {
+export function blankDerivation({ intake }: part.Setup, stale: Note[] = []) {
   return {
     status: "running",
     failure: null,
-    warnings: [],
+    warnings: [...stale, ...(intake?.notes ?? [])],
     spentLimit: null,
     silent: [],
-    isMaterialCut: false,
+    isMaterialCut: intake?.isMaterialCut ?? false,
     seats: [],
     parse: null,
     sources: [],
@@ -130,7 +130,7 @@ export function noUsage(): part.Usage {
 export function initialState({ event, at }: Pick<Entry, "event" | "at">): State {
   if (event.type !== "started") throw new Error("The journal does not begin with the start of a run.");
   return {
-    ...blankDerivation(),
+    ...blankDerivation(event.setup),
     // Format 1 stored a check under the protocol of its debates.
     setup: event.setup.check ? { ...event.setup, protocol: "check" } : event.setup,
     rulesVersion: event.rulesVersion,

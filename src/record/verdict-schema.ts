@@ -1,3 +1,4 @@
+import { Masked, Skipped } from "./intake.ts";
 import { z } from "zod";
 import { QUESTION_PROTOCOLS } from "../protocols/registry.ts";
 import * as part from "./parts.ts";
@@ -41,6 +42,11 @@ export const Verdict = z.object({
   allFindings: z.array(part.PooledFinding),
   /** How many sections matched the question, and which of them nobody read whole. */
   reading: z.object({ matched: z.number(), unread: z.array(z.object({ location: z.string(), heading: z.string() })) }),
+  /** The files, links and pages that no model was shown. A warning names them too. */
+  skipped: z.array(Skipped),
+  /** Where secrets were masked. */
+  masked: z.array(Masked),
+  recipients: part.Setup.shape.recipients,
   wrongIf: z.string(),
   stopReason: part.StopReason,
   warnings: z.array(z.string()),

@@ -1,3 +1,4 @@
+import { withAddedSecrets } from "./added-secrets.ts";
 import { answerText } from "./answer-text.ts";
 import { UsageError } from "./errors.ts";
 import { isKorean, leanOf, wordNote } from "./notes.ts";
@@ -43,7 +44,8 @@ function findings(state: State): string[] {
 }
 
 /** A finished run, read from its events alone. Its notes are worded in `lang`. */
-export function toVerdict(state: State, lang = languageOf(state)): Verdict {
+export function toVerdict(recorded: State, lang = languageOf(recorded)): Verdict {
+  const state = withAddedSecrets(recorded, lang);
   const { setup, decision } = state;
   if (setup.protocol === "check")
     throw new UsageError(`Run ${setup.id} checked a document, and has no verdict. Name a debate.`);
@@ -78,6 +80,9 @@ export function toVerdict(state: State, lang = languageOf(state)): Verdict {
       matched: state.sections.length,
       unread: state.sections.filter(({ read }) => !read).map(({ location, heading }) => ({ location, heading })),
     },
+    skipped: setup.intake?.skipped ?? [],
+    masked: setup.intake?.masked ?? [],
+    recipients: setup.recipients,
     wrongIf: state.answers.at(-1)?.wrongIf ?? "",
     stopReason: decision.stopReason,
     warnings: state.warnings.map((warning) => wordNote(warning, lang)),

@@ -1,3 +1,5 @@
+import { deleteRun } from "./delete.ts";
+import { intakeOf } from "./intake.ts";
 import { randomBytes, randomInt } from "node:crypto";
 import { untilAborted } from "../common/abort.ts";
 import { Interrupted, UsageError } from "../record/errors.ts";
@@ -84,7 +86,9 @@ export class Engine implements Workshop {
 
   /** Stores a new run as queued, and returns its id. */
   async create(typed: string, plan: Plan): Promise<string> {
-    const { question, pasted } = separateCode(cleanQuestion(typed));
+    const { text, masked } = await plan.mask("question", cleanQuestion(typed));
+    const { question, pasted } = separateCode(text);
+    const intake = intakeOf([{ skipped: [], masked }, ...plan.withheld], plan.notes);
     const material = [...plan.setup.material, ...pasted];
     const setup: Setup = {
       id: randomBytes(6).toString("hex"),
@@ -93,6 +97,7 @@ export class Engine implements Workshop {
       today: new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10),
       ...plan.setup,
       material,
+      ...(intake && { intake }),
       guardQueries: plan.setup.guardQueries || material.some(({ name }) => name === PASTED),
     };
     const first = nextEntry(undefined, {
@@ -157,6 +162,11 @@ export class Engine implements Workshop {
     return toVerdict((await readFinished(this.store, idOrPrefix)).state);
   }
 
+  /** Deletes a run for good. The last run over some sources takes their index with it. */
+  async delete(idOrPrefix: string): Promise<void> {
+    await deleteRun(this, (await this.store.find(idOrPrefix)).id);
+  }
+
   /** Stops the runs that are under way, so that they can be resumed, and frees everything. */
   async close(): Promise<void> {
     for (const run of this.#runs) run.abort();
@@ -208,7 +218,7 @@ export class Engine implements Workshop {
     const models = await Promise.all([...names].map(async (name) => [name, await open(name)] as const));
     const { own } = splitSearch(options.search);
     const evidence = await this.pool.evidence(
-      { ...inputs, services: setup.search, sources: sourcesToOpen(setup, inputs), own },
+      { ...inputs, services: setup.search, sources: sourcesToOpen(setup, inputs), own, unmasked: setup.unmasked },
       signal,
     );
     if (evidence.services.length < setup.recipients.queries.length) {

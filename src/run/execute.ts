@@ -1,3 +1,5 @@
+import { staleNotes } from "./staleness.ts";
+import { readInputs } from "./stored.ts";
 import { setMaxListeners } from "node:events";
 import { loadProtocol } from "../protocols/registry.ts";
 import { Interrupted, messageOf, RunError } from "../record/errors.ts";
@@ -42,8 +44,10 @@ export async function execute(
 
   try {
     stored.forEach(onEntry);
-    if (stored.length > 1 || state.rulesVersion !== RULES_VERSION)
-      await journal.write({ type: "resumed", rulesVersion: RULES_VERSION });
+    if (stored.length > 1 || state.rulesVersion !== RULES_VERSION) {
+      const stale = staleNotes(state.setup, state.startedAt, await readInputs(store, id), backends.evidence);
+      await journal.write({ type: "resumed", rulesVersion: RULES_VERSION, ...(stale.length > 0 && { stale }) });
+    }
     stopped.throwIfAborted();
     const protocol = await loadProtocol(state.setup.protocol);
     backends.evidence.prepare?.();

@@ -1,3 +1,4 @@
+import type { Mask } from "../evidence/secrets/mask.ts";
 import type { Setup } from "../record/parts.ts";
 import { excerptFrom } from "../record/state.ts";
 import { toVerdict } from "../record/verdict.ts";
@@ -12,19 +13,24 @@ export interface Inheritance {
   earlier: (Inputs & { setup: Setup }) | null;
 }
 
-/** What a follow-up takes over from an earlier run. */
-export async function inherit(store: Store, id: string): Promise<Inheritance> {
+/** What a follow-up takes over from an earlier run, which may have had masking off. */
+export async function inherit(store: Store, id: string, mask: Mask): Promise<Inheritance> {
   const { state } = await readFinished(store, id);
   const { setup } = state;
   const verdict = toVerdict(state);
   const inputs = await readInputs(store, setup.id);
   const cited = [...new Set(verdict.sentences.flatMap(({ passages }) => passages))];
-  const excerpts = cited.map((passage) => excerptFrom(state, passage));
+  const clean = async (text: string, name = "question") => (await mask(name, text)).text;
+  const excerpts = await Promise.all(
+    cited
+      .map((passage) => excerptFrom(state, passage))
+      .map(async (excerpt) => ({ ...excerpt, text: await clean(excerpt.text, excerpt.origin.location) })),
+  );
   return {
     follows: {
       id: setup.id,
-      question: setup.question,
-      answer: `${verdict.answer} (${verdict.outcome}, confidence ${verdict.confidence.level})`,
+      question: await clean(setup.question),
+      answer: `${await clean(verdict.answer)} (${verdict.outcome}, confidence ${verdict.confidence.level})`,
       excerpts: inputs
         ? excerpts.filter(({ origin }) => origin.kind !== "material").slice(0, MOST_INHERITED_PASSAGES)
         : [],

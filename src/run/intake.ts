@@ -38,6 +38,11 @@ export function underReview({ skipped, masked }: Withheld): Withheld {
   return { skipped: skipped.map((one) => ({ ...one, underReview: true })), masked };
 }
 
+/** A diff among the references is no change under review, so it adds nothing. */
+export function asReference({ skipped, masked }: Withheld): Withheld {
+  return { skipped, masked: masked.map(({ added: _, ...place }) => place) };
+}
+
 /** `--json` has the rest. */
 export function listed(names: string[], separator = ", "): string {
   const more = names.length > MOST_NAMED ? [`… (+${names.length - MOST_NAMED})`] : [];

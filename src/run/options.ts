@@ -41,6 +41,9 @@ function isLanguage(tag: string): boolean {
   }
 }
 
+/** Only code says where it masked. */
+export const GivenDocument = Document.omit({ masked: true });
+
 const rounds = `give a whole number from 1 to ${MAX_ROUNDS}`;
 const dollars = "give an amount in dollars above 0, such as 0.50";
 
@@ -57,9 +60,9 @@ export const PlainOptions = z.object({
   /** The id of a run to follow up. */
   follow: z.string().min(1, "give a run's id").optional(),
   /** Trusted references, given in memory. */
-  attachments: z.array(Document).optional(),
+  attachments: z.array(GivenDocument).optional(),
   /** Material under review, given in memory. */
-  material: z.array(Document).optional(),
+  material: z.array(GivenDocument).optional(),
 });
 export type PlainOptions = z.infer<typeof PlainOptions>;
 

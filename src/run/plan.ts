@@ -1,3 +1,9 @@
+import { type Mask, masker } from "../evidence/secrets/mask.ts";
+import type { Withheld } from "../record/intake.ts";
+import type { Note } from "../record/notes.ts";
+import { indexOf } from "./delete.ts";
+import { asReference, maskAll, underReview, withheldFrom } from "./intake.ts";
+import { versionsOf } from "./staleness.ts";
 import { resolve } from "node:path";
 import { readMaterial } from "../evidence/material.ts";
 import type { SearchFunction } from "../evidence/open.ts";
@@ -38,6 +44,8 @@ export interface Options extends PlainOptions {
   sources?: string[];
   /** Files, folders and URLs under review. They prove nothing about the world. */
   context?: string[];
+  /** False lets the secrets in your documents reach the models. */
+  mask?: boolean;
   signal?: AbortSignal;
 }
 
@@ -47,6 +55,10 @@ export interface Plan {
   seed: number | undefined;
   inputs: Inputs;
   backends: Backends;
+  mask: Mask;
+  withheld: Withheld[];
+  /** Warnings that each run starts with. */
+  notes?: Note[];
 }
 
 export interface Workshop {
@@ -71,34 +83,40 @@ function keptMaterial(earlier: Document[], read: Document[], given: Document[]):
     });
 }
 
-async function gatherMaterial(settings: Settings, options: Options, earlier: Document[], signal: AbortSignal) {
+async function gatherMaterial(settings: Settings, options: Options, setup: Setup | undefined, mask: Mask, signal: AbortSignal) {
   const { cwd, notify } = settings;
-  const read = options.context?.length
-    ? await readMaterial(options.context, { cwd, notify, signal, web: webSettings(settings) })
-    : [];
-  const given = options.material ?? [];
-  const material = [...keptMaterial(earlier, read, given), ...read, ...given].filter(({ text }) => text.trim() !== "");
+  const earlier = setup?.material ?? [];
+  const found = await readMaterial(options.context ?? [], { cwd, notify, signal, web: webSettings(settings) });
+  const [read, given] = [await maskAll(mask, found.documents), await maskAll(mask, options.material ?? [])];
+  const kept = await maskAll(mask, keptMaterial(earlier, read, given));
+  const all = [...kept, ...read, ...given];
+  const material = all.filter(({ text }) => text.trim() !== "");
   if (material.reduce((size, { text }) => size + text.length, 0) > MOST_MATERIAL)
     throw new UsageError(
       `The material under review is over ${MOST_MATERIAL} characters${earlier.length > 0 ? ", with the earlier run's" : ""}. Review less at a time, or give references as sources.`,
     );
-  return material;
+  // What the earlier run could not read is still missing from its material.
+  const missing = (setup?.intake?.skipped ?? []).filter(
+    ({ name, underReview }) => underReview && !all.some((document) => document.name === name),
+  );
+  const { skipped, masked } = withheldFrom(all);
+  return { material, withheld: underReview({ skipped: [...missing, ...found.skipped, ...skipped], masked }) };
 }
 
 function asMaterial({ sources = [], attachments = [], context = [], material = [], ...rest }: Options): Options {
   return { ...rest, context: [...context, ...sources], material: [...material, ...attachments] };
 }
 
-function chooseDocuments({ cwd }: Settings, options: Options, earlier: Inheritance["earlier"]) {
+async function chooseDocuments({ cwd }: Settings, options: Options, earlier: Inheritance["earlier"], mask: Mask) {
   const inherited = (earlier ? sourcesToOpen(earlier.setup, earlier) : []).map((source) =>
     isUrl(source) || earlier?.cwd === cwd ? source : resolve(earlier?.cwd ?? cwd, source),
   );
   const attachments = [...(earlier?.attachments ?? []), ...(options.attachments ?? [])];
   return {
     sources: [...new Set([...inherited, ...(options.sources ?? [])])],
-    attachments: attachments.filter(
+    attachments: await maskAll(mask, attachments.filter(
       (one, index) => attachments.findLastIndex(({ name }) => name === one.name) === index,
-    ),
+    )),
   };
 }
 
@@ -153,7 +171,9 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
     throw new UsageError("This agent is itself seated in a debate, so it may not start another.");
   const plain = validated(PlainOptions, options, (name) => `The option ${name}`);
   const protocol = plain.protocol ?? config.protocol ?? DEFAULT_PROTOCOL;
-  const { follows, earlier } = plain.follow ? await inherit(store, plain.follow) : { follows: null, earlier: null };
+  const unmasked = (options.mask ?? config.mask) === false;
+  const mask = masker(settings.home, !unmasked);
+  const { follows, earlier } = plain.follow ? await inherit(store, plain.follow, mask) : { follows: null, earlier: null };
 
   const { named, own } = splitSearch(options.search);
   const { searches, mostModels, mostRounds } = PROFILES[protocol];
@@ -162,9 +182,10 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
       `The ${protocol} searches nothing. Drop the search, or choose the ${DEFAULT_PROTOCOL} protocol.`,
     );
   // What cannot be searched is read whole.
-  const given = searches ? options : asMaterial(options);
-  const material = await gatherMaterial(settings, given, earlier?.setup.material ?? [], signal);
-  const documents = chooseDocuments(settings, given, earlier);
+  const checked = { ...options, ...plain };
+  const given = searches ? checked : asMaterial(checked);
+  const { material, withheld } = await gatherMaterial(settings, given, earlier?.setup, mask, signal);
+  const documents = await chooseDocuments(settings, given, earlier, mask);
 
   const { from, seesPrivate } = searchRule({
     protocol,
@@ -179,7 +200,7 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
   const byName = [...choices.models, choices.judge, choices.clerk].filter((choice) => typeof choice === "string");
   const search = withoutNone(chosen ?? (await defaultSearch(settings, store, byName)));
 
-  const evidence = await pool.evidence({ ...documents, services: search, own, cwd }, signal);
+  const evidence = await pool.evidence({ ...documents, services: search, own, cwd, unmasked }, signal);
   try {
     const baseUrl = options.baseUrl ?? earlier?.baseUrl ?? config.baseUrls.compat ?? null;
     const open = (choice: ModelChoice) => pool.model(choice, baseUrl);
@@ -215,6 +236,7 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
         maxCostUsd: plain.maxCost ?? config.maxCost ?? DEFAULT_MAX_COST_USD,
         maxTimeMs: maxTime === null ? null : inMilliseconds(maxTime),
         recipients: { text: [...new Set(opened.map((model) => model.destination))], queries: evidence.services },
+        ...(unmasked && { unmasked }),
       },
       seed: plain.seed,
       inputs: {
@@ -222,7 +244,11 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
         baseUrl,
         attachments: documents.attachments,
         ...(hasLogin && { sourcesWithLogins: documents.sources }),
+        index: indexOf(documents.sources, cwd),
+        versions: versionsOf(evidence),
       },
+      mask,
+      withheld: [withheld, ...[withheldFrom(documents.attachments), evidence.withheld ?? []].flat().map(asReference)],
       backends: { models: new Map(opened.map((model) => [model.id, model])), evidence },
     };
   } catch (error) {

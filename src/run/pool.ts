@@ -26,6 +26,7 @@ export interface EvidenceChoice {
   sources: string[];
   attachments: Document[];
   cwd: string;
+  unmasked: boolean | undefined;
 }
 
 /** Opens each model and each set of search services once, so that runs share their rate limits and caches. */
@@ -60,13 +61,14 @@ export class Pool {
   }
 
   /** Documents are read afresh each time, since they may have changed; the caller closes what it gets. */
-  async evidence({ services, own, sources, attachments, cwd }: EvidenceChoice, signal: AbortSignal): Promise<Evidence> {
+  async evidence({ services, own, sources, attachments, cwd, unmasked }: EvidenceChoice, signal: AbortSignal): Promise<Evidence> {
     const { home, notify } = this.#settings;
     const options = {
       services,
       sources,
       attachments,
       cwd,
+      unmasked,
       home,
       notify,
       reranker: this.#reranker,

@@ -22,6 +22,7 @@ const Config = z.strictObject({
   commands: z.record(z.string(), names).default({}),
   privateOrigins: z.array(webAddress).default([]),
   reliability: z.record(z.string(), Reliability).default({}),
+  mask: z.boolean().default(true),
   callTimeout: Duration.optional(),
   pageTimeout: Duration.optional(),
 });

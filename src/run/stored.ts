@@ -13,6 +13,10 @@ export interface Inputs {
   attachments: Document[];
   /** The sources as they were given, when a URL among them holds a login. The journal has them without it. */
   sourcesWithLogins?: string[];
+  /** The name of its sources' index, which goes with the last run that used it. */
+  index?: string | null;
+  /** Its documents as they were at the start, so that a resume can tell what has changed. */
+  versions?: [name: string, digest: string][];
 }
 
 export function sourcesToOpen(setup: Pick<Setup, "sources">, inputs: Inputs): string[] {

@@ -35,7 +35,7 @@ async function ask(words: string[], flags: RunFlags & OutputFlags, command: Comm
   await withSession(flags, async ({ engine, screen, signal }) => {
     const run = engine.ask(question, {
       ...options,
-      material: typed && piped ? [{ name: piped.name, text: piped.text }] : [],
+      material: typed && piped ? [piped] : [],
       signal,
     });
     await watch(run, screen);

@@ -47,7 +47,7 @@ export function registerHistory(program: Command): void {
     .action((prefix: string) =>
       withSession({}, async ({ engine, screen }) => {
         const { id } = await engine.store.find(prefix);
-        await engine.store.delete(id);
+        await engine.delete(id);
         screen.notify(`Deleted ${id}.`);
       }),
     );

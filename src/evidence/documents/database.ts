@@ -1,12 +1,8 @@
-import { createHash } from "node:crypto";
-import { closeSync, mkdirSync, openSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
-import { join } from "node:path";
 import Database from "libsql";
 
-/** Raise it when the tables, the passages or the terms change: an index of another version is rebuilt. */
-const VERSION = 4;
+/** Raise it when the tables, the passages, the terms or the masking change: an index of another version is rebuilt. */
+const VERSION = 5;
 const LOCK_WAIT_MS = 60_000;
-const UNUSED_DAYS = 30;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS vocabulary;
@@ -20,30 +16,6 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab (terms, 'row');
   PRAGMA user_version = ${VERSION};`;
 
-/**
- * The index file of these paths, created if need be. Each set of sources has its own, so that no other document can
- * turn up in a search or sway its ranking.
- */
-export function indexFile(home: string, paths: string[]): string {
-  const folder = join(home, "cache", "sources");
-  const key = createHash("sha256").update(JSON.stringify([...new Set(paths)].sort()));
-  const file = join(folder, `${key.digest("hex").slice(0, 32)}.db`);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  closeSync(openSync(file, "a", 0o600));
-  utimesSync(file, new Date(), new Date());
-  removeUnused(folder);
-  return file;
-}
-
-/** An index holds a copy of its documents, which should not outlive their use for long. */
-function removeUnused(folder: string): void {
-  const oldest = Date.now() - UNUSED_DAYS * 24 * 3600 * 1000;
-  for (const name of readdirSync(folder)) {
-    const used = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    if (used < oldest) rmSync(join(folder, name), { force: true });
-  }
-}
-
 export function openDatabase(file: string): Database.Database {
   const database = new Database(file);
   const isCurrent = () => (database.prepare("PRAGMA user_version").raw().all() as [number][])[0]?.[0] === VERSION;
@@ -52,6 +24,8 @@ export function openDatabase(file: string): Database.Database {
     if (!isCurrent()) {
       // Asked again under the lock, as another process may have just built it.
       transact(database, () => isCurrent() || database.exec(SCHEMA));
+      // A dropped table stays in the file, and may hold what is now masked.
+      database.exec("VACUUM");
     }
     return database;
   } catch (error) {

@@ -1,12 +1,15 @@
-import { type BigIntStats, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import { type BigIntStats, readdirSync, realpathSync, statSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
+import type { Skipped } from "../../record/intake.ts";
+import { type IgnoreFile, inheritedRules, isIgnored, rulesIn } from "./ignored.ts";
 import { UsageError } from "../../record/errors.ts";
 import { kindOf } from "../text/kinds.ts";
 import { unreadable } from "./read.ts";
 
 const MOST_FILES = 100_000;
-const PACKAGE_FOLDERS = new Set(["node_modules", "__pycache__", "site-packages"]);
+const PACKAGE_FOLDERS = new Set(["node_modules", "site-packages"]);
+/** What programs keep for themselves, and nobody takes for a document. */
+const BOOKKEEPING = /^(?:\.git|\.gitignore|\.gitkeep|\.DS_Store|__pycache__|~\$.*)$/;
 
 export interface File {
   /** As the user would type it. */
@@ -24,13 +27,7 @@ export interface Listing {
   path: string;
   folder: boolean;
   files: File[];
-  /** One line for each entry that could not be listed or is of an unknown kind. */
-  skipped: string[];
-}
-
-interface IgnoreFile {
-  folder: string;
-  rules: Ignore;
+  skipped: Skipped[];
 }
 
 export function listFiles(name: string, cwd: string): Listing {
@@ -60,69 +57,57 @@ function walk(listing: Listing, folderName: string, folder: string, inherited: I
   const rules = [...inherited, ...rulesIn(folder)];
   for (const entry of entries) {
     const [name, path] = [join(folderName, entry.name), join(folder, entry.name)];
-    if (/^(?:\.|~\$)/.test(entry.name) || PACKAGE_FOLDERS.has(entry.name)) continue;
-    if (isIgnored(rules, entry.isDirectory() ? path + sep : path)) continue;
+    if (BOOKKEEPING.test(entry.name)) continue;
+    const isHidden = entry.name.startsWith(".") || PACKAGE_FOLDERS.has(entry.name);
     const kind = kindOf(entry.name);
+    const skip = (why: Skipped["why"]) => listing.skipped.push({ name, why });
     try {
-      if (entry.isDirectory()) walk(listing, name, path, rules);
-      else if (!entry.isFile() || kind === "binary") continue;
+      if (isHidden || isIgnored(rules, entry.isDirectory() ? path + sep : path)) skip("ignored");
+      else if (entry.isDirectory()) walk(listing, name, path, rules);
+      else if (entry.isSymbolicLink()) skip("link");
+      else if (!entry.isFile() || kind === "binary") skip("binary");
       else if (kind) listing.files.push(fileOf(name, path, statSync(path, { bigint: true })));
-      else listing.skipped.push(`Cannot tell what ${name} holds. If it is text, name the file itself.`);
+      else skip("unknown");
     } catch (error) {
       if (error instanceof UsageError) throw error;
-      listing.skipped.push(unreadable(name, error).message);
+      listing.skipped.push({ name, why: "unreadable", detail: unreadable(name, error).message });
     }
-    if (listing.files.length + listing.skipped.length > MOST_FILES) {
+    if (listing.files.length > MOST_FILES) {
       throw new UsageError(`${listing.name} holds more than ${MOST_FILES} files. Name a smaller folder.`);
     }
   }
 }
 
-function rulesIn(folder: string): IgnoreFile[] {
-  const file = join(folder, ".gitignore");
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return [];
-  return [{ folder, rules: ignore({ allowRelativePaths: true }).add(readFileSync(file, "utf8")) }];
-}
-
-/** The rules of the repository around a folder, unless they ignore the folder itself, which the user did name. */
-function inheritedRules(folder: string): IgnoreFile[] {
-  const above: string[] = [];
-  for (let current = folder; !existsSync(join(current, ".git")); current = dirname(current)) {
-    if (current === dirname(current)) return [];
-    above.unshift(dirname(current));
-  }
-  const rules = above.flatMap(rulesIn);
-  return isIgnored(rules, folder + sep) ? [] : rules;
-}
-
-/** The nearest .gitignore with an opinion decides. */
-function isIgnored(files: IgnoreFile[], path: string): boolean {
-  const verdicts = files.map(({ folder, rules }) => rules.test(path.slice(join(folder, sep).length)));
-  return verdicts.findLast((verdict) => verdict.ignored || verdict.unignored)?.ignored ?? false;
+function causeOf({ name, why, detail }: Skipped): string[] {
+  if (why === "unknown") return [`Cannot tell what ${name} holds. If it is text, name the file itself.`];
+  return detail ? [detail] : [];
 }
 
 /**
  * Settles what becomes of files that failed to be read, given by path: a file that the user named is an error, and so
- * is a folder with nothing left. The rest make one notice.
+ * is a folder with nothing left. Returns all that was skipped, and gives one notice of what may have been meant.
  */
-export function reportSkipped(
+export function settleSkipped(
   listings: Listing[],
   failures: Map<string, string>,
   notify?: (message: string) => void,
-): void {
-  const skipped = new Set<string>();
-  for (const listing of listings) {
-    const failed = listing.files.flatMap((file) => failures.get(file.path) ?? []);
-    const causes = [...failed, ...listing.skipped];
-    if (!listing.folder && failed[0]) throw new UsageError(failed[0]);
+): Skipped[] {
+  const read = new Set(listings.flatMap(({ files }) => files.flatMap(({ name, path }) => (failures.has(path) ? [] : name))));
+  const skipped = listings.flatMap((listing) => {
+    const failed = listing.files.filter(({ path }) => failures.has(path));
+    const named = ({ name, path }: File): Skipped => ({ name, why: "unreadable", detail: failures.get(path) });
     if (failed.length === listing.files.length) {
-      const cure =
-        causes[0] ?? "Add text, Markdown, code, HTML, PDF, Office or EML files that are not hidden or git-ignored.";
-      throw new UsageError(`${listing.name} holds no readable documents. ${cure}`);
+      const [cause = "Add text, Markdown, code, HTML, PDF, Office or EML files that are not hidden or git-ignored."] = [
+        ...failed.map(named),
+        ...listing.skipped,
+      ].flatMap(causeOf);
+      throw new UsageError(listing.folder ? `${listing.name} holds no readable documents. ${cause}` : cause);
     }
-    for (const cause of causes) skipped.add(cause);
-  }
-  const [first] = skipped;
-  if (first)
-    notify?.(skipped.size === 1 ? `Skipped 1 file. ${first}` : `Skipped ${skipped.size} files. The first: ${first}`);
+    // Nothing is lost with an empty file, or with one that was also named by itself.
+    return [...failed.filter(({ size }) => size !== 0).map(named), ...listing.skipped.filter(({ name }) => !read.has(name))];
+  });
+  const causes = [...new Set(skipped.flatMap(causeOf))];
+  if (causes.length === 1) notify?.(`Skipped 1 file. ${causes[0]}`);
+  if (causes.length > 1) notify?.(`Skipped ${causes.length} files. The first: ${causes[0]}`);
+  return skipped;
 }

@@ -2,26 +2,28 @@ import { rmSync } from "node:fs";
 import type Database from "libsql";
 import { LRUCache } from "lru-cache";
 import { messageOf, UsageError } from "../../record/errors.ts";
-import type { Unread } from "../parse/job.ts";
+import { partsOf, type Withheld } from "../../record/intake.ts";
+import { masker } from "../secrets/mask.ts";
+import { indexFile, indexName } from "./index-file.ts";
 import type { Chunk, Collection } from "../rank/collection.ts";
 import type { Passage } from "../text/span.ts";
-import { indexFile, isDamage, openDatabase } from "./database.ts";
-import { type File, listFiles, reportSkipped } from "./files.ts";
+import { isDamage, openDatabase } from "./database.ts";
+import { type File, listFiles, settleSkipped } from "./files.ts";
 import { type About, refresh } from "./refresh.ts";
 
 /** FTS5 scores every chunk that matches, so candidates are found by the rarest terms, up to this many matches. */
 const MOST_MATCHES = 10_000;
 
 export interface DocumentIndex extends Collection {
-  documents: number;
-  /** The documents that were read only in part. */
-  unread: { name: string; unread: Unread[] }[];
+  digests: [name: string, digest: string][];
+  withheld: Withheld;
   close(): void;
 }
 
 interface IndexOptions {
   home: string;
   cwd: string;
+  unmasked?: boolean;
   notify(message: string): void;
   signal?: AbortSignal;
 }
@@ -30,16 +32,21 @@ interface IndexOptions {
 export async function openIndex(names: string[], options: IndexOptions): Promise<DocumentIndex> {
   const listings = names.map((name) => listFiles(name, options.cwd));
   const files = new Map(listings.flatMap((listing) => listing.files).map((file) => [file.path, file]));
-  const roots = listings.map((listing) => listing.path);
+  const { home, unmasked = false } = options;
+  const file = () => indexFile(home, indexName(names, options.cwd), unmasked);
 
   async function open(): Promise<DocumentIndex> {
-    const database = openDatabase(indexFile(options.home, roots));
+    const database = openDatabase(file());
     try {
-      const failures = await refresh(database, files, options.signal);
-      reportSkipped(listings, failures, options.notify);
+      const failures = await refresh(database, files, masker(home, !unmasked), options.signal);
+      const skipped = settleSkipped(listings, failures, options.notify);
+      const documents = documentsIn(database, files);
       return {
-        documents: files.size - failures.size,
-        unread: partlyRead(database, files),
+        digests: documents.map(({ name, digest }) => [name, digest]),
+        withheld: {
+          skipped: [...skipped, ...documents.flatMap(({ name, unread }) => partsOf(name, unread))],
+          masked: documents.flatMap(({ name, masked }) => masked.map((place) => ({ ...place, name: place.name || name }))),
+        },
         ...indexCollection(database, files),
         close: () => database.close(),
       };
@@ -52,7 +59,7 @@ export async function openIndex(names: string[], options: IndexOptions): Promise
   try {
     return await open().catch((error: unknown) => {
       if (!isDamage(error)) throw error;
-      rmSync(indexFile(options.home, roots), { force: true });
+      rmSync(file(), { force: true });
       return open();
     });
   } catch (error) {
@@ -64,11 +71,11 @@ export async function openIndex(names: string[], options: IndexOptions): Promise
   }
 }
 
-function partlyRead(database: Database.Database, files: Map<string, File>): DocumentIndex["unread"] {
-  const query = `SELECT path, about FROM documents WHERE about LIKE '%"unread":[%' ORDER BY path`;
+function documentsIn(database: Database.Database, files: Map<string, File>) {
+  const query = "SELECT path, json_remove(about, '$.sketch') FROM documents ORDER BY path";
   return (database.prepare(query).raw().all() as [string, string][]).flatMap(([path, about]) => {
     const name = files.get(path)?.name;
-    return name ? { name, unread: (JSON.parse(about) as About).unread ?? [] } : [];
+    return name ? { ...(JSON.parse(about) as Omit<About, "sketch">), name } : [];
   });
 }
 

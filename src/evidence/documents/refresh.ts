@@ -1,3 +1,6 @@
+import type { Masked } from "../../record/intake.ts";
+import { type Mask, maskDocument } from "../secrets/mask.ts";
+import { digestOf } from "../text/digest.ts";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type Database from "libsql";
 import { messageOf } from "../../record/errors.ts";
@@ -13,13 +16,14 @@ import { type Document, readFileDocument } from "./read.ts";
 /** Small enough that the lock and the event loop are soon free again. */
 const BATCH_CHARACTERS = 1_000_000;
 
-/** What is stored with a document: part of its origin, and what of it was not read, if anything. */
-export type About = Pick<Origin, "title" | "date" | "sketch"> & Partial<Pick<Document, "unread">>;
+/** What is stored with a document. A secret's place has an empty name for the file itself, whose name may differ next time. */
+export type About = Pick<Origin, "title" | "date" | "sketch"> & Pick<Document, "unread"> & { digest: string; masked: Masked[] };
 
 /** Brings the index in line with these files. Returns, by path, why a file could not be read. */
 export async function refresh(
   database: Database.Database,
   files: Map<string, File>,
+  mask: Mask,
   signal?: AbortSignal,
 ): Promise<Map<string, string>> {
   const { add, remove } = writer(database);
@@ -38,7 +42,7 @@ export async function refresh(
     signal?.throwIfAborted();
     try {
       const document = await readFileDocument(file.name, file.path, file.size);
-      const entry = entryOf(file, document);
+      const entry = entryOf(file, await maskDocument(mask, file.name, document), digestOf(document.text));
       writes.push(() => add(entry));
       characters += document.text.length;
     } catch (error) {
@@ -53,10 +57,11 @@ export async function refresh(
   return failures;
 }
 
-function entryOf({ name, path, stamp }: File, document: Document) {
+function entryOf({ name, path, stamp }: File, document: Document & { masked: Masked[] }, digest: string) {
   const { title, passages } = sourceOf(name, document);
-  const about: About = { title, date: document.date, sketch: sketchOf(document.text) };
-  if (document.unread.length > 0) about.unread = document.unread;
+  const { date, unread, text } = document;
+  const masked = document.masked.map((place) => (place.name === name ? { ...place, name: "" } : place));
+  const about: About = { title, date, sketch: sketchOf(text), digest, unread, masked };
   const chunks = chunksOf(passages).map((passages) => {
     const { context, body } = chunkTerms(title, passages);
     return {

@@ -1,13 +1,9 @@
+import type { Unread } from "../../record/intake.ts";
+
 /** `office` is a Word document, a workbook or a presentation: the file itself says which. */
 export type Format = "html" | "pdf" | "office" | "email" | "notebook" | "text";
 
-/** A part of a document that a person can read and we could not. */
-export interface Unread {
-  /** A page or slide that is a picture, a file attached to an e-mail, or an object embedded in a document. */
-  kind: "page" | "slide" | "attachment" | "object";
-  /** Its number, from 1, or its name. */
-  name: string;
-}
+export type { Unread };
 
 export interface ParsedText {
   title: string | null;

@@ -29,8 +29,8 @@ async function serve(request: Request) {
     return evidence.search(request.search, new AbortController().signal);
   }
   evidence = await openEvidence({ ...request.open, reranker, notify: say });
-  const { services, documents, languages, worstCostUsd } = evidence;
-  return { services, documents, languages, worstCostUsd } satisfies Opened;
+  const { services, documents, digests, withheld, languages, worstCostUsd } = evidence;
+  return { services, documents, digests, withheld, languages, worstCostUsd } satisfies Opened;
 }
 
 process.on("message", (message: (Request & { id: number }) | Scores) => {

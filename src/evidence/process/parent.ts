@@ -15,7 +15,7 @@ export type Request = { open: Omit<Options, "notify" | "reranker" | "signal"> } 
 export type Scoring = { scoring: number; query: string; passages: string[] };
 export type Scores = { scoring: number; logits?: number[] };
 export type Answer = { id: number; value: unknown } | { id: number; cause: string; isUsage: boolean };
-export type Opened = Pick<Evidence, "services" | "documents" | "languages" | "worstCostUsd">;
+export type Opened = Pick<Evidence, "services" | "documents" | "digests" | "withheld" | "languages" | "worstCostUsd">;
 
 /** Like `openEvidence`, in a process of its own: cutting up a very large document keeps a process from all else. */
 export async function openEvidenceInChild({ notify, reranker, signal, ...options }: Options): Promise<Evidence> {

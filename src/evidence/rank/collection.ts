@@ -52,8 +52,10 @@ export function locatedIn(chunk: Chunk): Located[] {
   return chunk.passages.map((passage) => ({ chunk, passage }));
 }
 
-export function allowedBy(except: Query["except"] = []): (chunk: Chunk) => boolean {
-  return ({ origin }) => !except.some((barred) => areCopies(barred, origin));
+export function allowedBy(except: Query["except"] = []): (found: Pick<Chunk, "origin">) => boolean {
+  // The user's own original may well resemble an altered copy, and is what would show the change.
+  return ({ origin }) =>
+    !except.some((barred) => (origin.kind === "web" ? areCopies(barred, origin) : barred.location === origin.location));
 }
 
 export function chunksOf(passages: Passage[]): Passage[][] {

@@ -1,3 +1,5 @@
+import type { Query } from "../../evidence/evidence.ts";
+import type { CheckSetup } from "../../record/check-setup.ts";
 import { sketchOf } from "../../evidence/text/sketch.ts";
 import type { Event } from "../../record/events.ts";
 import { apply } from "../../record/fold.ts";
@@ -34,12 +36,16 @@ export interface Hearing extends Debate {
 
 export type Court = (key: string, matter?: Partial<Pick<Setup, "protocol" | "question" | "follows">>) => Hearing;
 
-/** Opens hearings for a check. No search of theirs can return the document under check, or a copy of it. */
-export function courtOf(check: Debate): Court {
-  const { document, locations } = checkSetupOf(check.state);
-  const { check: _, ...setup } = check.state.setup;
+/** What no search may return. The empty location stands for the document's copies on the web. */
+export function barredBy({ document, locations }: Omit<CheckSetup, "known">): Query["except"] {
   const sketch = sketchOf(document.text);
-  const except = locations.map((location) => ({ location, sketch }));
+  return ["", ...locations].map((location) => ({ location, sketch }));
+}
+
+/** Opens hearings for a check. No search of theirs can return the document under check. */
+export function courtOf(check: Debate): Court {
+  const { check: _, intake: __, ...setup } = check.state.setup;
+  const except = barredBy(checkSetupOf(check.state));
 
   return (prefix, matter = {}) => {
     const { startedAt: at, rulesVersion, clerk, formerClerks } = check.state;

@@ -1,3 +1,4 @@
+import { Masked, Skipped } from "../../record/intake.ts";
 import { z } from "zod";
 import { CheckSetup, ClaimStatus, Place, Quote } from "../../record/check-setup.ts";
 import { Origin } from "../../record/evidence.ts";
@@ -33,6 +34,8 @@ export const CheckReport = z.object({
   claims: z.array(CheckedClaim),
   /** Stretches that no model read, so their claims are unknown. */
   unread: z.array(Place),
+  skipped: z.array(Skipped),
+  masked: z.array(Masked),
   warnings: z.array(z.string()),
   models: z.array(z.string()),
   clerk: z.string().nullable(),

@@ -1,5 +1,5 @@
 import type { CheckSetup, CheckState, DocumentClaim, Place } from "../../record/check-setup.ts";
-import { wordNote } from "../../record/notes.ts";
+import { type Note, note, wordNote } from "../../record/notes.ts";
 import { FORMAT_VERSION, languageOf, type State } from "../../record/state.ts";
 import { toVerdict } from "../../record/verdict.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
@@ -36,8 +36,9 @@ export function toCheckedClaim(
   };
 }
 
-function countStatuses({ check }: State): CheckReport["counts"] {
-  const counts = { refuted: 0, disputed: 0, unverified: 0, "not checked": 0, supported: 0 };
+function countStatuses({ check, setup }: State): CheckReport["counts"] {
+  const unread = setup.intake?.skipped.filter(({ underReview }) => underReview).length ?? 0;
+  const counts = { refuted: 0, disputed: 0, unverified: 0, "not checked": unread, supported: 0 };
   for (const { status } of Object.values(check.findings)) counts[status]++;
   return counts;
 }
@@ -50,6 +51,11 @@ function unreadPlaces({ check }: State): Place[] {
     places.push(open ? { ...place, start: open.start, line: open.line } : place);
   }
   return places;
+}
+
+function reuseNotes({ check, setup }: State): Note[] {
+  const [oldest, ...others] = Object.values(check.findings).flatMap(({ run, day }) => (run === setup.id ? [] : day)).sort();
+  return oldest ? [note("check-reused", others.length + 1, oldest)] : [];
 }
 
 /** What a list of runs shows of a finished check: its worst mark, and its counts. */
@@ -79,7 +85,9 @@ export function checkSoFar(state: State, lang = languageOf(state)): CheckReport 
     counts: countStatuses(state),
     claims: claims.map((claim) => toCheckedClaim(state, claim, lang)),
     unread: unreadPlaces(state),
-    warnings: state.warnings.map((warning) => wordNote(warning, lang)),
+    skipped: setup.intake?.skipped ?? [],
+    masked: setup.intake?.masked ?? [],
+    warnings: [...reuseNotes(state), ...state.warnings].map((warning) => wordNote(warning, lang)),
     models: setup.models,
     clerk: state.clerk,
     searched: [...setup.recipients.queries, ...setup.sources, ...setup.attachments],

@@ -34,7 +34,7 @@ export function setupRoutes(arena: Arena): Route[] {
       handle: (context) =>
         withinLimit(async () => {
           const { name } = readQuery(context, UploadQuery);
-          const { text } = await readUpload(name, new Uint8Array(await context.req.arrayBuffer()));
+          const { text, unread } = await readUpload(name, new Uint8Array(await context.req.arrayBuffer()));
           return context.json({ name, text });
         }),
     },

@@ -1,3 +1,4 @@
+import { tokenize } from "../../../referee/text/tokens.ts";
 import type { DocumentClaim, Drawn, Place } from "../../../record/check-setup.ts";
 import { earliestSource, periodsIn, withoutPeriods } from "../../../referee/text/periods.ts";
 import { plainText } from "../../../referee/text/quotes.ts";
@@ -18,7 +19,15 @@ export interface Piece {
   hash: string;
 }
 
-/** The claims that a model drew from a piece, in its order. Where they drift, the sentence itself takes their place. */
+/** A number, but not the "one" of "no one" or "one of the best". */
+export function hasFigure(text: string): boolean {
+  return tokenize(text.replace(/\bone\b/gi, "a")).some(({ kind }) => kind === "quantity" || kind === "date");
+}
+
+/**
+ * The claims that a model drew from a piece, in its order. Where they drift, or pass over a sentence with a figure, the
+ * sentence itself takes their place.
+ */
 export function faithfulClaims(piece: Piece, proposed: Omit<Drawn, "asWritten">[], date: string): Drawn[] {
   const texts = piece.sentences.map(({ text }) => text);
   const everything = plainText([...piece.before, ...texts].join(" "));
@@ -28,6 +37,7 @@ export function faithfulClaims(piece: Piece, proposed: Omit<Drawn, "asWritten">[
       .filter((claim, index, all) => all.findIndex(({ text }) => text === claim.text) === index)
       .map((claim) => ({ ...claim, topic: everything.includes(plainText(claim.topic)) ? claim.topic : "" }));
     const [first] = claims;
+    if (!first && hasFigure(own)) return [{ sentence, text: own, topic: "", asWritten: true }];
     const worded = claims.map(({ text }) => text);
     if (first && drifts(worded, own, [...piece.before, ...texts.slice(0, sentence)], date))
       return [{ ...first, text: own, asWritten: true }];

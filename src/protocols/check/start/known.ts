@@ -1,52 +1,29 @@
-import { listFiles } from "../../../evidence/documents/files.ts";
-import { readDocument } from "../../../evidence/material.ts";
-import { isUrl } from "../../../evidence/text/kinds.ts";
-import { sketchOf } from "../../../evidence/text/sketch.ts";
+import { allowedBy } from "../../../evidence/rank/collection.ts";
+import { hasExpired } from "../../../run/staleness.ts";
+import { barredBy } from "../hearing.ts";
 import { type CheckSetup, Drawn } from "../../../record/check-setup.ts";
 import { UsageError } from "../../../record/errors.ts";
 import { fold } from "../../../record/fold.ts";
 import { hashOf } from "../../../record/hash.ts";
 import { RULES_VERSION } from "../../../referee/rules.ts";
-import { areCopies } from "../../../referee/sources.ts";
 import type { Plan } from "../../../run/plan.ts";
-import { type Settings, webSettings } from "../../../run/settings.ts";
-import { readEntries, sourcesToOpen } from "../../../run/stored.ts";
+import type { Settings } from "../../../run/settings.ts";
+import { readEntries } from "../../../run/stored.ts";
 import type { Store } from "../../../store/store.ts";
 import { piecesOf } from "../pieces.ts";
 import { isFinal } from "../rules/findings.ts";
-
-const KEPT_FOR_MS = 7 * 24 * 3_600_000;
 
 type Subject = Omit<CheckSetup, "known">;
 
 export const NOTHING_KNOWN: CheckSetup["known"] = { pieces: [], findings: [] };
 
-/**
- * A key that is the same for two checks only if they are of one document, by the same models, against the same
- * evidence. Null when that cannot be told, as of a source that is a pipe.
- */
-export async function seriesKey(
-  settings: Settings,
-  { document, locations }: Subject,
-  { setup, inputs }: Plan,
-  signal?: AbortSignal,
-): Promise<string | null> {
-  const { cwd, config } = settings;
+/** A key that is the same for two checks only if they are of one document, by the same models, against the same evidence. */
+export function seriesKey({ cwd, config }: Settings, { document, locations }: Subject, { setup, inputs, backends }: Plan): string {
   // The document may lie among the sources, and editing it changes no evidence.
-  const files = setup.sources
-    .flatMap((source) => (isUrl(source) ? [] : listFiles(source, cwd).files))
-    .filter(({ name }) => !locations.includes(name));
-  if (files.some(({ size }) => size === null)) return null;
-  const web = webSettings(settings);
-  const pages = await Promise.all(
-    sourcesToOpen(setup, inputs)
-      .filter(isUrl)
-      .map((url) => readDocument(url, { cwd, web, signal })),
-  );
-  const attachments = inputs.attachments.filter(({ name }) => !locations.includes(name));
+  const sources = backends.evidence.digests?.filter(([location]) => !locations.includes(location));
   const { models, judge, clerk, search, maxRounds, stakes, lang } = setup;
-  const asked = [RULES_VERSION, models, judge, clerk, inputs.baseUrl, maxRounds, stakes, lang, config.reliability];
-  return `check:${hashOf([cwd, document.name, document.date, asked, search, files, pages, attachments])}`;
+  const asked = [RULES_VERSION, models, judge, clerk, inputs.baseUrl, maxRounds, stakes, lang, config.reliability, setup.unmasked];
+  return `check:${hashOf([cwd, document.name, document.date, asked, search, sources])}`;
 }
 
 function exists(store: Store, id: string): Promise<boolean> {
@@ -80,21 +57,20 @@ export async function knownFrom(store: Store, key: string, subject: Subject): Pr
     if (claims) read.set(hash, Drawn.array().parse(claims));
     for (const { id, statement, place } of claims ?? []) {
       const finding = check.findings[id] ?? handed.get(statement);
-      if (finding && isFinal(finding) && sentences.has(text.slice(place.start, place.end)))
+      if (finding && isFinal(finding) && finding.status !== "unverified" && sentences.has(text.slice(place.start, place.end)))
         findings.set(statement, { statement, finding });
     }
   }
 
   const runs = [...new Set([...findings.values()].map(({ finding }) => finding.run))];
   const kept = new Set(await Promise.all(runs.map(async (run) => (await exists(store, run)) && run)));
-  const itself = { location: subject.document.name, sketch: sketchOf(subject.document.text) };
+  const isAllowed = allowedBy(barredBy(subject));
   return {
     pieces: [...read].flatMap(([hash, claims]) => (hashes.has(hash) ? { hash, claims } : [])),
     findings: [...findings.values()].filter(
       ({ finding: { run, day, quotes } }) =>
         kept.has(run) &&
-        Date.now() - Date.parse(day) < KEPT_FOR_MS &&
-        !quotes.some(({ origin }) => areCopies(origin, itself)),
+        !hasExpired(day) && quotes.every(isAllowed),
     ),
   };
 }

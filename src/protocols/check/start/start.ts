@@ -1,10 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { z } from "zod";
-import { listFiles } from "../../../evidence/documents/files.ts";
 import { readTextDocument } from "../../../evidence/documents/read.ts";
 import { dayOf } from "../../../evidence/parse/date.ts";
-import { isUrl } from "../../../evidence/text/kinds.ts";
+import { maskDocument } from "../../../evidence/secrets/mask.ts";
+import { digestOf } from "../../../evidence/text/digest.ts";
+import { partsOf, Unread } from "../../../record/intake.ts";
+import { underReview } from "../../../run/intake.ts";
+import { findItself } from "./itself.ts";
 import { tidy, webUrl } from "../../../evidence/web/url.ts";
 import type { CheckSetup } from "../../../record/check-setup.ts";
 import { UsageError } from "../../../record/errors.ts";
@@ -20,6 +21,7 @@ import type { CheckReport } from "../result-schema.ts";
 import { knownFrom, NOTHING_KNOWN, seriesKey } from "./known.ts";
 
 const LONGEST_NAME = 2000;
+const LONGEST_TITLE = 200;
 /** A text with this share of its letters in Hangul gets a Korean report. */
 const KOREAN_SHARE = 0.2;
 
@@ -34,6 +36,8 @@ export const DocumentToCheck = z.object({
   /** The day on which it was written. Default: the date that its text gives, else today. */
   date: Day.nullish(),
   title: z.string().nullish(),
+  /** The parts of its file that could not be read. Each counts as not checked. */
+  unread: z.array(Unread).optional(),
 });
 export type DocumentToCheck = z.infer<typeof DocumentToCheck>;
 
@@ -47,18 +51,8 @@ function cleanDocument(given: DocumentToCheck): CheckSetup["document"] {
   const url = webUrl(name);
   const place = url ? tidy(url) : name.toWellFormed();
   const own = readTextDocument(place, text.toWellFormed());
-  const named = (title || own.title).slice(0, 200).toWellFormed();
+  const named = (title || own.title).toWellFormed();
   return { name: place, title: named, date: dayOf(date) ?? own.date, text: own.text };
-}
-
-/** The document's name, and any other under which the sources hold the same file. */
-function locationsOf(name: string, sources: string[], cwd: string): string[] {
-  const paths = sources.filter((source) => !isUrl(source));
-  const path = resolve(cwd, name);
-  if (paths.length === 0 || !existsSync(path)) return [name];
-  const real = realpathSync(path);
-  const same = paths.flatMap((source) => listFiles(source, cwd).files).filter((file) => file.path === real);
-  return [...new Set([name, ...same.map((file) => file.name)])];
 }
 
 function languageOfText(text: string): string {
@@ -82,17 +76,22 @@ export async function createCheck(
   engine: Engine,
   given: DocumentToCheck,
   plan: Plan,
-  options: Pick<CheckOptions, "fresh" | "search" | "signal"> = {},
+  options: Pick<CheckOptions, "fresh" | "search"> = {},
 ): Promise<string> {
   const { settings, store } = engine;
-  const document = cleanDocument(given);
-  const subject = { document, locations: locationsOf(document.name, plan.setup.sources, settings.cwd) };
+  const original = cleanDocument(given);
+  const { masked, ...whole } = await maskDocument(plan.mask, original.name, original);
+  // Cut after the masking, which would not know half a secret.
+  const document = { ...whole, title: whole.title.slice(0, LONGEST_TITLE).toWellFormed() };
+  const { locations, notes } = findItself(document.name, [original.text, document.text].map(digestOf), plan);
+  const subject = { document, locations };
+  const own = underReview({ skipped: partsOf(document.name, given.unread), masked });
   // Two search functions cannot be told apart, so what one found is never reused.
-  const key = splitSearch(options.search).own ? null : await seriesKey(settings, subject, plan, options.signal);
+  const key = splitSearch(options.search).own ? null : seriesKey(settings, subject, plan);
   const known = key === null || options.fresh ? NOTHING_KNOWN : await knownFrom(store, key, subject);
   const lang = plan.setup.lang ?? languageOfText(document.text);
   const setup = { ...plan.setup, protocol: "check" as const, lang, check: { ...subject, known } };
-  const id = await engine.create(`Check: ${document.title}`, { ...plan, setup });
+  const id = await engine.create(`Check: ${document.title}`, { ...plan, setup, notes, withheld: [own, ...plan.withheld] });
   if (key !== null) await store.remember(key, id);
   return id;
 }
@@ -108,7 +107,7 @@ export function checkDocument(engine: Engine, document: DocumentToCheck, options
     cleanDocument(document);
     const plan = await planCheck(engine, options, signal);
     try {
-      const id = await createCheck(engine, document, plan, { ...options, signal });
+      const id = await createCheck(engine, document, plan, options);
       const run = playCheck(engine, id, plan.backends, { signal });
       for await (const entry of run) onEntry(entry);
       return await run;
