@@ -1,15 +1,15 @@
-import { hashOf } from "../record/hash.ts";
-import { hasExpired } from "../run/staleness.ts";
 import PQueue from "p-queue";
 import { withOwnAbort } from "../common/abort.ts";
 import { messageOf, UsageError } from "../record/errors.ts";
 import type { Entry } from "../record/events.ts";
 import { fold } from "../record/fold.ts";
+import { hashOf } from "../record/hash.ts";
 import type { State } from "../record/state.ts";
 import { chargedUsd } from "../run/budget.ts";
 import { dispatch, untilOver } from "../run/dispatch.ts";
 import type { Engine } from "../run/engine.ts";
 import type { Plan } from "../run/plan.ts";
+import { hasExpired } from "../run/staleness.ts";
 import { readEntries } from "../run/stored.ts";
 import { ownTurn } from "../run/turn.ts";
 import { Forecast } from "./forecast.ts";

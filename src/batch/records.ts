@@ -15,7 +15,11 @@ export interface Reading {
   delimiter?: string;
 }
 
-const NAMES = { question: /^(questions?|질문)[:*]?$/, answer: /^(answers?|정답)[:*]?$/, allOf: /^(all[ _-]?of|필수 ?항목)[:*]?$/ };
+const NAMES = {
+  question: /^(questions?|질문)[:*]?$/,
+  answer: /^(answers?|정답)[:*]?$/,
+  allOf: /^(all[ _-]?of|필수 ?항목)[:*]?$/,
+};
 
 export function isNamed(cell: string, name: keyof typeof NAMES): boolean {
   return NAMES[name].test(cell.normalize("NFKC").trim().toLowerCase());

@@ -71,8 +71,7 @@ export class BatchRunner {
     try {
       for (const variant of variants) plans.push(await engine.plan({ ...options, ...variant }));
       const runner = new BatchRunner(engine, options, plans);
-      for (const plan of plans)
-        runner.jobs.push(new Job(runner.shared, plan, fingerprint(plan, engine.settings)));
+      for (const plan of plans) runner.jobs.push(new Job(runner.shared, plan, fingerprint(plan, engine.settings)));
       runner.#announce();
       return runner;
     } catch (error) {

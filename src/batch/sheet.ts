@@ -89,7 +89,11 @@ export async function readSheet(
   { cwd, notify }: { cwd: string; notify(message: string): void },
 ): Promise<Sheet> {
   const name = typeof questions === "string" ? questions : "The input";
-  const { records, skipped = 0, delimiter } = Array.isArray(questions)
+  const {
+    records,
+    skipped = 0,
+    delimiter,
+  } = Array.isArray(questions)
     ? ({ records: questions.map((value) => valueRecord(value, null)) } as Reading)
     : readRecords(
         name,

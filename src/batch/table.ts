@@ -136,6 +136,5 @@ export function tableRecords(name: string, lines: string[], isTable: boolean): R
 /** One question a line. A line that starts with `# ` is a comment. */
 export function* listRecords(lines: string[]): Generator<SheetRecord> {
   for (const [index, question] of lines.entries())
-    if (!isBlank(question) && !isComment(question))
-      yield { line: index + 1, fields: { question }, problem: null };
+    if (!isBlank(question) && !isComment(question)) yield { line: index + 1, fields: { question }, problem: null };
 }

@@ -1,4 +1,3 @@
-import { baselinesKey } from "../run/delete.ts";
 import type { Job, Shared, StoredRun } from "../batch/job.ts";
 import { withOwnAbort } from "../common/abort.ts";
 import { admitMaterial } from "../protocols/common/passages.ts";
@@ -7,12 +6,13 @@ import { countStep, fold } from "../record/fold.ts";
 import type { Usage } from "../record/parts.ts";
 import { noUsage } from "../record/state.ts";
 import { Budget, chargedUsd } from "../run/budget.ts";
+import { baselinesKey } from "../run/delete.ts";
 import { Journal } from "../run/journal.ts";
 import { journalledDebate } from "../run/steps.ts";
 import type { Lease, Store } from "../store/store.ts";
+import type { Marker } from "./marking.ts";
 import { equalVote, oneCall, type Played, shareEvidence } from "./methods.ts";
 import type { Trial } from "./report/evaluation.ts";
-import type { Marker } from "./marking.ts";
 import { spendingOf, trialOf, upTo } from "./trials.ts";
 
 type Trials = Record<"one-call" | "equal-vote", Trial>;

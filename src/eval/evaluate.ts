@@ -1,7 +1,5 @@
 import { z } from "zod";
 import { type Attempt, type Job, OUT_OF_BUDGET } from "../batch/job.ts";
-import { isKnown, type Known, knownAnswersIn } from "./known-answers.ts";
-import { markerFor } from "./marking.ts";
 import { type BatchOptions, BatchRunner } from "../batch/runner.ts";
 import { type Questions, type Row, readSheet, type Sheet } from "../batch/sheet.ts";
 import type { QuestionProtocol } from "../protocols/registry.ts";
@@ -11,6 +9,8 @@ import { shuffled } from "../referee/shuffle.ts";
 import { Engine, type EngineOptions } from "../run/engine.ts";
 import { PlainOptions, validated } from "../run/options.ts";
 import { playBaselines } from "./baselines.ts";
+import { isKnown, type Known, knownAnswersIn } from "./known-answers.ts";
+import { markerFor } from "./marking.ts";
 import type { Evaluation, ScoredQuestion } from "./report/evaluation.ts";
 import { score } from "./score.ts";
 import { blindVote, debateTrial, isOpen } from "./trials.ts";
@@ -33,7 +33,11 @@ export interface EvalOptions extends BatchOptions {
 
 type LeftOut = Evaluation["leftOut"][number];
 
-function chooseRows({ name, rows }: Sheet, { limit, sample, seed = 0 }: EvalOptions, knownOf: (row: Row) => Known): Row[] {
+function chooseRows(
+  { name, rows }: Sheet,
+  { limit, sample, seed = 0 }: EvalOptions,
+  knownOf: (row: Row) => Known,
+): Row[] {
   const first = rows.slice(0, limit);
   if (!first.some((row) => isKnown(knownOf(row))))
     throw new UsageError(`${name} has no known answers. Give them in a column or a field named "answer" or "all_of".`);

@@ -1,8 +1,8 @@
 import { fitted, lookUp } from "../protocols/common/passages.ts";
 import type { Debate } from "../protocols/debate.ts";
 import { isEncoder } from "../record/entailment.ts";
-import type { Ballot } from "./marking.ts";
 import { answerTask } from "./answer-task.ts";
+import type { Ballot } from "./marking.ts";
 
 const VOTING_TEMPERATURE = 0.7;
 const MOST_VOTES = 200;
@@ -14,13 +14,17 @@ export interface Played {
   waves: string[][];
 }
 
-/** Shows every passage of the debate's opening searches. If the debate failed before them, the question is searched. */
+/** Shows all that a seat reads before its draft. If the debate failed before them, the question is searched. */
 export async function shareEvidence(debate: Debate): Promise<void> {
   const { state } = debate;
   const { question } = state.setup;
   if (state.searches.length === 0)
     await lookUp(debate, "facts", [{ by: null, query: question, outward: question, limit: OWN_PASSAGES }]);
-  const found = new Set([...state.facts.map((fact) => fact.passage), ...state.searches.flatMap((one) => one.passages)]);
+  const found = new Set([
+    ...state.facts.map((fact) => fact.passage),
+    ...state.reading,
+    ...state.searches.flatMap((one) => one.passages),
+  ]);
   debate.emit({ type: "grounded", facts: [...found].map((passage, index) => ({ id: `F${index + 1}`, passage })) });
 }
 

@@ -48,7 +48,11 @@ export function debateTrial(attempt: Attempt, mark: Marker): DebateTrial {
   const sentences = state && decision ? toVerdict(state).sentences.map(({ text }) => text) : [];
   const given = { stance: decision?.stance ?? null, sentences };
   const isUnverified = decision?.outcome === "unverified";
-  const ballots = isUnverified ? [{ stance: CANNOT_TELL, sentences: [] }] : decision?.outcome === "decided" ? [given] : [];
+  const ballots = isUnverified
+    ? [{ stance: CANNOT_TELL, sentences: [] }]
+    : decision?.outcome === "decided"
+      ? [given]
+      : [];
   const leans = isUnverified && (given.stance !== null || isOpen(state));
   return {
     ...trialOf(ballots, mark, spendingOf(state?.usage ?? noUsage(), state?.elapsedMs ?? 0)),

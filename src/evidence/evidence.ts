@@ -1,5 +1,5 @@
-import type { Withheld } from "../record/intake.ts";
 import type { Origin, Retrieval } from "../record/evidence.ts";
+import type { Withheld } from "../record/intake.ts";
 
 export interface Query {
   /**

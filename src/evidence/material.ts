@@ -1,6 +1,6 @@
-import type { Skipped, Unread } from "../record/intake.ts";
 import { messageOf } from "../record/errors.ts";
 import type { Excerpt, Origin } from "../record/evidence.ts";
+import type { Skipped, Unread } from "../record/intake.ts";
 import { MOST_MATERIAL } from "../referee/rules.ts";
 import { listFiles, settleSkipped } from "./documents/files.ts";
 import { type Document, readBytesDocument, readFileDocument, readUrlDocument, unreadable } from "./documents/read.ts";
@@ -43,7 +43,10 @@ export async function readUpload(name: string, bytes: Uint8Array): Promise<Docum
 }
 
 /** Reads files, folders and pages, in the order given, each once. */
-export async function readMaterial(paths: string[], options: ReadOptions): Promise<{ documents: NamedText[]; skipped: Skipped[] }> {
+export async function readMaterial(
+  paths: string[],
+  options: ReadOptions,
+): Promise<{ documents: NamedText[]; skipped: Skipped[] }> {
   const listings = new Map(paths.filter((path) => !isUrl(path)).map((path) => [path, listFiles(path, options.cwd)]));
   const documents = new Map<string, NamedText>();
   const failures = new Map<string, string>();

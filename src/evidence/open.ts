@@ -1,7 +1,5 @@
-import { partsOf } from "../record/intake.ts";
-import { type Mask, maskDocument, masker } from "./secrets/mask.ts";
-import { digestOf } from "./text/digest.ts";
 import type { Origin } from "../record/evidence.ts";
+import { partsOf } from "../record/intake.ts";
 import { readTextDocument, readUrlDocument } from "./documents/read.ts";
 import type { Evidence, Reranker } from "./evidence.ts";
 import { FetchedPages } from "./fetched-pages.ts";
@@ -14,6 +12,8 @@ import { readExact, readFrom } from "./read/direct.ts";
 import { readRanked } from "./read/ranked.ts";
 import { Reading } from "./read/reading.ts";
 import { readRelated } from "./read/related.ts";
+import { type Mask, maskDocument, masker } from "./secrets/mask.ts";
+import { digestOf } from "./text/digest.ts";
 import { isUrl } from "./text/kinds.ts";
 import { sourceOf } from "./text/passages.ts";
 import { sketchOf } from "./text/sketch.ts";
@@ -47,7 +47,10 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
   const index = paths.length > 0 ? await (await import("./documents/index.ts")).openIndex(paths, options) : null;
   const own = [...(index ? [index] : []), memoryCollection(held.map(({ chunk }) => chunk))];
   const fetched = new FetchedPages();
-  const digests = [...(index?.digests ?? []), ...held.map(({ chunk, digest }): [string, string] => [chunk.origin.location, digest])];
+  const digests = [
+    ...(index?.digests ?? []),
+    ...held.map(({ chunk, digest }): [string, string] => [chunk.origin.location, digest]),
+  ];
   const withheld = [...(index ? [index.withheld] : []), ...held];
   return {
     services: webs.flatMap((web) => web.services),

@@ -1,8 +1,8 @@
-import { type Mask, maskDocument } from "./secrets/mask.ts";
-import { cleanText } from "./text/passages.ts";
 import { z } from "zod";
 import { messageOf } from "../record/errors.ts";
 import { dayOf } from "./parse/date.ts";
+import { type Mask, maskDocument } from "./secrets/mask.ts";
+import { cleanText } from "./text/passages.ts";
 import { Memo } from "./web/memo.ts";
 import { reliabilityOf } from "./web/publisher.ts";
 import { tidy, webUrl } from "./web/url.ts";

@@ -60,7 +60,11 @@ function reachOf({ folders }: Policy, textField: string): string {
  * Brings the index of these sources up to date in another process, so that a large file does not keep this one from its
  * client. Whatever goes wrong is left for the run to report, as it opens the same index next.
  */
-async function indexAside({ sources: given = [], mask }: Options, settings: Settings, signal: AbortSignal): Promise<void> {
+async function indexAside(
+  { sources: given = [], mask }: Options,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<void> {
   const sources = given.filter((source) => !isUrl(source));
   if (sources.length === 0) return;
   const { home, cwd, config } = settings;

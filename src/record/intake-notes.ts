@@ -1,9 +1,6 @@
 /** What a run has to say of its documents, and of what it took over from an earlier one. English, then Korean. */
 export const intakeWording = {
-  masked: [
-    "Secrets were masked, so no model saw them: {0}.",
-    "비밀 값을 가려 모델에 보내지 않았습니다: {0}.",
-  ],
+  masked: ["Secrets were masked, so no model saw them: {0}.", "비밀 값을 가려 모델에 보내지 않았습니다: {0}."],
   "secret-added": [
     "The change adds a secret ({0}) in plain text at {1}.",
     "이 변경은 {1}에 비밀 값({0})을 평문으로 추가합니다.",
@@ -33,7 +30,10 @@ export const intakeWording = {
     "Pages that are only pictures were not read: {0}. They need OCR first.",
     "그림으로만 된 쪽은 읽지 못했습니다: {0}. 먼저 OCR을 거쳐야 합니다.",
   ],
-  "skipped-slide": ["Slides that are only pictures were not read: {0}.", "그림으로만 된 슬라이드는 읽지 못했습니다: {0}."],
+  "skipped-slide": [
+    "Slides that are only pictures were not read: {0}.",
+    "그림으로만 된 슬라이드는 읽지 못했습니다: {0}.",
+  ],
   "skipped-attachment": ["Attachments were not read: {0}.", "첨부 파일은 읽지 못했습니다: {0}."],
   "skipped-object": ["Embedded objects were not read: {0}.", "삽입된 개체는 읽지 못했습니다: {0}."],
   "source-changed": [
@@ -44,10 +44,7 @@ export const intakeWording = {
     "This run began on {0}, and what it found on the web then is used as it was. Ask again to search afresh.",
     "{0}에 시작한 실행이라 그때의 웹 검색 결과를 그대로 씁니다. 새로 검색하려면 다시 질문하세요.",
   ],
-  "row-reused": [
-    "This answer is from {0}, and was not debated again.",
-    "{0}에 낸 답변이며 다시 토론하지 않았습니다.",
-  ],
+  "row-reused": ["This answer is from {0}, and was not debated again.", "{0}에 낸 답변이며 다시 토론하지 않았습니다."],
   "check-reused": [
     "Marks taken from an earlier check, and not checked again: {0}, the oldest from {1}. Ask for a fresh check to renew them.",
     "판정 {0}건은 이전 검사(가장 오래된 것은 {1})에서 가져왔으며 다시 확인하지 않았습니다. 갱신하려면 새로 검사하세요.",

@@ -1,5 +1,5 @@
-import { intakeWording } from "./intake-notes.ts";
 import { checkWording } from "./check-notes.ts";
+import { intakeWording } from "./intake-notes.ts";
 
 // Events hold a code and its values, never the sentence, so that wording can change under stored runs.
 type Wording = Record<string, [english: string, korean: string]>;

@@ -1,9 +1,9 @@
-import { Intake, Masked, Unread } from "./intake.ts";
 import { z } from "zod";
 import { PROTOCOL_NAMES } from "../protocols/registry.ts";
 import { CheckSetup } from "./check-setup.ts";
 import { Entailment } from "./entailment.ts";
 import { Excerpt, Origin } from "./evidence.ts";
+import { Intake, Masked, Unread } from "./intake.ts";
 import { NoteSchema } from "./note-schema.ts";
 
 export { NoteSchema };

@@ -1,6 +1,6 @@
-import { Masked, Skipped } from "./intake.ts";
 import { z } from "zod";
 import { QUESTION_PROTOCOLS } from "../protocols/registry.ts";
+import { Masked, Skipped } from "./intake.ts";
 import * as part from "./parts.ts";
 
 /** What `--json` prints, and what the library, the HTTP API and the MCP server return. */

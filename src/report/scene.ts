@@ -1,5 +1,6 @@
 import type { Profile } from "../protocols/profile.ts";
 import { PROFILES } from "../protocols/registry.ts";
+import { withAddedSecrets } from "../record/added-secrets.ts";
 import type { Entry, Event } from "../record/events.ts";
 import type { Draft, Tally } from "../record/parts.ts";
 import { languageOf, type State } from "../record/state.ts";
@@ -45,7 +46,7 @@ export function sceneOfRun(state: State, entries: Entry[], { lang = languageOf(s
   const events = entries.map(({ event }) => event);
   return {
     ...blank(lang),
-    record: state,
+    record: withAddedSecrets(state, lang),
     verdict: state.decision ? toVerdict(state, lang) : null,
     state,
     events: events.slice(events.findLastIndex(({ type }) => type === "resumed") + 1),

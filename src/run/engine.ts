@@ -1,5 +1,3 @@
-import { deleteRun } from "./delete.ts";
-import { intakeOf } from "./intake.ts";
 import { randomBytes, randomInt } from "node:crypto";
 import { untilAborted } from "../common/abort.ts";
 import { Interrupted, UsageError } from "../record/errors.ts";
@@ -13,7 +11,9 @@ import { RULES_VERSION } from "../referee/rules.ts";
 import { memoryStore, openStore } from "../store/open.ts";
 import type { RunSummary, Store } from "../store/store.ts";
 import { opener, type ResumeOptions, readResumable, requeue } from "./amend.ts";
+import { deleteRun } from "./delete.ts";
 import { execute } from "./execute.ts";
+import { intakeOf } from "./intake.ts";
 import { nextEntry } from "./journal.ts";
 import { cleanQuestion } from "./options.ts";
 import { makePlan, type Options, type Plan, splitSearch, type Workshop } from "./plan.ts";

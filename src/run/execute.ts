@@ -1,5 +1,3 @@
-import { staleNotes } from "./staleness.ts";
-import { readInputs } from "./stored.ts";
 import { setMaxListeners } from "node:events";
 import { loadProtocol } from "../protocols/registry.ts";
 import { Interrupted, messageOf, RunError } from "../record/errors.ts";
@@ -9,7 +7,9 @@ import { RULES_VERSION } from "../referee/rules.ts";
 import type { LeaseEnded, Store } from "../store/store.ts";
 import { Budget, chargedUsd } from "./budget.ts";
 import { openJournal } from "./journal.ts";
+import { staleNotes } from "./staleness.ts";
 import { type Backends, journalledDebate } from "./steps.ts";
+import { readInputs } from "./stored.ts";
 
 const ROUNDING_USD = 1e-9;
 

@@ -1,12 +1,7 @@
-import { type Mask, masker } from "../evidence/secrets/mask.ts";
-import type { Withheld } from "../record/intake.ts";
-import type { Note } from "../record/notes.ts";
-import { indexOf } from "./delete.ts";
-import { asReference, maskAll, underReview, withheldFrom } from "./intake.ts";
-import { versionsOf } from "./staleness.ts";
 import { resolve } from "node:path";
 import { readMaterial } from "../evidence/material.ts";
 import type { SearchFunction } from "../evidence/open.ts";
+import { type Mask, masker } from "../evidence/secrets/mask.ts";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { withoutLogin } from "../evidence/web/url.ts";
 import { isSmall, type Model } from "../models/model.ts";
@@ -14,15 +9,20 @@ import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
 import { chooseStyle, styleOf } from "../protocols/styles/style.ts";
 import { DEFAULT_ENCODER } from "../record/entailment.ts";
 import { UsageError } from "../record/errors.ts";
+import type { Withheld } from "../record/intake.ts";
+import type { Note } from "../record/notes.ts";
 import type { Document, Setup } from "../record/parts.ts";
 import { searchRule } from "../record/search-rule.ts";
 import { MOST_MATERIAL } from "../referee/rules.ts";
 import type { Store } from "../store/store.ts";
 import { defaultModels, defaultSearch, lineupNamed, withoutNone } from "./choose.ts";
+import { indexOf } from "./delete.ts";
 import { type Inheritance, inherit } from "./follow.ts";
+import { asReference, maskAll, underReview, withheldFrom } from "./intake.ts";
 import { inMilliseconds, PlainOptions, validated } from "./options.ts";
 import type { ModelChoice, Pool } from "./pool.ts";
 import { type Settings, webSettings } from "./settings.ts";
+import { versionsOf } from "./staleness.ts";
 import type { Backends } from "./steps.ts";
 import { type Inputs, sourcesToOpen } from "./stored.ts";
 
@@ -83,7 +83,13 @@ function keptMaterial(earlier: Document[], read: Document[], given: Document[]):
     });
 }
 
-async function gatherMaterial(settings: Settings, options: Options, setup: Setup | undefined, mask: Mask, signal: AbortSignal) {
+async function gatherMaterial(
+  settings: Settings,
+  options: Options,
+  setup: Setup | undefined,
+  mask: Mask,
+  signal: AbortSignal,
+) {
   const { cwd, notify } = settings;
   const earlier = setup?.material ?? [];
   const found = await readMaterial(options.context ?? [], { cwd, notify, signal, web: webSettings(settings) });
@@ -114,9 +120,10 @@ async function chooseDocuments({ cwd }: Settings, options: Options, earlier: Inh
   const attachments = [...(earlier?.attachments ?? []), ...(options.attachments ?? [])];
   return {
     sources: [...new Set([...inherited, ...(options.sources ?? [])])],
-    attachments: await maskAll(mask, attachments.filter(
-      (one, index) => attachments.findLastIndex(({ name }) => name === one.name) === index,
-    )),
+    attachments: await maskAll(
+      mask,
+      attachments.filter((one, index) => attachments.findLastIndex(({ name }) => name === one.name) === index),
+    ),
   };
 }
 
@@ -173,7 +180,9 @@ export async function makePlan(workshop: Workshop, options: Options, signal: Abo
   const protocol = plain.protocol ?? config.protocol ?? DEFAULT_PROTOCOL;
   const unmasked = (options.mask ?? config.mask) === false;
   const mask = masker(settings.home, !unmasked);
-  const { follows, earlier } = plain.follow ? await inherit(store, plain.follow, mask) : { follows: null, earlier: null };
+  const { follows, earlier } = plain.follow
+    ? await inherit(store, plain.follow, mask)
+    : { follows: null, earlier: null };
 
   const { named, own } = splitSearch(options.search);
   const { searches, mostModels, mostRounds } = PROFILES[protocol];

@@ -61,7 +61,10 @@ export class Pool {
   }
 
   /** Documents are read afresh each time, since they may have changed; the caller closes what it gets. */
-  async evidence({ services, own, sources, attachments, cwd, unmasked }: EvidenceChoice, signal: AbortSignal): Promise<Evidence> {
+  async evidence(
+    { services, own, sources, attachments, cwd, unmasked }: EvidenceChoice,
+    signal: AbortSignal,
+  ): Promise<Evidence> {
     const { home, notify } = this.#settings;
     const options = {
       services,

@@ -49,7 +49,7 @@ export class Arena {
     const options = await this.policy.optionsFor({ ...request, protocol: "colosseum" });
     return this.#begin(
       (signal) => planCheck(engine, options, signal),
-      (plan, signal) => createCheck(engine, document, plan, { fresh, signal }),
+      (plan) => createCheck(engine, document, plan, { fresh }),
     );
   }
 

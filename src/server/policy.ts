@@ -50,7 +50,7 @@ export class Policy {
 
   /** A request's options over the server's. */
   async optionsFor(request: RunOptions): Promise<Options> {
-    const { judge, clerk, sources, stakes, lang, seed, rounds, maxCost, maxTime } = this.#options;
+    const { judge, clerk, sources, stakes, lang, seed, rounds, maxCost, maxTime, mask } = this.#options;
     const { config } = this.#engine.settings;
     const earlier = request.follow === undefined ? null : await this.#stored(request.follow);
     const { searches } = PROFILES[request.protocol ?? config.protocol ?? DEFAULT_PROTOCOL];
@@ -66,7 +66,7 @@ export class Policy {
     return {
       ...{ stakes, lang, seed, rounds, maxCost, maxTime },
       ...request,
-      ...{ models, judge, clerk, baseUrl: this.#baseUrl },
+      ...{ models, judge, clerk, mask, baseUrl: this.#baseUrl },
       sources: searches ? sources : undefined,
       search: this.#searchFor(request, earlier, searches),
     };

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { DocumentToCheck } from "../protocols/check/start/start.ts";
-import { PlainOptions } from "../run/options.ts";
+import { GivenDocument, PlainOptions } from "../run/options.ts";
 import type { RunSummary as StoredSummary } from "../store/store.ts";
 import { LONGEST_NAME, MOST_DOCUMENTS, MOST_LISTED } from "./limits.ts";
 
 const name = z.string("give a name").min(1, "give a name").max(LONGEST_NAME);
 const names = z.array(name).max(20);
-const documents = z.array(z.strictObject({ name, text: z.string() })).max(MOST_DOCUMENTS);
+const documents = z.array(z.strictObject({ ...GivenDocument.shape, name })).max(MOST_DOCUMENTS);
 const count = z.coerce.number("give a whole number").int("give a whole number").min(0);
 
 /** Strict, so that no field can name a path, a command or an address. */

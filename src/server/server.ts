@@ -28,8 +28,11 @@ interface Server {
 }
 
 /** Reads the sources once now, so that a wrong path is the operator's error and not each visitor's. */
-async function checkSources({ pool, settings }: Engine, { sources = [], signal }: ServerOptions): Promise<void> {
-  const choice = { services: [], own: undefined, sources, attachments: [], cwd: settings.cwd };
+async function checkSources(
+  { pool, settings }: Engine,
+  { sources = [], mask = settings.config.mask, signal }: ServerOptions,
+): Promise<void> {
+  const choice = { services: [], own: undefined, sources, attachments: [], cwd: settings.cwd, unmasked: !mask };
   await (await pool.evidence(choice, signal ?? new AbortController().signal)).close();
 }
 

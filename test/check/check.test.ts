@@ -176,8 +176,7 @@ describe("evidence", () => {
   const page = (url, text, date) => ({ url, text, date });
 
   test("never includes the document: by location, as a copy, or as a file among the sources", async () => {
-    const { check, cwd } = await desk({ ...NOTES, "notes/draft.md": "The terminal has a rooftop garden." });
-    writeFileSync(join(cwd, "notes/copy.md"), `${ARTICLE}\nReprinted by permission.\n`);
+    const { check } = await desk({ ...NOTES, "notes/draft.md": ARTICLE });
     expect(marksOf(await check(ARTICLE, {}, { name: "./notes/../notes/draft.md" }))).toEqual([
       "refuted",
       "supported",
@@ -188,6 +187,8 @@ describe("evidence", () => {
     const named = (name) => check(ARTICLE, { search }, { name }).then(({ counts }) => counts.supported);
     expect(await named("https://news.example/ferry?utm_source=mail#top")).toBe(0);
     expect(await named("https://other.example/ferry")).toBe(1);
+    const reprint = async () => [page("https://other.example/ferry", `${ARTICLE}\nReprinted by permission.\n`)];
+    expect((await check(ARTICLE, { search: reprint })).counts.supported).toBe(0);
   });
 
   test("that is older than the event says nothing about it", async () => {
@@ -252,7 +253,7 @@ describe("budget and second runs", () => {
   });
 
   test.each([
-    ["nothing changed", 0, async () => {}],
+    ["nothing changed, but two marks were unverified", 2, async () => {}],
     ["a source changed", 4, async ({ cwd }) => writeFileSync(join(cwd, "notes/port.md"), "The port is shut.")],
     ["a source was removed", 4, async ({ cwd }) => rmSync(join(cwd, "notes/port.md"))],
     [

@@ -12,7 +12,8 @@ function drawn(text, ...claims) {
   const [piece] = cut(text);
   const sentence = piece.sentences.length - 1;
   const proposed = claims.map((claim) => ({ sentence, text: claim, topic: "Corvel" }));
-  return placeClaims(piece, faithfulClaims(piece, proposed, DATE), 1, DATE).map(({ statement }) => statement);
+  const kept = faithfulClaims(piece, proposed, DATE).filter((claim) => claim.sentence === sentence);
+  return placeClaims(piece, kept, 1, DATE).map(({ statement }) => statement);
 }
 
 test.each([

@@ -24,7 +24,9 @@ test("a file's other numbers tell its decimal sign", async () => {
 });
 
 test("all_of needs every item, and a list in answer any one", async () => {
-  const [all, any] = await known('{"question":"Where?","all_of":["Oslo","12 ports"]}\n{"question":"Where?","answer":["Oslo","Bergen"]}');
+  const [all, any] = await known(
+    '{"question":"Where?","all_of":["Oslo","12 ports"]}\n{"question":"Where?","answer":["Oslo","Bergen"]}',
+  );
   expect(await known("question,all_of\nWhere?,Oslo | 12 ports")).toEqual([all]);
   const mark = markerFor("Where?", all, true);
   expect(mark([text("It calls at Oslo.", "That is one of twelve ports.")])).toMatchObject({ right: true });
@@ -37,7 +39,12 @@ test("a long item may be reworded, a vote needs half its ballots, and a stray 'n
   const item = "Drop support for Python 3.7 and older interpreters";
   const mark = markerFor("What changed?", { anyOf: [], allOf: [[item]] }, true);
   const [has, lacks] = [text("Support for Python 3.7 and older was dropped."), text("Python got faster.")];
-  expect([[has], [lacks], [has, has, lacks], [has, lacks, lacks]].map((ballots) => mark(ballots).right)).toEqual([true, false, true, false]);
+  expect([[has], [lacks], [has, has, lacks], [has, lacks, lacks]].map((ballots) => mark(ballots).right)).toEqual([
+    true,
+    false,
+    true,
+    false,
+  ]);
   const no = markerFor("Is it open?", { anyOf: ["no"], allOf: [] }, true);
   expect([no([text("No, it is shut.")]).right, no([text("Yes, with no toll.")]).right]).toEqual([true, false]);
 });

@@ -89,7 +89,12 @@ test("reads files and folders in order, each once, and says what it skipped", as
     "src/c.ts": "\0",
   });
   const notices: string[] = [];
-  expect(await readMaterial(["z.md", "src", "src/a.ts"], { cwd, web, notify: (line) => notices.push(line) })).toEqual([
+  const read = await readMaterial(["z.md", "src", "src/a.ts"], { cwd, web, notify: (line) => notices.push(line) });
+  expect(read.skipped).toMatchObject([
+    { name: "src/c.ts", why: "unreadable" },
+    { name: "src/.env", why: "ignored" },
+  ]);
+  expect(read.documents).toMatchObject([
     { name: "z.md", text: "Zed." },
     { name: "src/a.ts", text: "a();" },
     { name: "src/b.ts", text: "b();" },

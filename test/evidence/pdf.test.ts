@@ -158,7 +158,9 @@ describe("scans", () => {
     for (const _ of ["built", "reused"]) {
       const index = await openIndex(["d"], { cwd, home, notify() {} });
       index.close();
-      expect(index.unread).toEqual([{ name: "d/a.pdf", unread }]);
+      expect(index.withheld.skipped).toEqual(
+        unread.map(({ name }) => ({ name: "d/a.pdf", why: "page", detail: name })),
+      );
     }
   });
 

@@ -2,7 +2,16 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { masker } from "../../src/evidence/secrets/mask.ts";
 import { scratch } from "../batch/support.ts";
-import { addedFile, bodyOf, GITHUB_TOKEN, LOCKED_KEY, noise, PASSWORD, PRIVATE_KEY, SHORT_KEY } from "../support/secrets.ts";
+import {
+  addedFile,
+  bodyOf,
+  GITHUB_TOKEN,
+  LOCKED_KEY,
+  noise,
+  PASSWORD,
+  PRIVATE_KEY,
+  SHORT_KEY,
+} from "../support/secrets.ts";
 
 const fresh = () => masker(scratch().home, true);
 const untagged = (text) => text.replace(/\[masked ([\w -]+) [a-z]{6}\]/g, "«$1»");
@@ -50,9 +59,15 @@ test.each([
   ["a.ts", 'interface A { password: string; token: Token }\nconst url = "?password=" + given + "&x=1";'],
   ["a.ts", 'const labels = { password: "Enter your password", token: "identifier", apiKey: "X-Api-Key" };'],
   ["a.ts", 'pem.replace("-----BEGIN PRIVATE KEY-----", "")\n  .replace("-----END PRIVATE KEY-----", "");'],
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: a template of another language
-  ["a.yml", "password: ${DB_PASSWORD}\ntoken: ${{ secrets.TOKEN }}\nsecret: !vault db\npassword_file: /run/db\nid-token: write"],
-  ["a.yml", `password: $2b$12$${noise(53)}\ncommit: ${"3f9a".repeat(10)}\nintegrity: sha512-${noise(80)}\npublic_key: ${RANDOM}`],
+  [
+    "a.yml",
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: a template of another language
+    "password: ${DB_PASSWORD}\ntoken: ${{ secrets.TOKEN }}\nsecret: !vault db\npassword_file: /run/db\nid-token: write",
+  ],
+  [
+    "a.yml",
+    `password: $2b$12$${noise(53)}\ncommit: ${"3f9a".repeat(10)}\nintegrity: sha512-${noise(80)}\npublic_key: ${RANDOM}`,
+  ],
   [".env", "API_KEY=your-key-here\nPASSWORD=\nMAX_TOKENS=4096\nPWD=/home/kim"],
   ["a.md", "The password is case-sensitive. Password: 8-character minimum. The secret: patience! A token is 4 bytes."],
   ["a.md", "postgres://user:password@localhost/db, and https://shop.example:8080/a@b"],
@@ -65,7 +80,11 @@ test.each([
   ["as it is", PRIVATE_KEY, (key) => key],
   ["that is short", SHORT_KEY, (key) => key],
   ["under a passphrase", LOCKED_KEY, (key) => key],
-  ["of a service account", PRIVATE_KEY, (key) => JSON.stringify({ type: "service_account", private_key: key }, null, 2)],
+  [
+    "of a service account",
+    PRIVATE_KEY,
+    (key) => JSON.stringify({ type: "service_account", private_key: key }, null, 2),
+  ],
   ["in YAML", PRIVATE_KEY, (key) => `key: |\n${key.replace(/^/gm, "    ")}`],
   ["in code", PRIVATE_KEY, (key) => key.replace(/.+/g, '  "$&\\n" +')],
   ["in a diff", PRIVATE_KEY, (key) => addedFile("id.pem", key)],

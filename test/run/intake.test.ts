@@ -42,10 +42,23 @@ test("no secret reaches a model or the disk by any way in, and the verdict says 
   await engine.ask("And is it open at night?", { models, follow: verdict.id });
   const prompts = JSON.stringify(meter.calls);
   expect(prompts).toMatch(/gate password is \[masked password [a-z]{6}\] today/);
-  for (const secret of [PASSWORD, GITHUB_TOKEN, ...bodyOf(PRIVATE_KEY)]) expect(prompts + stored(home)).not.toContain(secret);
+  for (const secret of [PASSWORD, GITHUB_TOKEN, ...bodyOf(PRIVATE_KEY)])
+    expect(prompts + stored(home)).not.toContain(secret);
   const places = ["question:1", "review/account.json:3", "bridge.yml:2", "memo:1", "notes/bridge.md:3"];
   expect(verdict.masked.map(({ name, line }) => `${name}:${line}`)).toEqual(places);
   for (const place of places) expect(verdict.warnings[0]).toContain(place);
+});
+
+test.each(["colosseum", "panel"])("a secret that a diff adds is a critical finding in a %s", async (protocol) => {
+  const { engine } = await desk({ "old.diff": addedFile("old.yml", `password: ${PASSWORD}`) });
+  const material = [{ name: "standard input", text: addedFile("app.yml", `open: true\ntoken: ${GITHUB_TOKEN}`) }];
+  const references = protocol === "panel" ? {} : { sources: ["old.diff"] };
+  const verdict = await engine.ask(QUESTION, { models: seats().models, material, protocol, ...references });
+  const critical = verdict.allFindings.filter(({ severity }) => severity === "critical");
+  expect(critical).toMatchObject([{ place: "app.yml:2", standing: "checked", foundBy: [] }]);
+  expect(verdict.findings).toContain(critical[0].id);
+  expect(verdict.passages.find(({ id }) => id === critical[0].passages[0]).text).toContain("[masked github token");
+  expect(renderMarkdown(verdict)).toContain("The change adds a secret");
 });
 
 test("masking can be turned off, and the next run masks again", async () => {
@@ -59,9 +72,9 @@ test("masking can be turned off, and the next run masks again", async () => {
 
 test("a checked document is masked, in its title and its queries too", async () => {
   const { check, home } = await desk();
-  const [model, queries] = [checker(), []];
-  const search = async (query) => (queries.push(query), []);
+  const [model, search] = [checker(), vi.fn(async () => [])];
   const report = await check(`# Keys for ${GITHUB_TOKEN}\n\n${leaky("gate")}`, { models: [model], search });
+  const queries = search.mock.calls.map(([query]) => query);
   expect(queries.join()).toContain("[masked password");
   for (const secret of [PASSWORD, GITHUB_TOKEN])
     expect(JSON.stringify([model.calls, queries, report]) + stored(home)).not.toContain(secret);
@@ -92,7 +105,14 @@ test("all of Git's ignore rules count, in a linked work tree too", async () => {
 });
 
 test("the verdict names all that was skipped, and unread material lowers it", async () => {
-  const files = { "d/a.md": FACT, "d/empty.py": "", "d/logo.png": "x", "d/.env": "x", "d/x.odd": "x", "d/bad.txt": "a\0" };
+  const files = {
+    "d/a.md": FACT,
+    "d/empty.py": "",
+    "d/logo.png": "x",
+    "d/.env": "x",
+    "d/x.odd": "x",
+    "d/bad.txt": "a\0",
+  };
   const { engine, cwd } = await desk(files);
   symlinkSync("/nowhere", join(cwd, "d/link.md"));
   const { models } = seats();
@@ -110,7 +130,9 @@ test("the verdict names all that was skipped, and unread material lowers it", as
   expect(scanned.warnings[0]).toContain("scan.pdf (2–4, 7)");
   const folder = await ask({ sources: ["d/a.md"], context: ["d"] });
   const followed = await ask({ follow: folder.id });
-  expect([scanned, folder, followed].map((one) => [isCut(one), one.confidence.level])).toEqual(Array(3).fill([true, "LOW"]));
+  expect([scanned, folder, followed].map((one) => [isCut(one), one.confidence.level])).toEqual(
+    Array(3).fill([true, "LOW"]),
+  );
 });
 
 test("a resume names the source that changed", async () => {
@@ -127,7 +149,8 @@ test("a resume names the source that changed", async () => {
 test("deleting the last run over some sources deletes their index", async () => {
   const { engine, home, cwd } = await desk({ "d/a.md": FACT, "e/b.md": FACT });
   const ids = [];
-  for (const source of ["d", "./d/", "e"]) ids.push((await engine.ask(QUESTION, { models: seats().models, sources: [source] })).id);
+  for (const source of ["d", "./d/", "e"])
+    ids.push((await engine.ask(QUESTION, { models: seats().models, sources: [source] })).id);
   const left = [];
   for (const id of ids) left.push(await engine.delete(id).then(() => indexes(home).length));
   expect([left, existsSync(join(cwd, "d/a.md"))]).toEqual([[2, 1, 0], true]);
@@ -162,16 +185,27 @@ test("check leaves out the document itself, and names a source with the same tex
   const { check } = await desk({ "d/draft.md": CONTRACT(90), "d/other.md": FACT, "twin.md": CONTRACT(90) });
   const run = (name) => check(CONTRACT(90), { sources: ["d"] }, { name });
   expect((await run("./d/../d/draft.md")).counts.supported).toBe(0);
-  expect(await run("standard input")).toMatchObject({ counts: { supported: 0 }, warnings: [expect.stringMatching(/itself: d.draft/)] });
-  expect(await run("twin.md")).toMatchObject({ counts: { supported: 3 }, warnings: [expect.stringMatching(/exactly.*d.draft/)] });
+  expect(await run("standard input")).toMatchObject({
+    counts: { supported: 0 },
+    warnings: [expect.stringMatching(/itself: d.draft/)],
+  });
+  expect(await run("twin.md")).toMatchObject({
+    counts: { supported: 3 },
+    warnings: [expect.stringMatching(/exactly.*d.draft/)],
+  });
 });
 
 test("check takes every sentence with a figure, and counts unread pages as not checked", async () => {
   const { check } = await desk();
   const models = [checker({ replies: { claims: () => ({ claims: [] }) } })];
-  const text = "## Fare: $4\n\nIt is a fine boat. The Corvel ferry carries 400 passengers. It has twelve cabins.\n\n7\n";
+  const text =
+    "## Fare: $4\n\nIt is a fine boat. The Corvel ferry carries 400 passengers. It has twelve cabins.\n\n7\n";
   const report = await check(text, { models }, { unread: [{ kind: "page", name: "2" }] });
-  expect(report.claims.map(({ text }) => text)).toEqual(["Fare: $4", "The Corvel ferry carries 400 passengers.", "It has twelve cabins."]);
+  expect(report.claims.map(({ text }) => text)).toEqual([
+    "Fare: $4",
+    "The Corvel ferry carries 400 passengers.",
+    "It has twelve cabins.",
+  ]);
   expect(report).toMatchObject({ counts: { refuted: 1, "not checked": 1 }, skipped: [{ why: "page", detail: "2" }] });
 });
 
@@ -179,6 +213,9 @@ test("a second check says first what it reused, and never reuses an unverified m
   const { check } = await desk();
   const text = "The harbour was dredged in 2019. The terminal has a rooftop garden.";
   const [first, second] = [await check(text), await check(text)];
-  expect(second.claims.map(({ status, run }) => [status, run])).toEqual([["supported", first.id], ["unverified", second.id]]);
+  expect(second.claims.map(({ status, run }) => [status, run])).toEqual([
+    ["supported", first.id],
+    ["unverified", second.id],
+  ]);
   expect(second.warnings[0]).toMatch(/earlier check.*: 1, the oldest from \d{4}-\d\d-\d\d/);
 });

@@ -67,7 +67,7 @@ export function toRequest(draft: Draft, uploads: Upload[], offer: Offer, earlier
   const isDebate = PROFILES[protocol].searches;
   const isChosen = search === "none" || offer.search.some(({ name }) => name === search);
   const documents = (wanted: Upload["role"]) =>
-    uploads.filter(({ role }) => (isDebate ? role : "material") === wanted).map(({ name, text }) => ({ name, text }));
+    uploads.filter(({ role }) => (isDebate ? role : "material") === wanted).map(({ role: _, ...document }) => document);
   return {
     question,
     protocol,

@@ -1,9 +1,9 @@
 import { type BigIntStats, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
-import type { Skipped } from "../../record/intake.ts";
-import { type IgnoreFile, inheritedRules, isIgnored, rulesIn } from "./ignored.ts";
 import { UsageError } from "../../record/errors.ts";
+import type { Skipped } from "../../record/intake.ts";
 import { kindOf } from "../text/kinds.ts";
+import { type IgnoreFile, inheritedRules, isIgnored, rulesIn } from "./ignored.ts";
 import { unreadable } from "./read.ts";
 
 const MOST_FILES = 100_000;
@@ -92,7 +92,9 @@ export function settleSkipped(
   failures: Map<string, string>,
   notify?: (message: string) => void,
 ): Skipped[] {
-  const read = new Set(listings.flatMap(({ files }) => files.flatMap(({ name, path }) => (failures.has(path) ? [] : name))));
+  const read = new Set(
+    listings.flatMap(({ files }) => files.flatMap(({ name, path }) => (failures.has(path) ? [] : name))),
+  );
   const skipped = listings.flatMap((listing) => {
     const failed = listing.files.filter(({ path }) => failures.has(path));
     const named = ({ name, path }: File): Skipped => ({ name, why: "unreadable", detail: failures.get(path) });
@@ -104,7 +106,10 @@ export function settleSkipped(
       throw new UsageError(listing.folder ? `${listing.name} holds no readable documents. ${cause}` : cause);
     }
     // Nothing is lost with an empty file, or with one that was also named by itself.
-    return [...failed.filter(({ size }) => size !== 0).map(named), ...listing.skipped.filter(({ name }) => !read.has(name))];
+    return [
+      ...failed.filter(({ size }) => size !== 0).map(named),
+      ...listing.skipped.filter(({ name }) => !read.has(name)),
+    ];
   });
   const causes = [...new Set(skipped.flatMap(causeOf))];
   if (causes.length === 1) notify?.(`Skipped 1 file. ${causes[0]}`);

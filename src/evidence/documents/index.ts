@@ -3,12 +3,12 @@ import type Database from "libsql";
 import { LRUCache } from "lru-cache";
 import { messageOf, UsageError } from "../../record/errors.ts";
 import { partsOf, type Withheld } from "../../record/intake.ts";
-import { masker } from "../secrets/mask.ts";
-import { indexFile, indexName } from "./index-file.ts";
 import type { Chunk, Collection } from "../rank/collection.ts";
+import { masker } from "../secrets/mask.ts";
 import type { Passage } from "../text/span.ts";
 import { isDamage, openDatabase } from "./database.ts";
 import { type File, listFiles, settleSkipped } from "./files.ts";
+import { indexFile, indexName } from "./index-file.ts";
 import { type About, refresh } from "./refresh.ts";
 
 /** FTS5 scores every chunk that matches, so candidates are found by the rarest terms, up to this many matches. */
@@ -45,7 +45,9 @@ export async function openIndex(names: string[], options: IndexOptions): Promise
         digests: documents.map(({ name, digest }) => [name, digest]),
         withheld: {
           skipped: [...skipped, ...documents.flatMap(({ name, unread }) => partsOf(name, unread))],
-          masked: documents.flatMap(({ name, masked }) => masked.map((place) => ({ ...place, name: place.name || name }))),
+          masked: documents.flatMap(({ name, masked }) =>
+            masked.map((place) => ({ ...place, name: place.name || name })),
+          ),
         },
         ...indexCollection(database, files),
         close: () => database.close(),

@@ -1,11 +1,11 @@
-import type { Masked } from "../../record/intake.ts";
-import { type Mask, maskDocument } from "../secrets/mask.ts";
-import { digestOf } from "../text/digest.ts";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type Database from "libsql";
 import { messageOf } from "../../record/errors.ts";
 import type { Origin } from "../../record/evidence.ts";
+import type { Masked } from "../../record/intake.ts";
 import { chunksOf, chunkTerms } from "../rank/collection.ts";
+import { type Mask, maskDocument } from "../secrets/mask.ts";
+import { digestOf } from "../text/digest.ts";
 import { sourceOf } from "../text/passages.ts";
 import { lengthOf } from "../text/sections.ts";
 import { sketchOf } from "../text/sketch.ts";
@@ -17,7 +17,8 @@ import { type Document, readFileDocument } from "./read.ts";
 const BATCH_CHARACTERS = 1_000_000;
 
 /** What is stored with a document. A secret's place has an empty name for the file itself, whose name may differ next time. */
-export type About = Pick<Origin, "title" | "date" | "sketch"> & Pick<Document, "unread"> & { digest: string; masked: Masked[] };
+export type About = Pick<Origin, "title" | "date" | "sketch"> &
+  Pick<Document, "unread"> & { digest: string; masked: Masked[] };
 
 /** Brings the index in line with these files. Returns, by path, why a file could not be read. */
 export async function refresh(

@@ -1,6 +1,6 @@
 import { isDiff } from "../text/diff.ts";
-import { secretColumns } from "./columns.ts";
 import { kindOf } from "../text/kinds.ts";
+import { secretColumns } from "./columns.ts";
 import type { Found } from "./found.ts";
 import { namedValues } from "./named-values.ts";
 import { otherTokens, passwordsInAddresses, privateKeys } from "./shapes.ts";
@@ -46,7 +46,13 @@ function namedIn(name: string, text: string): Found[] {
 /** The secrets of a document, in order and apart. Of two rules that overlap, the more specific names the kind. */
 export async function findSecrets(name: string, text: string): Promise<Found[]> {
   const keys = privateKeys(text);
-  const all = [...keys, ...(await tokens(text)), ...passwordsInAddresses(text), ...namedIn(name, text), ...(kindOf(name) === "code" ? [] : secretColumns(text))];
+  const all = [
+    ...keys,
+    ...(await tokens(text)),
+    ...passwordsInAddresses(text),
+    ...namedIn(name, text),
+    ...(kindOf(name) === "code" ? [] : secretColumns(text)),
+  ];
   const merged: Found[] = [];
   for (const found of all.filter(({ start, end }) => end > start).sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);

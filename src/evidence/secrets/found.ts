@@ -13,9 +13,11 @@ export function valueIn(match: RegExpMatchArray, kind: string, offset = 0): Foun
   return { start: offset + start, end: offset + end, kind };
 }
 
-const REFERENCE = /\$[{(]|\{\{|#\{|%\(|%s\b|^\$[A-Za-z_][\w:]*$|^\$\d$|^%\w+%?$|^\{.*\}$|^<.*>$|^\[.*\]$|^\[masked|^(?:ENC[[(]|(?:env|vault|arn|op|file):)/;
+const REFERENCE =
+  /\$[{(]|\{\{|#\{|%\(|%s\b|^\$[A-Za-z_][\w:]*$|^\$\d$|^%\w+%?$|^\{.*\}$|^<.*>$|^\[.*\]$|^\[masked|^(?:ENC[[(]|(?:env|vault|arn|op|file):)/;
 const PASSWORD_HASH = /^(?:\$(?:2[abxy]|argon2\w+|scrypt|pbkdf2[\w-]*|apr1|[156y])\$|(?:pbkdf2|scrypt|sha\d+)[_:$])/;
-const EXAMPLE = /^(?:your|insert|replace)[\W_]|[_-]here$|example|placeholder|redacted|change[_-]?me|x{4}|\*{3}|\.{3}|…|•|^(.)\1*$/i;
+const EXAMPLE =
+  /^(?:your|insert|replace)[\W_]|[_-]here$|example|placeholder|redacted|change[_-]?me|x{4}|\*{3}|\.{3}|…|•|^(.)\1*$/i;
 const PLAIN_WORD =
   /^(?:pass(?:word|wd)?|pwd?|secret|token|key|true|false|yes|no|on|off|null|nil|none|undefined|string|str|text|required|optional|hidden|empty|unset|missing|invalid|default|include|inherit|write|read|todo)$/i;
 
@@ -26,5 +28,7 @@ export function isStandIn(value: string): boolean {
 
 /** Long, and changing between letters and digits more often than a name does. */
 export function looksRandom(value: string): boolean {
-  return value.length >= 16 && /^[\w+/=.~:-]+$/.test(value) && (value.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0) >= 4;
+  return (
+    value.length >= 16 && /^[\w+/=.~:-]+$/.test(value) && (value.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0) >= 4
+  );
 }

@@ -18,6 +18,10 @@ export function metadataOf(text: string): { title: string | null; date: string |
   return { title: title ?? leadingHeading(body), date: dateIn(fields.split("\n")) ?? dateIn(opening), body };
 }
 
+export function isDateline(line: string): boolean {
+  return dateIn([line]) !== null;
+}
+
 /** A line that holds a date and at most a label. A date inside a sentence is about something else. */
 function dateIn(lines: string[]): string | null {
   const plain = lines.map((line) =>

@@ -1,6 +1,6 @@
 import type { Query } from "../../evidence/evidence.ts";
-import type { CheckSetup } from "../../record/check-setup.ts";
 import { sketchOf } from "../../evidence/text/sketch.ts";
+import type { CheckSetup } from "../../record/check-setup.ts";
 import type { Event } from "../../record/events.ts";
 import { apply } from "../../record/fold.ts";
 import type { NoteCode } from "../../record/notes.ts";

@@ -14,7 +14,8 @@ const TOKENS = { least: 200, most: 400 };
 const MOST_SENTENCES = 16;
 const SENTENCES_BEFORE = 2;
 /** A shorter heading with no amount only names its section, and a model may take that for a claim. */
-const COULD_STATE = /\S+ \S+ \S|\p{Sc}\s?\d|\d\s?[%\p{Sc}]|: \d|\S+ \S+다$|[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{8}/u;
+const COULD_STATE =
+  /\S+ \S+ \S|\p{Sc}\s?\d|\d\s?[%\p{Sc}]|: \d|\S+ \S+다$|[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{8}/u;
 const LEADING_MARKUP = /^(?:[\s>]|#{1,6}\s|[-*+•·▪○※]\s|\d{1,3}[.)]\s)*/;
 
 /** Without the Markdown that would pass for words or figures. */

@@ -1,7 +1,7 @@
-import { Masked, Skipped } from "../../record/intake.ts";
 import { z } from "zod";
 import { CheckSetup, ClaimStatus, Place, Quote } from "../../record/check-setup.ts";
 import { Origin } from "../../record/evidence.ts";
+import { Masked, Skipped } from "../../record/intake.ts";
 import { Usage } from "../../record/parts.ts";
 
 const CheckedClaim = Place.extend({

@@ -54,7 +54,9 @@ function unreadPlaces({ check }: State): Place[] {
 }
 
 function reuseNotes({ check, setup }: State): Note[] {
-  const [oldest, ...others] = Object.values(check.findings).flatMap(({ run, day }) => (run === setup.id ? [] : day)).sort();
+  const [oldest, ...others] = Object.values(check.findings)
+    .flatMap(({ run, day }) => (run === setup.id ? [] : day))
+    .sort();
   return oldest ? [note("check-reused", others.length + 1, oldest)] : [];
 }
 

@@ -91,7 +91,7 @@ export function runRoutes(arena: Arena): Route[] {
       summary: "Delete a run that is not running",
       replies: { 204: { description: "It is gone." } },
       async handle(context) {
-        await engine.delete((await namedRun(store, context)).id).catch(refuseWith(409));
+        await arena.engine.delete((await namedRun(store, context)).id).catch(refuseWith(409));
         return context.body(null, 204);
       },
     },

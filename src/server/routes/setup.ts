@@ -35,7 +35,7 @@ export function setupRoutes(arena: Arena): Route[] {
         withinLimit(async () => {
           const { name } = readQuery(context, UploadQuery);
           const { text, unread } = await readUpload(name, new Uint8Array(await context.req.arrayBuffer()));
-          return context.json({ name, text });
+          return context.json({ name, text, ...(unread.length > 0 && { unread }) });
         }),
     },
   ];

@@ -1,8 +1,9 @@
-import { tokenize } from "../../../referee/text/tokens.ts";
+import { isDateline } from "../../../evidence/text/metadata.ts";
 import type { DocumentClaim, Drawn, Place } from "../../../record/check-setup.ts";
 import { earliestSource, periodsIn, withoutPeriods } from "../../../referee/text/periods.ts";
 import { plainText } from "../../../referee/text/quotes.ts";
 import { drifts } from "../../../referee/text/rewording.ts";
+import { tokenize } from "../../../referee/text/tokens.ts";
 
 export interface Sentence {
   /** On one line, and without its markup. */
@@ -19,9 +20,12 @@ export interface Piece {
   hash: string;
 }
 
-/** A number, but not the "one" of "no one" or "one of the best". */
-export function hasFigure(text: string): boolean {
-  return tokenize(text.replace(/\bone\b/gi, "a")).some(({ kind }) => kind === "quantity" || kind === "date");
+/** Not the "one" of "no one" or "one of the best", nor a line that only dates the document. */
+function hasFigure(text: string): boolean {
+  return (
+    !isDateline(text) &&
+    tokenize(text.replace(/\bone\b/gi, "a")).some(({ kind }) => kind === "number" || kind === "date")
+  );
 }
 
 /**

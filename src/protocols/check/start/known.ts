@@ -1,6 +1,4 @@
 import { allowedBy } from "../../../evidence/rank/collection.ts";
-import { hasExpired } from "../../../run/staleness.ts";
-import { barredBy } from "../hearing.ts";
 import { type CheckSetup, Drawn } from "../../../record/check-setup.ts";
 import { UsageError } from "../../../record/errors.ts";
 import { fold } from "../../../record/fold.ts";
@@ -8,8 +6,10 @@ import { hashOf } from "../../../record/hash.ts";
 import { RULES_VERSION } from "../../../referee/rules.ts";
 import type { Plan } from "../../../run/plan.ts";
 import type { Settings } from "../../../run/settings.ts";
+import { hasExpired } from "../../../run/staleness.ts";
 import { readEntries } from "../../../run/stored.ts";
 import type { Store } from "../../../store/store.ts";
+import { barredBy } from "../hearing.ts";
 import { piecesOf } from "../pieces.ts";
 import { isFinal } from "../rules/findings.ts";
 
@@ -18,11 +18,26 @@ type Subject = Omit<CheckSetup, "known">;
 export const NOTHING_KNOWN: CheckSetup["known"] = { pieces: [], findings: [] };
 
 /** A key that is the same for two checks only if they are of one document, by the same models, against the same evidence. */
-export function seriesKey({ cwd, config }: Settings, { document, locations }: Subject, { setup, inputs, backends }: Plan): string {
+export function seriesKey(
+  { cwd, config }: Settings,
+  { document, locations }: Subject,
+  { setup, inputs, backends }: Plan,
+): string {
   // The document may lie among the sources, and editing it changes no evidence.
   const sources = backends.evidence.digests?.filter(([location]) => !locations.includes(location));
   const { models, judge, clerk, search, maxRounds, stakes, lang } = setup;
-  const asked = [RULES_VERSION, models, judge, clerk, inputs.baseUrl, maxRounds, stakes, lang, config.reliability, setup.unmasked];
+  const asked = [
+    RULES_VERSION,
+    models,
+    judge,
+    clerk,
+    inputs.baseUrl,
+    maxRounds,
+    stakes,
+    lang,
+    config.reliability,
+    setup.unmasked,
+  ];
   return `check:${hashOf([cwd, document.name, document.date, asked, search, sources])}`;
 }
 
@@ -57,7 +72,12 @@ export async function knownFrom(store: Store, key: string, subject: Subject): Pr
     if (claims) read.set(hash, Drawn.array().parse(claims));
     for (const { id, statement, place } of claims ?? []) {
       const finding = check.findings[id] ?? handed.get(statement);
-      if (finding && isFinal(finding) && finding.status !== "unverified" && sentences.has(text.slice(place.start, place.end)))
+      if (
+        finding &&
+        isFinal(finding) &&
+        finding.status !== "unverified" &&
+        sentences.has(text.slice(place.start, place.end))
+      )
         findings.set(statement, { statement, finding });
     }
   }
@@ -68,9 +88,7 @@ export async function knownFrom(store: Store, key: string, subject: Subject): Pr
   return {
     pieces: [...read].flatMap(([hash, claims]) => (hashes.has(hash) ? { hash, claims } : [])),
     findings: [...findings.values()].filter(
-      ({ finding: { run, day, quotes } }) =>
-        kept.has(run) &&
-        !hasExpired(day) && quotes.every(isAllowed),
+      ({ finding: { run, day, quotes } }) => kept.has(run) && !hasExpired(day) && quotes.every(isAllowed),
     ),
   };
 }

@@ -3,21 +3,21 @@ import { readTextDocument } from "../../../evidence/documents/read.ts";
 import { dayOf } from "../../../evidence/parse/date.ts";
 import { maskDocument } from "../../../evidence/secrets/mask.ts";
 import { digestOf } from "../../../evidence/text/digest.ts";
-import { partsOf, Unread } from "../../../record/intake.ts";
-import { underReview } from "../../../run/intake.ts";
-import { findItself } from "./itself.ts";
 import { tidy, webUrl } from "../../../evidence/web/url.ts";
 import type { CheckSetup } from "../../../record/check-setup.ts";
 import { UsageError } from "../../../record/errors.ts";
+import { partsOf, Unread } from "../../../record/intake.ts";
 import { MOST_MATERIAL } from "../../../referee/rules.ts";
 import type { ResumeOptions } from "../../../run/amend.ts";
 import type { Engine } from "../../../run/engine.ts";
+import { underReview } from "../../../run/intake.ts";
 import { validated } from "../../../run/options.ts";
 import { type Options, type Plan, splitSearch } from "../../../run/plan.ts";
 import type { Run } from "../../../run/run.ts";
 import type { Backends } from "../../../run/steps.ts";
 import { toCheckReport } from "../result.ts";
 import type { CheckReport } from "../result-schema.ts";
+import { findItself } from "./itself.ts";
 import { knownFrom, NOTHING_KNOWN, seriesKey } from "./known.ts";
 
 const LONGEST_NAME = 2000;
@@ -91,7 +91,12 @@ export async function createCheck(
   const known = key === null || options.fresh ? NOTHING_KNOWN : await knownFrom(store, key, subject);
   const lang = plan.setup.lang ?? languageOfText(document.text);
   const setup = { ...plan.setup, protocol: "check" as const, lang, check: { ...subject, known } };
-  const id = await engine.create(`Check: ${document.title}`, { ...plan, setup, notes, withheld: [own, ...plan.withheld] });
+  const id = await engine.create(`Check: ${document.title}`, {
+    ...plan,
+    setup,
+    notes,
+    withheld: [own, ...plan.withheld],
+  });
   if (key !== null) await store.remember(key, id);
   return id;
 }
