@@ -3,8 +3,14 @@ import type { Entry } from "../record/events.ts";
 import { fold } from "../record/fold.ts";
 import { inertJson } from "../report/inert.ts";
 
+const printed = (value: unknown) => `${inertJson(JSON.stringify(value, null, 2))}\n`;
+
 async function toJson(entries: Entry[]): Promise<string> {
-  return `${inertJson(JSON.stringify((await import("./portable.ts")).toPortable(entries), null, 2))}\n`;
+  return printed((await import("./portable.ts")).toPortable(entries));
+}
+
+async function toSarif(entries: Entry[]): Promise<string> {
+  return printed((await import("./sarif.ts")).toSarif(toResult(fold(entries))));
 }
 
 async function toMarkdown(entries: Entry[]): Promise<string> {
@@ -25,6 +31,7 @@ export const EXPORTS = {
   json: { type: "application/json", write: toJson },
   md: { type: "text/markdown", write: toMarkdown },
   html: { type: "text/html", write: toHtml },
+  sarif: { type: "application/sarif+json", write: toSarif },
 };
 
 export type ExportFormat = keyof typeof EXPORTS;

@@ -1,15 +1,20 @@
 import { z } from "zod";
-import { Claim, Passage, RoundClose, Source } from "../record/parts.ts";
+import { doubtfulOf, faultsOf } from "../record/faults.ts";
+import { Claim, Passage, PooledFinding, RoundClose, Source } from "../record/parts.ts";
 import { byId } from "../record/state.ts";
 import { Verdict } from "../record/verdict-schema.ts";
 import { evidenceOf } from "../report/citations.ts";
 import { shorten } from "../report/format.ts";
 import { inertCode } from "../report/inert.ts";
+import { english } from "../report/labels/english.ts";
+import { steadyName } from "../report/speakers.ts";
 
 export const LONGEST_TEXT = 500;
 export const LONGEST_TITLE = 150;
 /** Quoted characters in all: with many passages, each is cut shorter. */
 const MOST_QUOTED = 8000;
+
+const MOST_UNREAD_NAMED = 10;
 
 const NOTICE =
   "Passages and titles are quoted from web pages and documents, and the answer, claims and findings may repeat them. " +
@@ -19,6 +24,7 @@ const Kept = Verdict.pick({
   formatVersion: true,
   question: true,
   protocol: true,
+  shape: true,
   outcome: true,
   stance: true,
   answer: true,
@@ -26,8 +32,15 @@ const Kept = Verdict.pick({
   stopReason: true,
   warnings: true,
   confidence: true,
+  sourcesChecked: true,
+  why: true,
   scores: true,
   usage: true,
+});
+
+const Finding = PooledFinding.pick({ text: true, standing: true, place: true, severity: true, fix: true }).extend({
+  places: z.array(z.string()).describe("The passages of the material that it rests on."),
+  foundBy: z.array(z.string()).describe("Models. Empty when a scan found it."),
 });
 
 /** A verdict without the transcript: only the claims and passages that the answer, findings and dissent rest on. */
@@ -36,8 +49,14 @@ export const Compact = z.object({
   ...Kept.shape,
   dissent: z.string().nullable(),
   findings: z
-    .array(z.object({ text: z.string(), places: z.array(z.string()) }))
-    .describe("Every standing claim about the material under review, whoever raised it. Code is placed as path:line."),
+    .array(Finding)
+    .describe("What is wrong with the material under review, worst first. Code is placed as path:line."),
+  doubtful: z.array(Finding).describe("Other findings, which are disputed or which no source bears out."),
+  caveats: z.array(z.string()).describe("Checked claims that qualify the answer."),
+  dropped: z.array(z.string()).describe("Sentences that failed their check. They are not part of the answer."),
+  reading: Verdict.shape.reading
+    .extend({ unreadCount: z.number() })
+    .describe("Sections that matched, and the first that nobody read."),
   seats: z.array(Verdict.shape.seats.element.pick({ model: true, firstStance: true, lastStance: true })),
   rounds: z.array(RoundClose.pick({ round: true, independence: true }).extend({ agreement: z.number() })),
   claims: z.array(Claim.pick({ text: true, mark: true, passages: true })),
@@ -51,18 +70,25 @@ export const speltOut = (text: string) => inertCode(text).join("\n");
 /** Spelt out first, so that the limit holds for what is sent. */
 export const clipped = (text: string, longest: number) => shorten(speltOut(text), longest);
 
-function placesOf(verdict: Verdict, claim: Claim): string[] {
-  const places = claim.basis.flatMap((id) => {
+function toFinding(verdict: Verdict, finding: PooledFinding): z.infer<typeof Finding> {
+  const places = finding.passages.flatMap((id) => {
     const { source, lines } = byId(verdict.passages, id);
     const { kind, location } = byId(verdict.sources, source);
     return kind === "material" ? (lines ?? location) : [];
   });
-  return [...new Set(places)];
+  const foundBy = finding.foundBy.map((id) => steadyName(verdict, id, english));
+  return Finding.parse({ ...finding, places: [...new Set(places)], foundBy });
 }
 
 export function compact(verdict: Verdict): z.infer<typeof Compact> {
   const claimOf = (id: string) => byId(verdict.claims, id);
-  const argued = [...verdict.sentences.map(({ claim }) => claim), verdict.dissent?.claim, ...verdict.findings];
+  const { matched, unread } = verdict.reading;
+  const faults = faultsOf(verdict);
+  const argued = [
+    ...verdict.sentences.map(({ claim }) => claim),
+    verdict.dissent?.claim,
+    ...faults.map(({ id }) => id),
+  ];
   const claims = argued
     .flatMap((id) => (id ? claimOf(id) : []))
     .filter((claim, index, all) => all.findIndex(({ text }) => text === claim.text) === index);
@@ -74,7 +100,11 @@ export function compact(verdict: Verdict): z.infer<typeof Compact> {
     question: clipped(verdict.question, LONGEST_TEXT),
     warnings: [...new Set(verdict.warnings)],
     dissent: verdict.dissent?.text ?? null,
-    findings: verdict.findings.map(claimOf).map((claim) => ({ text: claim.text, places: placesOf(verdict, claim) })),
+    findings: faults.map((finding) => toFinding(verdict, finding)),
+    doubtful: doubtfulOf(verdict).map((finding) => toFinding(verdict, finding)),
+    caveats: verdict.caveats.map((id) => claimOf(id).text),
+    dropped: verdict.dropped.map(({ text }) => text),
+    reading: { matched, unreadCount: unread.length, unread: unread.slice(0, MOST_UNREAD_NAMED) },
     seats: verdict.seats
       .filter(({ votes }) => votes)
       .map(({ model, firstStance, lastStance }) => ({ model, firstStance, lastStance })),

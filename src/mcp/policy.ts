@@ -17,7 +17,9 @@ const { rounds, stakes, lang, maxCost, maxTime } = PlainOptions.shape;
 
 /** What the caller of any tool may choose. Nothing here names a model, a command or a server. */
 export const Wishes = z.strictObject({
-  sources: Paths.describe("Trusted references: files or folders. With these, the web is not searched."),
+  sources: Paths.describe(
+    "Trusted references: files or folders. With these, the web is not searched. A panel reads them whole.",
+  ),
   web: z.boolean().optional().describe("False turns web search off."),
   maxTime: maxTime.describe('A time limit with its unit, such as "90s" or "5m". It can only lower the server\'s.'),
   maxCost: maxCost.describe("A limit in dollars. It can only lower the server's."),

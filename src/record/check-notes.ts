@@ -16,6 +16,10 @@ export const checkWording = {
   ],
   "claim-undebated": ["Sources disagree, and no debate could be held.", "출처가 엇갈리지만 토론을 열지 못했습니다."],
   "claim-partial": ["The sources bear out only part of it.", "출처가 일부만 뒷받침합니다."],
+  "claim-beyond": [
+    "The sources bear out only part of it. Not borne out: {0}",
+    "출처가 일부만 뒷받침합니다. 확인되지 않은 부분: {0}",
+  ],
   "claim-weak": [
     "Only a search snippet or a source of low reliability speaks of it.",
     "검색 요약이나 신뢰도가 낮은 출처에만 나옵니다.",

@@ -56,6 +56,8 @@ export const Verdict = z.object({
     blindAgreement: z.number(),
     reasons: z.array(z.string()),
   }),
+  /** If not, the confidence is only how far the models agree. */
+  sourcesChecked: z.boolean(),
   /** The reasons for the confidence, with the way that each counts. */
   why: z.array(z.object({ code: z.string(), counts: z.enum(["for", "against"]), text: z.string() })),
   scores: part.Scores.nullable(),

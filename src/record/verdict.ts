@@ -1,3 +1,4 @@
+import { PROFILES } from "../protocols/registry.ts";
 import { withAddedSecrets } from "./added-secrets.ts";
 import { answerText } from "./answer-text.ts";
 import { UsageError } from "./errors.ts";
@@ -92,6 +93,7 @@ export function toVerdict(recorded: State, lang = languageOf(recorded)): Verdict
       blindAgreement: decision.blind.agreement,
       reasons: decision.reasons.map((reason) => wordNote(reason, lang)),
     },
+    sourcesChecked: PROFILES[setup.protocol].searches && !state.parse?.selfContained,
     why: decision.reasons.map((reason) => ({
       code: reason.code,
       counts: leanOf(reason),

@@ -126,11 +126,13 @@ export class Engine implements Workshop {
     );
   }
 
-  ask(question: string, options: Options = {}): Run {
+  /** `approve` may throw to refuse the plan, before anything is stored or spent. */
+  ask(question: string, options: Options = {}, approve?: (plan: Plan) => void): Run {
     return this.start(async (signal, onEntry) => {
       cleanQuestion(question);
       const plan = await this.plan(options, signal);
       try {
+        approve?.(plan);
         return toVerdict(await this.#play(await this.create(question, plan), plan.backends, options, signal, onEntry));
       } finally {
         await plan.backends.evidence.close();

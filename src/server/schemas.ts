@@ -73,7 +73,7 @@ export const Failure = z.object({ error: z.string() });
 export const UploadQuery = z.object({ name: name.describe("The file's name, which tells its format.") });
 export const EventsQuery = z.object({ after: count.default(0).describe("The last `seq` already seen.") });
 export const ExportQuery = z.object({
-  format: z.enum(["json", "md", "html"], "choose json, md or html").default("json"),
+  format: z.enum(["json", "md", "html", "sarif"], "choose json, md, html or sarif").default("json"),
 });
 export const HistoryQuery = z.object({
   search: z.string().optional().describe("Words of the question or the answer."),

@@ -66,7 +66,7 @@ describe("a debate", () => {
     const { user, models } = await setUp();
     const { code, stdout } = await user.run([QUESTION, "--brief", ...models]);
     expect(code).toBe(0);
-    expect(stdout.slice(0, stdout.indexOf("The answer is"))).toMatch(/A search failed: Wikipedia[\s\S]*unverified/);
+    expect(stdout).toMatch(/^Answer ─+\n {2}Unverified\n.*Warning +A search failed: Wikipedia/ms);
   });
 
   test("names the flags that cure a warning, which the verdict itself leaves out", async () => {
@@ -144,7 +144,8 @@ describe("a wrong call gets one line with the cause and the cure, and spends not
     [[QUESTION, "--search", "altavista"], /altavista.*brave/],
     [[QUESTION, "--sources", "missing.md"], /missing\.md/],
     [[QUESTION, "--context", "missing.md"], /missing\.md/],
-    [[QUESTION, "--protocol", "panel", "--sources", "notes"], /panel searches nothing.*as context/],
+    [[QUESTION, "--protocol", "panel", "--search", "wikipedia"], /panel searches nothing.*Drop the search/],
+    [[QUESTION, "--fail-on", "severe"], /critical, major, minor/],
     [[QUESTION, "--follow", "abc"], /no run "abc".*colosseum list/],
   ])("case %#", async ([args, message]) => {
     const { user, server, models } = await setUp({ config: { baseUrls: { openai: nowhere } } });

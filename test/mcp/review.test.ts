@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { modelFlags, scratchUser } from "../support/cli.ts";
-import { amend } from "../support/debates.ts";
+import { amend, CHANGES, DIFF, SAMPLES } from "../support/debates.ts";
 import { connect, models } from "./support.ts";
 
 const QUESTION = "Is this safe to merge?";
@@ -48,7 +48,7 @@ test("over MCP, every standing finding is listed at its path and line", async ()
   const { call } = await connect(user, flags);
   const reply = await call("debate", { question: QUESTION, context: git("diff") });
 
-  expect(reply.findings).toEqual([
+  expect(reply.findings).toMatchObject([
     { text: FAULTS.pay, places: ["src/pay.js:19-23"] },
     { text: FAULTS.log, places: ["src/log.js:1-3"] },
   ]);
@@ -64,4 +64,46 @@ test("git diff piped into the command gives the same findings", async () => {
   expect(code).toBe(0);
   for (const part of [FAULTS.pay, FAULTS.log, "src/pay.js:19-23", "src/log.js:1-3", NO_CODE_RUN])
     expect(stdout).toContain(part);
+});
+
+test("over MCP, a fault is a whole object", async () => {
+  const { call } = await connect(scratchUser(), [
+    ...modelFlags(await models({}, SAMPLES.faults.scripts)),
+    "--search",
+    "none",
+  ]);
+  const { findings, shape, stance } = await call("debate", { question: QUESTION, context: DIFF });
+  expect([shape, stance, findings.length]).toEqual(["open", null, 2]);
+  expect({ ...findings[0], foundBy: findings[0].foundBy.sort() }).toEqual({
+    text: FAULTS.pay,
+    severity: "major",
+    place: "src/pay.js:11",
+    places: ["src/pay.js:10-12"],
+    fix: "Put the check of the balance back.",
+    standing: "checked",
+    foundBy: ["compat:alpha", "compat:beta", "compat:gamma"],
+  });
+});
+
+test("over MCP, a list comes whole, with how much was read", async () => {
+  const user = scratchUser({ files: { "changes.md": SAMPLES.list.attachments[0].text } });
+  const flags = [...modelFlags(await models({}, SAMPLES.list.scripts)), "--sources", "changes.md"];
+  const reply = await (await connect(user, flags)).call("debate", { question: SAMPLES.list.question });
+  expect(CHANGES.filter((change) => !reply.answer.includes(change))).toEqual([]);
+  expect(reply).toMatchObject({ sourcesChecked: true, reading: { matched: 1, unreadCount: 0 } });
+});
+
+test("a panel reads only the sources that a caller may name, and says that it checked none", async () => {
+  const user = scratchUser({
+    files: { "open/plan.md": "PLAN-MARK", "own.md": "OWN-MARK", "private.md": "PRIVATE-MARK" },
+  });
+  const server = await models({}, SAMPLES.panel.scripts);
+  const { call } = await connect(user, [...modelFlags(server), "--folder", "open", "--sources", "own.md"]);
+  const ask = (source) => call("debate", { question: QUESTION, protocol: "panel", sources: [source] });
+  expect((await ask("../private.md")).text).toContain("there is no such file below");
+  expect(await ask("plan.md")).toMatchObject({
+    sourcesChecked: false,
+    next: expect.stringContaining("no source checked it"),
+  });
+  expect(new Set(JSON.stringify(server.calls).match(/\w+-MARK/g))).toEqual(new Set(["PLAN-MARK"]));
 });

@@ -1,7 +1,8 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { toResult } from "../../protocols/check/result.ts";
 import { DEFAULT_PROTOCOL, PROTOCOL_HELP } from "../../protocols/registry.ts";
 import { UsageError } from "../../record/errors.ts";
+import { Severity } from "../../record/parts.ts";
 import { cleanQuestion } from "../../run/options.ts";
 import {
   type OutputFlags,
@@ -15,11 +16,16 @@ import {
 } from "../flags.ts";
 import { readPiped } from "../piped.ts";
 import { printVerdict } from "../print.ts";
+import { gateReview, requireReview } from "../review-gate.ts";
 import { Screen } from "../screen.ts";
 import { withSession } from "../session.ts";
 import { watch } from "../watch.ts";
 
-async function ask(words: string[], flags: RunFlags & OutputFlags, command: Command): Promise<void> {
+async function ask(
+  words: string[],
+  flags: RunFlags & OutputFlags & { failOn?: Severity },
+  command: Command,
+): Promise<void> {
   const typed = words.join(" ");
   if (process.argv.length === 2 && process.stdin.isTTY) return command.parent?.outputHelp();
   // A mistyped command must not cost a debate.
@@ -33,13 +39,17 @@ async function ask(words: string[], flags: RunFlags & OutputFlags, command: Comm
   const piped = await readPiped(new Screen(flags.quiet), words.length === 0);
   const question = cleanQuestion(typed || (piped?.text ?? ""));
   await withSession(flags, async ({ engine, screen, signal }) => {
-    const run = engine.ask(question, {
-      ...options,
-      material: typed && piped ? [piped] : [],
-      signal,
-    });
+    const { failOn } = flags;
+    const material = typed && piped ? [piped] : [];
+    const run = engine.ask(
+      question,
+      { ...options, material, signal },
+      (plan) => failOn && requireReview(question, plan),
+    );
     await watch(run, screen);
-    await printVerdict(await run, flags);
+    const verdict = await run;
+    await printVerdict(verdict, flags);
+    if (failOn) gateReview(failOn, verdict);
   });
 }
 
@@ -59,7 +69,12 @@ export function registerAsk(program: Command): void {
     .argument("[question...]")
     .option("--protocol <name>", `${PROTOCOL_HELP} (default: ${DEFAULT_PROTOCOL})`)
     .option("--context <path|url>", "material under review, such as a design or a diff; repeatable", repeatable)
-    .option("--follow <id>", "follow up an earlier run, with its verdict and sources");
+    .option("--follow <id>", "follow up an earlier run, with its verdict and sources")
+    .addOption(
+      new Option("--fail-on <severity>", "exit 1 on a finding this bad or worse, or on an incomplete review").choices(
+        Severity.options,
+      ),
+    );
   withOutputFlags(withRunFlags(command)).action(ask);
   const again = program
     .command("resume")

@@ -1,3 +1,4 @@
+import { faultsOf } from "../../record/faults.ts";
 import { withoutHeadings } from "../../record/headings.ts";
 import type { Form } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
@@ -17,7 +18,6 @@ import {
 } from "../document.ts";
 import { stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
-import { faultsOf } from "./findings.ts";
 import { cites, spoken } from "./pieces.ts";
 
 type Sentence = Verdict["sentences"][number];

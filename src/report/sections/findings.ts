@@ -1,7 +1,7 @@
+import { doubtfulOf, faultsOf } from "../../record/faults.ts";
 import type { PooledFinding } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
-import { locationOf } from "../citations.ts";
 import {
   type Block,
   bullets,
@@ -28,30 +28,8 @@ const STANDINGS = {
 } as const;
 const SEVERITIES = { critical: "bad", major: "warn", minor: "plain" } as const;
 
-export const stands = ({ standing }: PooledFinding) => standing === "checked" || standing === "disputed";
-
-/** What a review found wrong. A run whose models rate no faults has its standing claims about the material instead. */
-export function faultsOf(verdict: Verdict): PooledFinding[] {
-  if (verdict.shape === "open" || verdict.allFindings.some(({ severity }) => severity))
-    return verdict.allFindings.filter((finding) => finding.severity && stands(finding));
-  return verdict.findings.map((id) => {
-    const { text, basis: passages } = byId(verdict.claims, id);
-    const quoted = passages
-      .map((one) => byId(verdict.passages, one))
-      .map((passage) => ({ passage, source: byId(verdict.sources, passage.source) }))
-      .find(({ source }) => source.kind === "material");
-    const alike = verdict.claims.filter((claim) => claim.text === text && claim.speaker !== "judge");
-    return {
-      ...{ id, text, passages, standing: "checked", severity: null, fix: null, inAnswer: false },
-      claims: alike.map((claim) => claim.id),
-      foundBy: [...new Set(alike.map((claim) => claim.speaker))].sort(),
-      place: quoted ? locationOf(quoted) : null,
-    };
-  });
-}
-
-function statement(scene: Scene, { id, text, foundBy }: PooledFinding): Inline {
-  return [spoken(text), foundBy.length > 0 && cites(scene, byId(scene.record.claims, id))];
+function statement(scene: Scene, { id, text }: PooledFinding): Inline {
+  return [spoken(text), cites(scene, byId(scene.record.claims, id))];
 }
 
 function standingTag({ words }: Scene, { standing }: PooledFinding): Inline {
@@ -112,12 +90,9 @@ export function faults(scene: Scene): Block[] {
   return section(labels.section.findings, list(items, "stack"), { id: "findings", note });
 }
 
-/** The findings that did not simply pass, and that a reader may still want to look into. */
 export function doubtful(scene: Scene): Block[] {
   const { verdict, words } = scene;
-  const all = (verdict?.allFindings ?? []).filter(({ standing, severity }) =>
-    severity ? standing === "unverified" : verdict?.shape === "open" && ["disputed", "unverified"].includes(standing),
-  );
+  const all = verdict ? doubtfulOf(verdict) : [];
   const lines = all.map((finding) => [statement(scene, finding), " ", particulars(scene, finding)]);
   return section(words.finding.doubtful, bullets(lines), { id: "doubtful", note: key(scene, all) });
 }

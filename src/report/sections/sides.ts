@@ -1,10 +1,10 @@
+import { faultsOf } from "../../record/faults.ts";
 import type { Claim } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
 import { type Block, group, joined, line, list, paragraph, section, styled, tag } from "../document.ts";
 import { describeSource, stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
-import { faultsOf } from "./findings.ts";
 import { citedBy, cites, spoken } from "./pieces.ts";
 
 const MOST_SOURCES = 5;

@@ -49,11 +49,10 @@ export function reprise(scene: Scene): Block[] {
   return verdict ? section(labels.field.answer, [...lead(scene, verdict), ...fields(confidence(scene, verdict))]) : [];
 }
 
-function confidence({ profile, labels, words }: Scene, { confidence: { level }, parse }: Verdict): Field {
-  const isChecked = profile.searches && !parse?.selfContained;
-  const name = levelSpan(level, labels.level[level], words, isChecked);
+function confidence({ labels, words }: Scene, { confidence: { level }, sourcesChecked }: Verdict): Field {
+  const name = levelSpan(level, labels.level[level], words, sourcesChecked);
   const unchecked = { ...styled("warn", words.trust.unchecked), drawn: { as: "spoken", look: "unchecked" } } as const;
-  const lines: Inline[] = isChecked
+  const lines: Inline[] = sourcesChecked
     ? [[name, styled("faint", " · "), words.trust[level]]]
     : [unchecked, [name, styled("faint", " · "), words.trust.agreement]];
   return { ...field(labels.field.confidence, ...lines), look: "confidence" };

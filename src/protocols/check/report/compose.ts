@@ -92,7 +92,7 @@ function details(report: CheckReport): Block[] {
     field(common.field.clerk, report.clerk),
     field(common.field.usage, formatUsage(report.usage, common)),
     field(common.field.time, formatDuration(report.elapsedMs, common)),
-    field(common.field.run, `${report.id} · ${report.createdAt.slice(0, 10)}`),
+    field(common.field.run, `${report.id} · ${new Date(report.createdAt).toLocaleDateString("sv")}`),
   );
 }
 

@@ -7,6 +7,7 @@ import { toVerdict } from "../../../record/verdict.ts";
 import { capMark } from "../../../referee/marks.ts";
 import { backs, claimsOf } from "../../../referee/standing.ts";
 import { sameLabel } from "../../../referee/text/labels.ts";
+import { unstatedNumbers } from "../../../referee/text/quotes.ts";
 import { figuresToMatch } from "./claims.ts";
 
 /** Why the clerk left some passages unread. */
@@ -55,6 +56,17 @@ function quotesOf(state: State, claim: DocumentClaim, reading: Claim): Quote[] {
 
 const isSound = ({ snippet, origin }: Quote) => !snippet && origin.reliability !== "low";
 
+/** The part of a claim that its sources do not bear out: in the clerk's words, else the figures that they lack. */
+function whatGoesBeyond(claim: DocumentClaim, readings: Claim[], quotes: Quote[]): Finding["reason"] {
+  const part =
+    readings.find(({ mark, flaw }) => mark === "partial" && flaw)?.flaw ??
+    unstatedNumbers(
+      figuresToMatch(claim),
+      quotes.map(({ text }) => text),
+    ).join(", ");
+  return part ? note("claim-beyond", part) : note("claim-partial");
+}
+
 /** A claim's mark, from the clerk's reading of it against each source. The first line that applies decides. */
 export function weighReadings(
   state: State,
@@ -81,7 +93,7 @@ export function weighReadings(
   }
   if (searchFailed) return notChecked(state.setup, "claim-search-failed");
   if (sides.length > 0) return mark("unverified", "claim-weak", sides);
-  if (partial.length > 0) return mark("unverified", "claim-partial", partial);
+  if (partial.length > 0) return finding(state.setup, "unverified", whatGoesBeyond(claim, readings, partial), partial);
   if (readings.length > 0) return mark("unverified", "claim-unstated");
   return finding(
     state.setup,
