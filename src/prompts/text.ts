@@ -18,6 +18,8 @@ export const oneLine = (text: string) => text.replace(/\s+/g, " ");
 /** On one line, the rows of a table would run into each other. */
 const ROW_END = /^([^|\n]*\|.*)\n+(?=.*\|)/gm;
 
+export const inOneRow = (text: string) => oneLine(text.replace(ROW_END, "$1 ¶ "));
+
 /** Where a passage comes from, and its words. Code keeps its lines, set off so that none can pose as another passage. */
 export function describeExcerpt({ origin, ...passage }: Excerpt): string {
   const site = origin.kind === "web" && URL.canParse(origin.location) && new URL(origin.location).hostname;
@@ -30,7 +32,7 @@ export function describeExcerpt({ origin, ...passage }: Excerpt): string {
   ];
   const words = passage.lines
     ? `\n${passage.text}`.replace(/\r\n?|[\n\u2028\u2029]/g, "\n| ")
-    : ` ${oneLine(withHeadingsRunIn(passage.text, origin.title).replace(ROW_END, "$1 ¶ "))}`;
+    : ` ${inOneRow(withHeadingsRunIn(passage.text, origin.title))}`;
   return `(${oneLine(about.filter(Boolean).join(", "))})${words}`;
 }
 

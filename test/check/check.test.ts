@@ -9,8 +9,7 @@ import { Entry } from "../../src/record/events.ts";
 import { readFinished } from "../../src/run/stored.ts";
 import { ARTICLE, checker, desk, marksOf, NOTES, sideOf, TIMETABLES } from "./support.ts";
 
-const yesToAll = ({ prompt }) =>
-  Object.fromEntries([...prompt.matchAll(/^(claim\d+):/gm)].map(([, key]) => [key, "supported"]));
+const yesToAll = ({ data }) => Object.fromEntries(data.items.map(({ id }) => [id, "supported"]));
 const fail = () => {
   throw new ModelError("It will not.", "request");
 };
@@ -53,12 +52,12 @@ describe("a check", () => {
   });
 
   test("overrules a clerk that passes a wrong figure", async () => {
-    const honest = checker();
-    const support = async (turn) => {
-      const { text } = await honest.complete({ ...turn, name: "support", system: "" }, new AbortController().signal);
-      const [, key] = /^(claim\d+): The Corvel ferry/m.exec(turn.prompt);
-      return { ...JSON.parse(text), [key]: "supported" };
-    };
+    const support = ({ data, usual }) => ({
+      ...usual,
+      ...Object.fromEntries(
+        data.items.flatMap(({ id, text }) => (text.includes("Corvel ferry") ? [[id, "supported"]] : [])),
+      ),
+    });
     const { claims } = await (await desk()).check(ARTICLE, { models: [checker({ replies: { support } })] });
     expect(claims[0]).toMatchObject({ status: "unverified", quotes: [{ says: "partly" }] });
   });
@@ -126,7 +125,7 @@ describe("the clerk", () => {
   test("one failed call costs only its own claims", async () => {
     const model = checker();
     const complete = (request, signal) =>
-      request.name === "support" && /^claim\d+: Stop 105 /m.test(request.prompt)
+      request.name === "support" && /^claim\d+ .*: Stop 105 /m.test(request.prompt)
         ? fail()
         : model.complete(request, signal);
     const report = await (await desk(STOPS)).check(stops(40).join("\n"), { models: [{ ...model, complete }] });

@@ -38,6 +38,16 @@ test("reads text that is printed twice for bold once, and a page that is turned"
   );
 });
 
+test("text that a line is drawn through is left out, but not one that is underlined or lies on a chart's grid", async () => {
+  const rule = (from, to, y) => `${from} ${y} m ${to} ${y} l S\n`;
+  const text = (y) => pdfLine("Notice is 3060 days.", y);
+  // In Helvetica of 10 points, "30" runs from 41.1 to 52.2.
+  const struck = text(700) + rule(113, 124, 703);
+  expect(await textOf(struck)).toBe("Notice is 60 days.");
+  for (const other of [rule(113, 124, 698), rule(20, 500, 703)])
+    expect(await textOf(text(700) + other)).toBe("Notice is 3060 days.");
+});
+
 describe("tables", () => {
   const header = row(650, "Feature", "Free", "Pro", "Team");
 

@@ -1,5 +1,6 @@
 import type { Query } from "../../evidence/evidence.ts";
 import { materialExcerpts, rankExcerpts } from "../../evidence/material.ts";
+import { kindOf } from "../../evidence/text/kinds.ts";
 import { estimatePromptTokens, estimateTokens } from "../../models/tokens.ts";
 import type { Task } from "../../prompts/task.ts";
 import type { Excerpt, Matched, Origin } from "../../record/evidence.ts";
@@ -166,7 +167,8 @@ export function admitMaterial(debate: Debate): void {
     debate.emit({ type: "material-cut" });
     warn(debate, note("material-cut", fitting.size, excerpts.length));
   }
-  if (excerpts.some((excerpt) => excerpt.lines !== null)) warn(debate, note("no-code-run"));
+  if (excerpts.some(({ lines, origin }) => lines !== null && kindOf(origin.location) !== "table"))
+    warn(debate, note("no-code-run"));
 }
 
 /** Builds a task over the common passages and `extra`, leaving out the last ones until it fits the model. */

@@ -15,6 +15,8 @@ export interface Drawing {
   paths: number;
   level: Rule[];
   upright: Rule[];
+  /** Of each letter, by its font and itself, in thousandths of the font's size. */
+  widths: Map<string, number>;
 }
 
 type Matrix = [number, number, number, number, number, number];
@@ -36,9 +38,10 @@ buffers.transferToFixedLength ??= function (length) {
 export async function drawingOf(source: Source, viewport: number[]): Promise<Drawing> {
   const { OPS, AnnotationMode, Util } = await getResolvedPDFJS();
   const { fnArray, argsArray } = await source.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
-  const drawing: Drawing = { pictures: 0, paths: 0, level: [], upright: [] };
+  const drawing: Drawing = { pictures: 0, paths: 0, level: [], upright: [], widths: new Map() };
   const saved: Matrix[] = [];
   let matrix = viewport as Matrix;
+  let font = "";
   for (const [index, operator] of fnArray.entries()) {
     const args = argsArray[index];
     if (operator === OPS.save || operator === OPS.paintFormXObjectBegin) saved.push(matrix);
@@ -49,6 +52,9 @@ export async function drawingOf(source: Source, viewport: number[]): Promise<Dra
       const area = Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]);
       if (area > SMALLEST_PICTURE) drawing.pictures += area;
     }
+    if (operator === OPS.setFont) font = args[0];
+    if (operator === OPS.showText)
+      for (const glyph of args[0]) if (glyph?.unicode) drawing.widths.set(`${font} ${glyph.unicode}`, glyph.width);
     if (operator !== OPS.constructPath || args[0] === OPS.endPath) continue;
     drawing.paths++;
     const isFill = args[0] === OPS.fill || args[0] === OPS.eoFill;

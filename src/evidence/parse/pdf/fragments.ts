@@ -19,6 +19,8 @@ export type Grid = (Piece[] | undefined)[][];
 
 /** A gap of more than this many times the font's size parts two cells of a table. */
 const CELL_GAP = 1.2;
+/** Holds the place of a letter that is struck out, so that its line stays whole. */
+export const STRUCK = "\uffff";
 export const LIST_MARK = /^(?:[•▪◦●○■□※–-]|\(?(?:\d{1,3}(?:\.\d+)*|\p{L}|[ivx]+)[.)]|[①-⑳])(?= |$)/u;
 const CLAUSE_NUMBER = /^\d\d?(?:\.\d\d?)+$/;
 const RIGHT_TO_LEFT = /[\p{Script=Hebrew}\p{Script=Arabic}]/u;
@@ -57,7 +59,7 @@ export function fragmentsOf(pieces: Piece[]): Piece[] {
   }
   // A soft hyphen shows at a line's end.
   return fragments
-    .map((each) => ({ ...each, text: oneLine(each.text.replace(/\u00ad\s*$/, "-")) }))
+    .map((each) => ({ ...each, text: oneLine(each.text.replaceAll(STRUCK, "").replace(/\u00ad\s*$/, "-")) }))
     .filter(({ text }) => text);
 }
 

@@ -46,7 +46,7 @@ export function layOut(pages: Page[]): string {
   return paragraphs(
     blocks.flatMap(({ text, size, grid, isIrregular }) => {
       if (grid) return tableBlocks(cellsOf(grid, joined), !isIrregular);
-      const isHeading = size > bodySize * 1.15 && text.length < 150;
+      const isHeading = size > bodySize * 1.15 && text.length < 150 && !/^[•▪◦●]/.test(text);
       return isHeading ? heading(size > bodySize * 1.5 ? 1 : 2, text) : paragraph(text);
     }),
   );

@@ -6,6 +6,7 @@ import { commonest, fragmentsOf, type Piece } from "./fragments.ts";
 import { isInMargin, type Page } from "./margins.ts";
 import { bandsOf } from "./rows.ts";
 import { withRuledTables } from "./ruled.ts";
+import { withoutStruck } from "./struck.ts";
 
 type Viewport = ReturnType<Source["getViewport"]>;
 
@@ -34,7 +35,7 @@ export async function readPage(source: Source): Promise<Page & { isUnread: boole
     .replace(/\s/g, "");
   if ((stored.match(UNMAPPED)?.length ?? 0) > stored.length / 3) return { height, pieces: [], isUnread: true };
 
-  const runs = items.map((item): Piece => {
+  const printed = items.map((item): Piece => {
     const matrix: number[] = Util.transform(viewport.transform, item.transform);
     const [x = 0, y = 0] = matrix.slice(4);
     // Text that runs another way is measured along itself.
@@ -54,23 +55,23 @@ export async function readPage(source: Source): Promise<Page & { isUnread: boole
       font: item.fontName,
     };
   });
+  const drawing = await drawingOf(source, viewport.transform);
+  const runs = withoutStruck(printed, drawing);
   const lines = fragmentsOf(runs);
   const values = ((await source.getAnnotations()) as Annotation[]).flatMap((field) => valueIn(field, viewport));
   insertValues(lines, values);
 
-  // Reading the drawing takes as long again, so only a page that may be a scan or hold a table pays for it.
   const body = lines.filter((line) => !isInMargin(line, height));
   const mayBeScan = body.reduce((sum, { text }) => sum + text.length, 0) < LITTLE_TEXT;
   const mayHoldTable = values.length === 0 && hasUnevenRows(body);
-  const drawing = mayBeScan || mayHoldTable ? await drawingOf(source, viewport.transform) : undefined;
   source.cleanup();
-  const share = mayBeScan && drawing ? drawing.pictures / (width * height) : 0;
+  const share = mayBeScan ? drawing.pictures / (width * height) : 0;
   // A scanner's stamp stands in the margin.
   if (share > PICTURE.large) return { height, pieces: body, isUnread: true };
-  if (body.length === 0 && (share > PICTURE.small || (lines.length < 3 && (drawing?.paths ?? 0) > MANY_PATHS))) {
+  if (body.length === 0 && (share > PICTURE.small || (lines.length < 3 && drawing.paths > MANY_PATHS))) {
     return { height, pieces: lines.filter(({ y }) => y < height / 2), isUnread: true };
   }
-  return { height, pieces: drawing && mayHoldTable ? withRuledTables(runs, drawing) : lines, isUnread: false };
+  return { height, pieces: mayHoldTable ? withRuledTables(runs, drawing) : lines, isUnread: false };
 }
 
 /** Where every row has the same cells, of one line each, the text says all that the table's lines could. */

@@ -1,4 +1,4 @@
-import { data, lines, oneLine } from "../../../prompts/text.ts";
+import { data, inOneRow, lines, oneLine } from "../../../prompts/text.ts";
 import { withHeadingsRunIn, withoutHeadings } from "../../../record/headings.ts";
 import { byId, type State, sourceOf } from "../../../record/state.ts";
 import { commonPassages, describePassage, opening } from "../../common/briefing.ts";
@@ -21,7 +21,7 @@ export function listBySource(state: State, kind: string, ids: string[]): string 
       above = heading;
       return lines(
         isNew && `Under ${heading || "no heading:"}`,
-        `[${id}] ${snippet ? "(a search snippet) " : ""}${oneLine(words)}`,
+        `[${id}] ${snippet ? "(a search snippet) " : ""}${inOneRow(words)}`,
       );
     });
     return [`Source ${source} (${oneLine(about.filter(Boolean).join(", "))})`, ...body];
