@@ -119,6 +119,7 @@ describe("words broken at a line's end", () => {
     ["COVID-", "19 cases", "", "COVID-19 cases"],
     ["pre-", "and post-war", "", "pre- and post-war"],
     ["from 5-", "10 days", "", "from 5-10 days"],
+    ["the Rome–", "Paris line", "", "the Rome–Paris line"],
     ["구매자가 부담합", "니다.", "", "구매자가 부담합니다."],
     ["할인", "상품은", "", "할인 상품은"],
     ["年度", "报告", "", "年度报告"],

@@ -15,8 +15,8 @@ export interface Drawing {
   paths: number;
   level: Rule[];
   upright: Rule[];
-  /** Of each letter, by its font and itself, in thousandths of the font's size. */
-  widths: Map<string, number>;
+  /** The letters of each run of text, with their widths in thousandths of the font's size. Numbers are gaps. */
+  glyphs: { font: string; shown: ({ unicode: string; width: number } | number)[] }[];
 }
 
 type Matrix = [number, number, number, number, number, number];
@@ -38,7 +38,7 @@ buffers.transferToFixedLength ??= function (length) {
 export async function drawingOf(source: Source, viewport: number[]): Promise<Drawing> {
   const { OPS, AnnotationMode, Util } = await getResolvedPDFJS();
   const { fnArray, argsArray } = await source.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
-  const drawing: Drawing = { pictures: 0, paths: 0, level: [], upright: [], widths: new Map() };
+  const drawing: Drawing = { pictures: 0, paths: 0, level: [], upright: [], glyphs: [] };
   const saved: Matrix[] = [];
   let matrix = viewport as Matrix;
   let font = "";
@@ -53,8 +53,7 @@ export async function drawingOf(source: Source, viewport: number[]): Promise<Dra
       if (area > SMALLEST_PICTURE) drawing.pictures += area;
     }
     if (operator === OPS.setFont) font = args[0];
-    if (operator === OPS.showText)
-      for (const glyph of args[0]) if (glyph?.unicode) drawing.widths.set(`${font} ${glyph.unicode}`, glyph.width);
+    if (operator === OPS.showText) drawing.glyphs.push({ font, shown: args[0] });
     if (operator !== OPS.constructPath || args[0] === OPS.endPath) continue;
     drawing.paths++;
     const isFill = args[0] === OPS.fill || args[0] === OPS.eoFill;

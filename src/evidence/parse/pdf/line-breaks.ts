@@ -3,6 +3,7 @@ const BROKEN_END = /\p{L}[-‐]$/u;
 const UNSPACED = /^[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}、。，]{2}$/u;
 /** Korean may break anywhere in a word. No word is one of these particles and endings. */
 const KOREAN_ENDING = /^(?:[을를은는의에와과로가며고]|으로|에서|에게|부터|까지|니다|습니다|합니다|입니다|됩니다|다)$/;
+const TIGHT_DASH = /\d[-–]\n\d|\p{L}[–—]\n\p{L}|\p{L}\n—\p{L}/u;
 const KEEPS_HYPHEN = /^(?:non|self|well|half|cross|quasi|anti|third|long|short|full|high|low)$/;
 
 export type Joiner = (start: string, rest: string) => string;
@@ -44,7 +45,7 @@ export function lineJoiner(lines: string[]): Joiner {
     }
     const seam = start.slice(-1) + rest.slice(0, 1);
     const isKoreanWord = /^[가-힣]{2}$/.test(seam) && (KOREAN_ENDING.test(tail) || words.has(head + tail));
-    return isKoreanWord || UNSPACED.test(seam) || /^\d[-–]\d$/.test(start.slice(-2) + rest[0])
+    return isKoreanWord || UNSPACED.test(seam) || TIGHT_DASH.test(`${start.slice(-2)}\n${rest.slice(0, 2)}`)
       ? start + rest
       : `${start} ${rest}`;
   };

@@ -10,7 +10,7 @@ function crosses({ at, from, to }: Rule, { left, right, y, size }: Piece): boole
 }
 
 /** The middle of each letter. Justified text is stretched at its spaces. */
-function middlesOf({ text, left, right, size, font }: Piece, widths: Drawing["widths"]): number[] {
+function middlesOf({ text, left, right, size, font }: Piece, widths: Map<string, number>): number[] {
   const letters = [...text];
   const natural = letters.map((letter) => ((widths.get(`${font} ${letter}`) ?? USUAL_WIDTH) * size) / 1000);
   const spare = right - left - natural.reduce((sum, width) => sum + width, 0);
@@ -24,7 +24,7 @@ function middlesOf({ text, left, right, size, font }: Piece, widths: Drawing["wi
 }
 
 /** Blanks the letters that a line is drawn through. A line that runs on past the text belongs to a table or a chart. */
-export function withoutStruck(runs: Piece[], { level, widths }: Drawing): Piece[] {
+export function withoutStruck(runs: Piece[], { level, glyphs }: Drawing): Piece[] {
   const strikes = level.filter((rule) => {
     const crossed = runs.filter((run) => run.text.trim() && crosses(rule, run));
     const covered = crossed.reduce((sum, run) => sum + Math.min(run.right, rule.to) - Math.max(run.left, rule.from), 0);
@@ -34,6 +34,10 @@ export function withoutStruck(runs: Piece[], { level, widths }: Drawing): Piece[
       crossed.some(({ right, size }) => rule.to < right + size)
     );
   });
+  if (strikes.length === 0) return runs;
+  const widths = new Map<string, number>();
+  for (const { font, shown } of glyphs)
+    for (const glyph of shown) if (typeof glyph === "object") widths.set(`${font} ${glyph.unicode}`, glyph.width);
   return runs.map((run) => {
     const through = strikes.filter((rule) => crosses(rule, run));
     if (through.length === 0) return run;
