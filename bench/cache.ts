@@ -70,7 +70,7 @@ const files = lengthened(SAMPLES.deadlocked.pages, 65).map(({ text }, at) => {
 });
 const CASES = {
   "Contested, over five pages of 5,000 characters": contested,
-  "Contested, over five files of 10,000": { ...contested, pages: [], sources: files },
+  "Contested at high stakes, over five files of 10,000": { ...contested, pages: [], sources: files, stakes: "high" },
   "Contested, reviewing 20,000 characters": { ...contested, material: [{ name: "plan.md", text: plan.join("\n\n") }] },
 };
 

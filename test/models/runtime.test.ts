@@ -1,6 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -69,6 +78,14 @@ test("a runtime comes once, with its size and progress, for this machine alone a
   expect(readdirSync(folder)).toEqual(["package.json"]);
   expect(existsSync(join(folder, "../tiny-here"))).toBe(true);
   expect([...new Set(told)]).toEqual([expect.stringMatching(/^Installing tiny-runtime \(about 1 MB/), "part", "all"]);
+});
+
+test("one that has lost a part is installed again", async () => {
+  const { settings } = await registry();
+  const binary = join(await obtainRuntime(RUNTIME, settings, never), "../tiny-here");
+  rmSync(binary, { recursive: true });
+  await obtainRuntime(RUNTIME, settings, never);
+  expect(existsSync(binary)).toBe(true);
 });
 
 test.each(["tiny-runtime", "tiny-here"])("nothing is kept if %s fails its checksum", async (damaged) => {

@@ -1,6 +1,7 @@
 // Each test has an empty home, so the runtimes of embedded models are installed once, and linked beside the package.
 import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import envPaths from "env-paths";
 import { packagePath } from "../../src/common/package-path.ts";
 import { obtainLlama } from "../../src/models/local/library.ts";
 import { obtainRuntime } from "../../src/models/runtime/install.ts";
@@ -8,7 +9,8 @@ import { ONNX } from "../../src/models/runtime/runtimes.ts";
 
 export default async function linkRuntimes() {
   const beside = packagePath("node_modules");
-  const settings = { env: process.env, home: join(beside, ".cache/colosseum"), notify: console.error, progress() {} };
+  // Outside the checkout, or `npm install` would empty what the links point at.
+  const settings = { env: process.env, home: envPaths("colosseum-tests").cache, notify: console.error, progress() {} };
   const { signal } = new AbortController();
   for (const folder of await Promise.all([obtainLlama(settings, signal), obtainRuntime(ONNX, settings, signal)])) {
     const modules = dirname(folder);

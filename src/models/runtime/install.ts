@@ -44,6 +44,8 @@ async function install(runtime: RuntimePackage, folder: string, settings: HubSet
   const total = megabytes * 1e6;
   const report = (bytes: number) => settings.progress(`Installing ${name}`, bytes, total);
   try {
+    // What is there was not found to be whole, and would keep its place.
+    await rm(folder, { recursive: true, force: true });
     await store(folder, settings.home, async (cwd) => {
       await writeProject([name, ...binaries], cwd);
       const npm = promisify(exec)(INSTALL, { cwd, env: settings.env, signal });
