@@ -1,12 +1,13 @@
 // Installs the package outside the checkout, and uses it there. It needs the registry, so `npm test` leaves it out.
-// Usage: npm run test:package -- [tarball] [global] [npx] [--node PATH]...
-// The default is the tarball, on this Node. The other two install the last commit from a git URL.
+// Usage: npm run test:package -- [tarball] [git] [global] [npx] [--node PATH]... [--embedded FOLDER]
+// The default is the tarball, on this Node. The others install the last commit from a git URL.
+// --embedded adds a debate by the embedded default, whose models are kept in FOLDER.
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { parseArgs, promisify } from "node:util";
@@ -45,7 +46,10 @@ async function run(program, args, options) {
   return (await running.catch(({ message, stdout }) => assert.fail(message + stdout))).stdout;
 }
 
-const npm = (cwd, ...args) => run("npm", ["--no-audit", "--no-fund", "--prefer-offline", ...args], { cwd });
+const npm = (cwd, ...args) =>
+  run("npm", ["--no-audit", "--no-fund", "--prefer-offline", "--engine-strict", ...args], { cwd });
+
+const MOST_MEGABYTES = 120;
 
 /** Each installs the package, and returns the path of its command. */
 const WAYS = {
@@ -54,6 +58,12 @@ const WAYS = {
     const tarball = (await npm(ROOT, "pack", "--pack-destination", project)).trim().split("\n").at(-1);
     writeFileSync(join(project, "package.json"), "{}");
     await npm(project, "install", `./${tarball}`);
+    return join(project, "node_modules/.bin/colosseum");
+  },
+  async git() {
+    const project = folder("git");
+    writeFileSync(join(project, "package.json"), "{}");
+    await npm(project, "install", GIT_URL);
     return join(project, "node_modules/.bin/colosseum");
   },
   async global() {
@@ -77,6 +87,44 @@ function checkContents(installed) {
     .filter((file) => !file.startsWith("node_modules/"));
   const strays = files.filter((file) => !ALLOWED.test(file));
   assert.deepEqual({ strays, missing: NEEDED.filter((file) => !files.includes(file)) }, { strays: [], missing: [] });
+}
+
+async function megabytesOf(installed) {
+  return Number.parseInt(await run("du", ["-sk", dirname(installed)]), 10) * 1024e-6;
+}
+
+async function checkWithoutOptional(user) {
+  const project = join(scratch, "tarball");
+  await npm(project, "ci", "--omit=optional");
+  const command = join(project, "node_modules/.bin/colosseum");
+  await assert.rejects(promisify(execFile)(command, [QUESTION], user), {
+    code: 2,
+    stderr: /^colosseum: SQLite's binary is missing.*\n$/,
+  });
+}
+
+/** The runtimes come from the registry, as for a new user. With `models`, so does a real debate. */
+async function checkEmbedded(command, { cwd, env }, models) {
+  const home = mkdtempSync(join(scratch, "embedded-"));
+  const ask = ["Are backups deleted after 30 days?", "--sources", join(ROOT, "examples/backups"), "-m", "local"];
+  const user = { cwd, env: { ...env, COLOSSEUM_HOME: home } };
+  await assert.rejects(
+    promisify(execFile)(command, [...ask, "--quiet"], { cwd, env: { ...user.env, HF_HUB_OFFLINE: "1" } }),
+    {
+      stderr: /^colosseum: node-llama-cpp is not on this machine.*colosseum download.*\n$/,
+    },
+  );
+  if (!models) return;
+  symlinkSync(resolve(models), join(home, "models"));
+  const npmPath = realpathSync((await run("sh", ["-c", "command -v npm"])).trim());
+  symlinkSync(npmPath, join(env.PATH, "npm"));
+  const network = Object.entries(process.env).filter(([name]) =>
+    /^(npm_config_(registry|cafile)|NODE_EXTRA_CA_CERTS|HF_ENDPOINT|\w+_proxy)$/i.test(name),
+  );
+  Object.assign(user.env, Object.fromEntries(network));
+  const { outcome, stance, confidence, clerk, warnings } = JSON.parse(await run(command, [...ask, "--json"], user));
+  assert.equal(readdirSync(join(home, "runtimes")).length >= 2, true);
+  console.log(`  embedded: ${outcome}, ${stance}, ${confidence.level}; clerk ${JSON.stringify(clerk)}`, ...warnings);
 }
 
 async function checkDebate(command, user) {
@@ -123,7 +171,7 @@ async function checkProgram(installed, node, user) {
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { node: { type: "string", multiple: true, default: [process.execPath] } },
+  options: { node: { type: "string", multiple: true, default: [process.execPath] }, embedded: { type: "string" } },
 });
 const server = await modelServer({ alpha: seat("yes"), beta: seat("yes") });
 const baseUrls = { compat: server.baseUrl, ollama: server.baseUrl, wikipedia: server.baseUrl };
@@ -133,6 +181,8 @@ try {
     const command = await WAYS[way]();
     const installed = join(dirname(realpathSync(command)), "../..");
     checkContents(installed);
+    const megabytes = await megabytesOf(installed);
+    assert.ok(megabytes <= MOST_MEGABYTES, `It installs ${megabytes} MB.`);
     for (const [index, node] of values.node.entries()) {
       const [home, bin, cwd] = ["home", "bin", "work"].map((name) => folder(`${way}-${index}`, name));
       symlinkSync(node, join(bin, "node"));
@@ -140,7 +190,9 @@ try {
       const user = { cwd, env: { HOME: home, COLOSSEUM_HOME: home, PATH: bin } };
       for (const check of [checkDebate, checkPage, checkMcp]) await check(command, user);
       await checkProgram(installed, node, user);
-      console.log(`ok: ${way}, on Node ${(await run(node, ["--version"], user)).trim()}`);
+      await checkEmbedded(command, user, values.embedded);
+      if (way === "tarball" && index === values.node.length - 1) await checkWithoutOptional(user);
+      console.log(`ok: ${way}, ${Math.round(megabytes)} MB, on Node ${(await run(node, ["--version"], user)).trim()}`);
     }
   }
 } finally {
