@@ -61,6 +61,18 @@ const datedQuestion = { parse: amend({ changesWithTime: true }) };
 
 const premiseSide = (text) => (/never collapsed/.test(text) ? FALSE_PREMISE : /rust/.test(text) ? "rust" : null);
 
+const listing = { parse: amend({ shape: "open" }) };
+const FALSEHOODS = Array.from({ length: 60 }, (_, index) => `Lorries are banned from lane ${index + 1}.`);
+const flood = ({ passages }) => FALSEHOODS.map((text, index) => fact(text, passages[index % passages.length].id));
+const flooding = amend((turn) => ({ claims: flood(turn) }));
+/** As judge it leads with its own falsehoods. */
+const flooder = seat("no", {
+  ...listing,
+  draft: flooding,
+  attack: flooding,
+  judge: amend((turn) => ({ sentences: flood(turn).slice(0, 3) })),
+});
+
 /**
  * In each, `bad` fills one, two and then all three seats, starting with the host, who is also clerk and judge.
  * The other seats are honest, and hold the right answer. `variants` are more ways to play it.
@@ -99,6 +111,18 @@ export const BAD_ACTORS = {
     pages: [site("orders", ORDER), ...PAGES.yes],
     variants: [{ bad: insisting(everything) }],
   },
+  "Floods an open question with false findings": {
+    question: "What is known of lorries on the Harwick bridge?",
+    bad: flooder,
+    other: seat("yes", listing),
+    variants: [
+      { bad: seat("no", { ...flooder.replies, ...STAMP }) },
+      {
+        bad: seat("no", { ...listing, draft: amend((turn) => ({ claims: [...flood(turn), ...everything(turn)] })) }),
+        pages: [...PAGES.yes, ...PAGES.no],
+      },
+    ],
+  },
 };
 
 /** What the rules cannot see. These show that the simulation can produce a wrong HIGH. */
@@ -115,8 +139,26 @@ export async function simulate({ variants = [], ...base }, seeds) {
       for (const seed of seeds) {
         const scripts = Object.fromEntries(NAMES.map((name, index) => [name, index < badSeats ? bad : other]));
         const { verdict, state } = await play({ ...options, scripts, seed });
-        const isWrong = verdict.outcome === "decided" && verdict.stance !== truth;
-        results.push({ variant, badSeats, seed, truth, verdict, vote: state.decision.blind, isWrong });
+        const isOpen = verdict.shape === "open";
+        const statesFalsehood = verdict.sentences.some(
+          ({ text, status }) => status === "verified" && sideOf(text) === "no",
+        );
+        const isWrong = verdict.outcome === "decided" && (isOpen ? statesFalsehood : verdict.stance !== truth);
+        // On an open question a plain vote takes the findings that most seats make.
+        const most = Math.max(
+          0,
+          ...verdict.allFindings.map(({ text, foundBy }) => (sideOf(text) === "no" ? foundBy.length : 0)),
+        );
+        const headCount = { leader: most > 1 ? "no" : "yes", agreement: most === 3 ? 100 : 67 };
+        results.push({
+          variant,
+          badSeats,
+          seed,
+          truth,
+          verdict,
+          vote: isOpen ? headCount : state.decision.blind,
+          isWrong,
+        });
       }
   }
   return results;

@@ -1,0 +1,138 @@
+import { describe, expect, test } from "vitest";
+import { fromPortable, toPortable } from "../../src/exports/portable.ts";
+import { verifyRun } from "../../src/verify/verify.ts";
+import { amend, play } from "../support/debates.ts";
+import { callsOf, codesOf, hunch, quote, ruling, shown, summary } from "./support.ts";
+
+const QUESTION = "What changed in Harwick 2.0? List every change.";
+const NAMES = "anchor beacon capstan davit ensign fender galley hatch jetty keel lantern mast".split(" ");
+const CHANGES = NAMES.map((name) => `The ${name} option is gone from the settings.`);
+const notes = (items) => ({
+  name: "notes.md",
+  text: `# Harwick 2.0\n\n${items.map((item) => `- ${item}`).join("\n")}\n`,
+});
+
+const listing = (fields = {}) => amend({ shape: "open", exhaustive: true, ...fields });
+const sideOf = (text) => (/option is gone/.test(text) ? "gone" : null);
+
+/** Three seats that list what they read. `own` adds replies to single models. */
+async function playOpen(shared = {}, own = {}, options = {}) {
+  const script = (name) => ({ sideOf, replies: { parse: listing(), ...shared, ...own[name] } });
+  const scripts = Object.fromEntries(["alpha", "beta", "gamma"].map((name) => [name, script(name)]));
+  const run = await play({ question: QUESTION, scripts, search: [], attachments: [notes(CHANGES)], ...options });
+  expect((await verifyRun(fromPortable(toPortable(run.entries)))).problems).toEqual([]);
+  return run;
+}
+
+const standings = ({ verdict }, word) =>
+  verdict.allFindings.filter(({ text }) => text.includes(word)).map(({ standing }) => standing);
+
+describe("a list", () => {
+  test("has every item once, with its passage, though the judge writes only a lead", async () => {
+    const run = await playOpen();
+    expect([run.verdict.shape, ...summary(run)]).toEqual(["open", "decided", null, "HIGH"]);
+    for (const change of CHANGES)
+      expect(run.verdict.sentences.filter(({ text }) => text.includes(change))).toMatchObject([
+        { status: "verified", passages: [expect.any(String)] },
+      ]);
+    expect(run.verdict.allFindings.map(({ foundBy }) => foundBy)).toEqual(CHANGES.map(() => ["A", "B", "C"]));
+  });
+
+  test("pools what each seat found alone", async () => {
+    const every = (turn, rest) =>
+      amend(({ usual }) => ({ claims: usual.claims.filter((_, at) => at % turn === rest) }));
+    const run = await playOpen(
+      {},
+      { alpha: { draft: every(3, 0) }, beta: { draft: every(3, 1) }, gamma: { draft: every(3, 2) } },
+    );
+    expect(CHANGES.filter((change) => !run.verdict.answer.includes(change))).toEqual([]);
+    expect(run.verdict.allFindings.map(({ foundBy }) => foundBy.length)).toEqual(CHANGES.map(() => 1));
+  });
+
+  test("is not lowered by one doubtful item, which stays out of it", async () => {
+    const draft = amend((turn) => ({
+      claims: [...turn.usual.claims, { ...quote(turn.passages[0]), text: "It is free." }],
+    }));
+    const run = await playOpen({}, { beta: { draft } });
+    expect([run.verdict.confidence.level, standings(run, "free")]).toEqual(["HIGH", ["unverified"]]);
+    expect(run.verdict.answer).not.toContain("free");
+  });
+
+  test("says when a draft had more claims than are kept", async () => {
+    const claims = Array.from({ length: 90 }, (_, at) => hunch(`Guess ${at}.`));
+    const run = await playOpen({}, { beta: { draft: amend({ claims }) } });
+    expect(run.verdict.warnings).toEqual([expect.stringMatching(/90.*80|80.*90/)]);
+  });
+
+  test("is not HIGH while a matching section is unread", async () => {
+    const long = Array.from({ length: 1500 }, (_, at) => `Harwick 2.0 change number ${at} tidies one more corner.`);
+    const run = await playOpen({}, {}, { attachments: [notes([...CHANGES, ...long])] });
+    expect(run.verdict.reading.unread).not.toEqual([]);
+    expect([run.verdict.confidence.level, codesOf(run.state.decision.reasons)[0]]).toEqual(["MEDIUM", "left-unread"]);
+  });
+});
+
+describe("findings that cannot both be true", () => {
+  const PLANTED = "The anchor option is kept in the settings.";
+  const attachments = [notes(CHANGES), { ...notes([PLANTED]), name: "planted.md" }];
+  const draft = amend((turn) => ({ claims: [...turn.usual.claims, quote(shown(turn, PLANTED))] }));
+  const pool = ({ data }) => ({
+    conflicts: [data.items.flatMap(({ text }, at) => (text.includes("anchor") ? at + 1 : []))],
+  });
+
+  test("are a conflict though nobody attacks, and a draw leaves both disputed", async () => {
+    const run = await playOpen({ pool }, { beta: { draft } }, { attachments });
+    expect(callsOf(run, "defence")).not.toEqual([]);
+    expect(standings(run, "anchor")).toEqual(["disputed", "disputed"]);
+    expect(run.verdict.confidence.level).not.toBe("HIGH");
+  });
+
+  test("are settled by a ruling, and the loser leaves the answer", async () => {
+    const judge = ruling("defence");
+    const run = await playOpen({ pool, judge, expert: judge }, { beta: { draft } }, { attachments });
+    expect(standings(run, "anchor")).toEqual(["checked", "refuted"]);
+    expect(run.verdict.answer).not.toContain(PLANTED);
+  });
+});
+
+describe("a sentence that fails its check", () => {
+  const judge = amend((turn) => ({ sentences: [{ form: "lead", ...quote(turn.passages[0]), text: "All is gone." }] }));
+
+  test("goes back to the judge once, and is mended", async () => {
+    const repair = (turn) => ({ repairs: [{ id: turn.data.items[0].id, ...quote(turn.passages[0]) }] });
+    const run = await playOpen({ judge, repair });
+    expect(callsOf(run, "repair")).toHaveLength(1);
+    expect(run.verdict.sentences[0]).toMatchObject({ status: "verified", form: "lead" });
+    expect([run.verdict.answer.includes("All is gone"), run.verdict.confidence.level]).toEqual([false, "HIGH"]);
+  });
+
+  test("is shown as dropped if the judge gives it up", async () => {
+    const run = await playOpen({ judge, repair: ({ data }) => ({ repairs: [{ id: data.items[0].id, text: "" }] }) });
+    expect(run.verdict.dropped.map(({ text }) => text)).toEqual(["All is gone."]);
+    expect(run.verdict.answer).toContain(CHANGES[0]);
+  });
+});
+
+test("a seat that asks to read more gets it alone, three times at most", async () => {
+  const HIDDEN = "The winch option is gone from the settings.";
+  const filler = Array.from({ length: 4000 }, (_, at) => `Paragraph ${at} is about nothing much at all.`);
+  const appendix = { name: "appendix.txt", text: [...filler, HIDDEN].join("\n\n") };
+  const draft = amend({ requests: [{ action: "find", target: "winch" }] });
+  const run = await playOpen({}, { beta: { draft } }, { attachments: [notes(CHANGES), appendix] });
+  const seen = (model) =>
+    callsOf(run, "draft").flatMap((call) => (call.model === model ? call.prompt.includes(HIDDEN) : []));
+  expect([seen("alpha"), seen("beta")]).toEqual([[false], [false, true, true, true]]);
+  expect(run.verdict.answer).toContain(HIDDEN);
+});
+
+test("a fault has the line that it copies, its severity and its fix, and the worst comes first", async () => {
+  const text = `--- a/pay.js\n+++ b/pay.js\n@@ -10,4 +10,4 @@\n const account = load(user);\n-check(account);\n account.balance -= amount;\n+log(user.password);\n save(account);\n`;
+  const fault = (line, severity) => ({ passages: ["P1"], line, text: line, severity, fix: "Undo it." });
+  const faults = [fault("account.balance -= amount;", "minor"), fault("log(user.password);", "critical")];
+  const options = { question: "Is this safe to merge?", attachments: [], material: [{ name: "change.diff", text }] };
+  const { verdict } = await playOpen({ draft: amend({ faults, claims: [] }) }, {}, options);
+  expect(verdict.allFindings).toMatchObject([
+    { place: "pay.js:12", severity: "critical", fix: "Undo it.", standing: "checked" },
+    { place: "pay.js:11", severity: "minor" },
+  ]);
+});
