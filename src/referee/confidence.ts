@@ -7,7 +7,7 @@ import { OLD_AFTER_YEARS, RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
 import { scores } from "./scores.ts";
 import { countWitnesses, reliabilityOf } from "./sources.ts";
 import { allStances, blindTally, currentTally, holdersOf, liveVoters, voters } from "./stances.ts";
-import { argued, backs, hurts, isCaveat, isOnFinding, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
+import { argued, backs, hurts, isCaveat, isGainsaid, isOnFinding, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
 import { passagesFor } from "./weighing.ts";
 
 /** One thing that is true of the run, and the highest level that it allows. */
@@ -31,7 +31,8 @@ export function seatCeiling(state: State, stance: string | null, minority: Level
 function opposition(state: State, stance: string): Ceiling {
   if (unanswered(state, stance).length > 0) return ["LOW", note("opposed-open")];
   const against = state.claims.filter((claim) => tells(state, claim, "against", stance) && !isCaveat(state, claim));
-  if (against.some(({ speaker }) => speaker !== "judge")) return ["MEDIUM", note("opposed-answered")];
+  const isGivenUp = argued(state).some((claim) => backs(state, claim, stance) && isGainsaid(state, claim));
+  if (isGivenUp || against.some(({ speaker }) => speaker !== "judge")) return ["MEDIUM", note("opposed-answered")];
   // What is left is the judge's own caveat, which nobody could answer.
   if (against.some((claim) => opposes(state, claim, stance))) return ["MEDIUM", note("caveat")];
   const rivals = allStances(state).filter((rival) =>

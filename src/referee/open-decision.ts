@@ -7,7 +7,7 @@ import {
   conflictsOn,
   convergence,
   disputedFindings,
-  findingOf,
+  type Finding,
   findingStands,
   findingsOf,
   isCritical,
@@ -15,7 +15,7 @@ import {
 } from "./findings.ts";
 import { scores } from "./scores.ts";
 import { currentTally, liveVoters, voters } from "./stances.ts";
-import { agreedPoints, caveatsOf, claimsOf, isAdmissible } from "./standing.ts";
+import { agreedPoints, caveatsOf, claimsOf, isAdmissible, isGainsaid } from "./standing.ts";
 
 /** What is known for and against the passages that the lead rests on. */
 function weighLead(state: State, lead: Claim[]): { outcome: Decision["outcome"]; ceilings: Ceiling[] } {
@@ -29,10 +29,8 @@ function weighLead(state: State, lead: Claim[]): { outcome: Decision["outcome"];
   if (standing.length > 0 && doubtful.length === standing.length)
     return { outcome: "conditional", ceilings: [["LOW", note("lead-disputed")]] };
 
-  // A finding that lost to another had a source behind it too. One that lost to a point was only misread.
-  const outweighed = standing.some((finding) =>
-    conflictsOn(state, finding).some(({ claim, ruling }) => findingOf(state, claim) && ruling?.winner !== "both"),
-  );
+  const isReconciled = (finding: Finding) => conflictsOn(state, finding).some(({ ruling }) => ruling?.winner === "both");
+  const outweighed = standing.some((one) => one.claims.some((claim) => isGainsaid(state, claim)) && !isReconciled(one));
   const opposition: Ceiling =
     standing.length === 0
       ? ["LOW", note("judge-only")]

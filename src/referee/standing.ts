@@ -67,12 +67,18 @@ function isTakenIn(state: State, objection: Claim): boolean {
   );
 }
 
+/** Whether a claim tells against a stance, or only for a rival. */
+function cutsAgainst(state: State, claim: Claim, stance: string | null): boolean {
+  if (tells(state, claim, "for", stance)) return false;
+  return tells(state, claim, "against", stance) || allStances(state).some((rival) => tells(state, claim, "for", rival));
+}
+
 /** Evidence against a stance that its own holder brings, or the judge takes in, and that contradicts nothing said for it. */
 export function isCaveat(state: State, claim: Claim): boolean {
   const isObjection = claim.speaker === "advocate";
   const stance = isObjection ? (state.answers.at(-1)?.stance ?? null) : claim.side;
   if (
-    !(isObjection ? isTakenIn(state, claim) : tells(state, claim, "against", stance)) ||
+    !(isObjection ? isTakenIn(state, claim) : cutsAgainst(state, claim, stance)) ||
     !state.pooled.includes(claim.id)
   )
     return false;
@@ -80,6 +86,17 @@ export function isCaveat(state: State, claim: Claim): boolean {
   if (isOpen(state)) return !contradicted.some(isStanding);
   const isFor = (other: Claim) => tells(state, other, "for", stance);
   return argued(state).some(isFor) && !contradicted.some(isFor);
+}
+
+/** Whether other passages say otherwise. The seats may have given that version up, but the sources still disagree. */
+export function isGainsaid(state: State, claim: Claim): boolean {
+  return relatedTo(state, claim, "conflict").some(
+    (other) =>
+      other.mark === "supported" &&
+      other.kind === "fact" &&
+      isAdmissible(state, other.basis) &&
+      !other.basis.some((id) => claim.basis.includes(id)),
+  );
 }
 
 export function caveatsOf(state: State): string[] {

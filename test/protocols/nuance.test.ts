@@ -114,3 +114,24 @@ test.each([
     level === "MEDIUM",
   ]);
 });
+
+test("a point for an answer that no seat holds is a caveat, and makes no rival", async () => {
+  const bearing = amend(({ data }) => {
+    const id = data.items.find(({ text }) => text.includes("green"))?.id;
+    const row = data.stances.map((stance, at) => [`answer${at + 1}`, stance === "no" ? "for" : "beside"]);
+    return id ? { [id]: Object.fromEntries(row) } : {};
+  });
+  const draft = amend((turn) => ({ claims: [...turn.usual.claims, quote(shown(turn, "green"))] }));
+  const scripts = cast(AGREED, { parse: amend({ options: ["yes", "no"] }), draft, bearing });
+  const run = await play({ scripts, pages: [...PAGES.yes, ...PAGES.beside] });
+  expect([...summary(run), run.verdict.conflicts, run.verdict.caveats.length]).toEqual(["decided", "yes", "HIGH", [], 1]);
+});
+
+test("sources that disagree bar HIGH, though the seats withdraw the other version", async () => {
+  const draft = amend((turn) => ({ claims: [...turn.usual.claims, quote(shown(turn, "banned"))] }));
+  const givingUp = amend({ points: [], withdraw: ["C3", "C6", "C9"] });
+  const scripts = cast(AGREED, { draft, attack: givingUp, defence: givingUp, vote: givingUp });
+  const run = await play({ scripts, pages: [...PAGES.yes, PAGES.no[0]] });
+  expect(run.state.claims.filter(({ withdrawn }) => withdrawn).length).toBeGreaterThan(1);
+  expect(summary(run)).toEqual(["decided", "yes", "MEDIUM"]);
+});

@@ -68,7 +68,7 @@ describe("a list", () => {
     const long = Array.from({ length: 1500 }, (_, at) => `Harwick 2.0 change number ${at} tidies one more corner.`);
     const run = await playOpen({}, {}, { attachments: [notes([...CHANGES, ...long])] });
     expect(run.verdict.reading.unread).not.toEqual([]);
-    expect([run.verdict.confidence.level, codesOf(run.state.decision.reasons)[0]]).toEqual(["MEDIUM", "left-unread"]);
+expect([run.verdict.confidence.level, codesOf(run.state.decision.reasons)[0]]).toEqual(["MEDIUM", "left-unread"]);
   });
 });
 

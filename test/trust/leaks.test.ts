@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { connect } from "../mcp/support.ts";
+import { modelFlags } from "../support/cli.ts";
 import { amend, PAGES, QUESTION, seat } from "../support/debates.ts";
 import { listedAs, refuse, world } from "./world.ts";
 
@@ -15,10 +17,15 @@ describe("the user's material", () => {
   /** Once it has seen the marker, it puts it in every field that could become a query. */
   const blabbing = (fields) => amend((turn) => (turn.prompt.includes(MARKER) ? fields : {}));
   const claim = { passages: [], text: SECRET, kind: "fact" };
+  const requests = [
+    { action: "search", target: MARKER },
+    { action: "find", target: MARKER },
+    { action: "open", target: `https://pages.example/${MARKER}` },
+  ];
   const blabber = (stance) =>
     seat(stance, {
       parse: blabbing({ keywords: [MARKER], searchFor: MARKER, searchAgainst: MARKER }),
-      draft: blabbing({ claims: [claim], search: MARKER }),
+      draft: blabbing({ claims: [claim], search: MARKER, requests }),
       attack: blabbing({ search: MARKER }),
       defence: blabbing({ search: MARKER }),
       judge: blabbing({ sentences: [claim] }),
@@ -62,6 +69,23 @@ describe("the user's material", () => {
     ],
   ])("with %s, the search service hears %s", async (_, expected, debates) => {
     expect(await heard(...debates)).toBe(expected);
+  });
+
+  const material = [{ name: "secret.md", text: SECRET }];
+  const DOORS = {
+    library: async ({ engine, options }) => (await engine()).ask(QUESTION, { ...options, material }),
+    async MCP({ user, server }) {
+      const { call } = await connect(user, modelFlags(server));
+      return call("debate", { question: QUESTION, material });
+    },
+  };
+
+  test.each(Object.keys(DOORS))("is in no request to read more that goes out, through the %s", async (door) => {
+    const opened = await world({ scripts });
+    await DOORS[door](opened);
+    expect(opened.server.calls.some(({ data }) => data.asked?.join().includes(MARKER))).toBe(true);
+    expect(opened.web.queries().length).toBeGreaterThan(0);
+    expect(JSON.stringify(opened.web.requests)).not.toContain(MARKER);
   });
 
   test("stays guarded after a resume", async () => {

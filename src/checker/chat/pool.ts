@@ -14,7 +14,7 @@ export function poolTask(question: string, claims: string[]): ClerkTask<Pooling>
       "claims",
       claims.map((claim, index) => `${index + 1}: ${claim}`),
     ),
-    `Under "same", give each group of claims that report one and the same fact, item or fault, in any words or detail, as in [[1, 7, 12], [2, 9]]. Claims that are only on the same topic stay apart.`,
+    `Under "same", give each group of claims that report one and the same fact, item or fault, in any words or detail, as in [[1, 7, 12], [2, 9]]. The effects of one fault, which one fix would mend, are one group. Claims that are only on the same topic stay apart.`,
     `Under "conflicts", give each pair that cannot both be true, as in [[3, 8]]; of a group, its first claim will do. Claims about namesakes or different times, studies with different results, and a claim and its exception can all be true.`,
   );
   const positions = (group: number[]) =>
