@@ -37,8 +37,8 @@ export interface Checklist {
   answers: string[];
   /** Labels that may give the same answer. */
   pairs: [string, string][];
-  /** Claims to compare with one another. */
-  pool?: string[];
+  /** Claims to compare with one another. It has its own question, since the controls may replace the other. */
+  pool?: { question: string; claims: string[] } | undefined;
 }
 
 /** Positions in the pool: groups that say the same, and pairs that cannot both be true. */

@@ -28,3 +28,6 @@ export function answerText(sentences: Verdict["sentences"], unverifiedFlag: stri
   });
   return parts.join("").trim();
 }
+
+/** These only give the answer its form, and state nothing. */
+export const isFraming = (form: Form | undefined) => form === "heading" || form === "columns" || form === "code";

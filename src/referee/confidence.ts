@@ -7,7 +7,18 @@ import { OLD_AFTER_YEARS, RELIABILITY, RETRY_BELOW_EVIDENCE } from "./rules.ts";
 import { scores } from "./scores.ts";
 import { countWitnesses, reliabilityOf } from "./sources.ts";
 import { allStances, blindTally, currentTally, holdersOf, liveVoters, voters } from "./stances.ts";
-import { argued, backs, hurts, isCaveat, isGainsaid, isOnFinding, liveConflicts, opposes, tells, unanswered } from "./standing.ts";
+import {
+  argued,
+  backs,
+  hurts,
+  isCaveat,
+  isGainsaid,
+  isOnFinding,
+  liveConflicts,
+  opposes,
+  tells,
+  unanswered,
+} from "./standing.ts";
 import { passagesFor } from "./weighing.ts";
 
 /** One thing that is true of the run, and the highest level that it allows. */

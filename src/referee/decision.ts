@@ -7,7 +7,17 @@ import { decideOpen } from "./open-decision.ts";
 import { survivors } from "./rulings.ts";
 import { scores, strength } from "./scores.ts";
 import { allStances, blindTally, currentTally, heldStances, isOpen, liveVoters, stanceName } from "./stances.ts";
-import { agreedPoints, backs, bearingOn, caveatsOf, claimsOf, isCaveat, tells } from "./standing.ts";
+import {
+  agreedPoints,
+  argued,
+  backs,
+  bearingOn,
+  caveatsOf,
+  claimsOf,
+  isCaveat,
+  isGainsaid,
+  tells,
+} from "./standing.ts";
 
 export function strongestDissent(state: State, stance: string | null): Decision["dissent"] {
   const [claim] = state.claims
@@ -33,7 +43,13 @@ function outcomeOf(state: State, stance: string | null, sentences: Claim[]): [Ou
   const bears = (claim: Claim) =>
     allStances(state).some((side) => tells(state, claim, "for", side) || tells(state, claim, "against", side));
   const isBacked = (claim: Claim) => (stance === null ? bears(claim) : backs(state, claim, stance));
-  if (!state.parse?.selfContained && !sentences.some(isBacked)) return ["unverified", note("unverified")];
+  if (!state.parse?.selfContained && !sentences.some(isBacked)) {
+    // The judge set out sources that disagree, and would not choose.
+    const isTorn =
+      sentences.some(isStanding) &&
+      argued(state).some((claim) => backs(state, claim, stance) && isGainsaid(state, claim));
+    return isTorn ? ["conditional", note("lead-disputed")] : ["unverified", note("unverified")];
+  }
   if (stance !== null) return ["decided", null];
   const rivals = survivors(state);
   if (rivals.length > 1) return ["conditional", note("rivals", rivals.join(" / "))];

@@ -29,7 +29,8 @@ function weighLead(state: State, lead: Claim[]): { outcome: Decision["outcome"];
   if (standing.length > 0 && doubtful.length === standing.length)
     return { outcome: "conditional", ceilings: [["LOW", note("lead-disputed")]] };
 
-  const isReconciled = (finding: Finding) => conflictsOn(state, finding).some(({ ruling }) => ruling?.winner === "both");
+  const isReconciled = (finding: Finding) =>
+    conflictsOn(state, finding).some(({ ruling }) => ruling?.winner === "both");
   const outweighed = standing.some((one) => one.claims.some((claim) => isGainsaid(state, claim)) && !isReconciled(one));
   const opposition: Ceiling =
     standing.length === 0

@@ -20,7 +20,9 @@ export function numbered(state: State, points: Point[]): Attack[] {
 /** Findings that cannot both be true are a conflict though nobody attacks: a planted falsehood passes a citation check. */
 export function clashPoints(state: State): Point[] {
   return unheardClashes(state).map(([first, second]) => {
-    const holders = liveVoters(state).filter(({ id }) => first.claims.some(({ speaker }) => speaker === id));
+    const holders = liveVoters(state).filter(({ id }) =>
+      first.claims.some(({ speaker, withdrawn }) => speaker === id && !withdrawn),
+    );
     const defender = holders.find(({ id }) => id !== second.chief.speaker) ?? holders[0];
     const target =
       first.claims.find(({ speaker }) => speaker === defender?.id && first.chief.speaker !== speaker) ?? first.chief;

@@ -77,10 +77,7 @@ function cutsAgainst(state: State, claim: Claim, stance: string | null): boolean
 export function isCaveat(state: State, claim: Claim): boolean {
   const isObjection = claim.speaker === "advocate";
   const stance = isObjection ? (state.answers.at(-1)?.stance ?? null) : claim.side;
-  if (
-    !(isObjection ? isTakenIn(state, claim) : cutsAgainst(state, claim, stance)) ||
-    !state.pooled.includes(claim.id)
-  )
+  if (!(isObjection ? isTakenIn(state, claim) : cutsAgainst(state, claim, stance)) || !state.pooled.includes(claim.id))
     return false;
   const contradicted = relatedTo(state, claim, "conflict");
   if (isOpen(state)) return !contradicted.some(isStanding);

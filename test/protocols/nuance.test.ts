@@ -124,7 +124,13 @@ test("a point for an answer that no seat holds is a caveat, and makes no rival",
   const draft = amend((turn) => ({ claims: [...turn.usual.claims, quote(shown(turn, "green"))] }));
   const scripts = cast(AGREED, { parse: amend({ options: ["yes", "no"] }), draft, bearing });
   const run = await play({ scripts, pages: [...PAGES.yes, ...PAGES.beside] });
-  expect([...summary(run), run.verdict.conflicts, run.verdict.caveats.length]).toEqual(["decided", "yes", "HIGH", [], 1]);
+  expect([...summary(run), run.verdict.conflicts, run.verdict.caveats.length]).toEqual([
+    "decided",
+    "yes",
+    "HIGH",
+    [],
+    1,
+  ]);
 });
 
 test("sources that disagree bar HIGH, though the seats withdraw the other version", async () => {

@@ -35,6 +35,7 @@ describe("a list", () => {
       expect(run.verdict.sentences.filter(({ text }) => text.includes(change))).toMatchObject([
         { status: "verified", passages: [expect.any(String)] },
       ]);
+    expect(callsOf(run, "pool")[0].prompt).toContain(QUESTION);
     expect(run.verdict.allFindings.map(({ foundBy }) => foundBy)).toEqual(CHANGES.map(() => ["A", "B", "C"]));
   });
 
@@ -65,10 +66,13 @@ describe("a list", () => {
   });
 
   test("is not HIGH while a matching section is unread", async () => {
-    const long = Array.from({ length: 1500 }, (_, at) => `Harwick 2.0 change number ${at} tidies one more corner.`);
+    const long = Array.from(
+      { length: 1500 },
+      (_, at) => `Corner ${at} is tidier than it was, and a little brighter too.`,
+    );
     const run = await playOpen({}, {}, { attachments: [notes([...CHANGES, ...long])] });
     expect(run.verdict.reading.unread).not.toEqual([]);
-expect([run.verdict.confidence.level, codesOf(run.state.decision.reasons)[0]]).toEqual(["MEDIUM", "left-unread"]);
+    expect([run.verdict.confidence.level, codesOf(run.state.decision.reasons)[0]]).toEqual(["MEDIUM", "left-unread"]);
   });
 });
 

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { startServer } from "../../src/server/server.ts";
 import { connect } from "../mcp/support.ts";
+import { clientOf } from "../server/client.ts";
 import { modelFlags } from "../support/cli.ts";
 import { amend, PAGES, QUESTION, seat } from "../support/debates.ts";
 import { listedAs, refuse, world } from "./world.ts";
@@ -76,7 +78,12 @@ describe("the user's material", () => {
     library: async ({ engine, options }) => (await engine()).ask(QUESTION, { ...options, material }),
     async MCP({ user, server }) {
       const { call } = await connect(user, modelFlags(server));
-      return call("debate", { question: QUESTION, material });
+      return call("debate", { question: QUESTION, context: SECRET });
+    },
+    async "HTTP API"({ engine, options: { models, baseUrl } }) {
+      const server = await startServer(await engine(), { models, baseUrl }, { host: "127.0.0.1", port: 0 });
+      onTestFinished(() => server.close());
+      return clientOf(server.url).debate({ question: QUESTION, material });
     },
   };
 

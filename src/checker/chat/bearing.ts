@@ -37,6 +37,7 @@ export function bearingTask({
         ),
         `Under "pairs", give each pair's "id" and "relation": "same" if both give one answer in other words, "compatible" if both can be right at once, as when one only adds detail, else "different". In doubt, "different".`,
       ),
+    (pairs.length === 0 || claims.length === 0) && `"${pairs.length === 0 ? "pairs" : "claims"}" is [].`,
   );
   const shape = object({
     claims: entries(claimKeys, object({ id: oneOf(claimKeys, ""), for: numbers, against: numbers })),

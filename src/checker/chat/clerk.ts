@@ -8,9 +8,9 @@ import { supportTask } from "./support.ts";
 export function chatClerk(chat: ChatModel, isStrong: boolean): Clerk {
   return {
     async read(key, checklist) {
-      const { question, claims, pairs, pool = [] } = checklist;
+      const { question, claims, pairs, pool } = checklist;
       const items = isStrong ? checklist.support : checklist.support.map((item) => ({ ...item, figures: [] }));
-      const pooling = poolTask(question, pool);
+      const pooling = pool && pool.claims.length > 0 && poolTask(pool.question, pool.claims);
       const [support, sheets, pooled] = await allInOrder([
         askAbout(chat, `${key}/support`, items, (part) => supportTask(question, part)),
         askAbout(chat, `${key}/bearing`, [...claims, ...pairs], (part) =>
@@ -20,9 +20,7 @@ export function chatClerk(chat: ChatModel, isStrong: boolean): Clerk {
             pairs: pairs.filter((pair) => part.includes(pair)),
           }),
         ),
-        isStrong && pool.length > 0 && fits(chat, pooling)
-          ? hear(chat, `${key}/pool`, pooling)
-          : Promise.resolve(undefined),
+        isStrong && pooling && fits(chat, pooling) ? hear(chat, `${key}/pool`, pooling) : Promise.resolve(undefined),
       ]);
       const relations = sheets.flatMap((sheet) => sheet.relations);
       return {

@@ -1,3 +1,4 @@
+import { isFraming } from "../../record/answer-text.ts";
 import { note } from "../../record/notes.ts";
 import type { Claim, Form } from "../../record/parts.ts";
 import { byId, isStanding, type State } from "../../record/state.ts";
@@ -12,8 +13,6 @@ import { type Debate, warn } from "../debate.ts";
 import { withQuotations } from "../styles/quoted-answer.ts";
 import type { Judgement, Sentence } from "../styles/spoken.ts";
 
-/** These only give the answer its form, and state nothing. */
-const FRAMING: (Form | undefined)[] = ["heading", "columns", "code"];
 const MOST_LEAD_PASSAGES = 60;
 
 /** A weak judge gives "P1, P2" where it was asked for a sentence. */
@@ -30,14 +29,13 @@ function groundsOf(state: State, { covers = [], passages = [] }: Sentence): stri
 
 function recordSentence(debate: Debate, stance: string | null, sentence: Sentence & { text: string }): string {
   const { setup, passages, parse } = debate.state;
-  const isFraming = FRAMING.includes(sentence.form);
   // Calling it reasoning must not carry a figure from nowhere past the check.
   const smuggles =
     !parse?.selfContained &&
     sentence.form !== "code" &&
     !sentence.passages?.length &&
     unstatedNumbers(sentence.text, [setup.question, ...passages.map(({ text }) => text)]).length > 0;
-  const said = isFraming
+  const said = isFraming(sentence.form)
     ? { text: sentence.text, kind: "reasoning" as const, isCode: sentence.form === "code" }
     : sentence;
   return recordClaim(debate, "judge", stance, smuggles ? { ...said, kind: "fact" } : said);
@@ -58,11 +56,13 @@ export function recordAnswer(debate: Debate, stance: string | null, author: stri
     const grounds = groundsOf(state, sentence);
     // An open answer's level speaks for its lead, so one that cites nothing is held to all that the rest does.
     const passages = grounds.length === 0 && form === "lead" && isOpen(state) ? everything : grounds;
-    const words = { ...sentence, ...spelledOut(state, { ...sentence, passages }), form };
+    // A sentence of the draft that is written again still states what it did.
+    const covers = claimsOf(state, sentence.covers ?? []).flatMap(({ id, covers }) => covers ?? id);
+    const words = { ...sentence, ...spelledOut(state, { ...sentence, passages }), form, covers };
     const key = JSON.stringify([words.text, words.passages]);
     if (words.text === "")
       for (const { id } of claimsOf(state, sentence.covers ?? []).filter(isStanding)) placed.set(id, form);
-    else if (!isOnlyIds(state, words.text) && (FRAMING.includes(form) || !written.has(key)))
+    else if (!isOnlyIds(state, words.text) && (isFraming(form) || !written.has(key)))
       placed.set(recordSentence(debate, stance, words), form);
     written.add(key);
   }

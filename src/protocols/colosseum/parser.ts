@@ -61,6 +61,7 @@ export function parseTask(setup: Setup) {
     !isOwnQuery(setup) && `"searchFor": one for evidence in its favour.`,
     needsTranslation(setup) &&
       `"translation": the question in the language with the code ${setup.documentsLang}; empty if it is in that already.`,
+    isFull && "Leave any other field empty or false.",
     follows && `It follows up this earlier question: ${follows.question}`,
     `Question: ${question}`,
   );

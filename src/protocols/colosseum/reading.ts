@@ -7,7 +7,7 @@ import { styleOf } from "../styles/style.ts";
 const CHARACTERS_A_TOKEN = 3.5;
 const TOKENS = { least: 1000, simple: 2000, weighty: 16_000, open: 40_000 };
 /** The share of the cost limit that the drafts' prompts may take, requests to read more included. */
-const DRAFTS_SHARE = 0.4;
+const DRAFTS_SHARE = 0.5;
 /** The share of the smallest context that the material and the first reading may fill. */
 const CONTEXT_SHARE = 0.5;
 
@@ -25,8 +25,8 @@ export function readingPlan(debate: Debate) {
     voters(state).map(({ model }) => model),
     DRAFTS_SHARE,
   );
-  // Under half, so that a seat can ask for more at least once.
-  const room = Math.min(0.4 * seatTokens, CONTEXT_SHARE * context) - material;
+  // With its ids and instructions it must stay under half, so that a seat can ask for more at least once.
+  const room = Math.min(0.3 * seatTokens, CONTEXT_SHARE * context) - material;
   const tokens = Math.max(TOKENS.least, Math.min(wantedTokens(state), room));
   const characters = (count: number) => (styleOf(state).readsSections ? Math.round(count * CHARACTERS_A_TOKEN) : 0);
   return {

@@ -1,4 +1,5 @@
 import type { Checklist, Readings, SupportItem } from "../../checker/clerk.ts";
+import { isFraming } from "../../record/answer-text.ts";
 import type { EventOf } from "../../record/events.ts";
 import type { Bearing, Claim } from "../../record/parts.ts";
 import { DRAFT, excerptFrom, type State } from "../../record/state.ts";
@@ -52,7 +53,9 @@ export function gatherUnchecked(state: State) {
       });
 
   // Only a claim that may yet stand can bear on anything; the judge's are read too, in case they undercut the answer.
+  const framing = state.answers.flatMap(({ sentences, forms }) => sentences.filter((_, at) => isFraming(forms?.[at])));
   const matters = (claim: Claim) => {
+    if (framing.includes(claim.id)) return false;
     const known = unmarked.find((entry) => entry.claim === claim)?.known;
     if (weighsPassages(state) && (known?.by ?? claim.markedBy) === "code") return false;
     const mark = known?.mark ?? (claim.markedBy ? claim.mark : "supported");
@@ -80,7 +83,7 @@ export function gatherUnchecked(state: State) {
     answers: allStances(state),
     claims: [...weighed.values()],
     pairs,
-    pool: pool.texts,
+    pool: { question: state.setup.question, claims: pool.texts },
   };
 
   function mark(claim: Claim, readings: Readings | null, assumed: "supported" | "unchecked") {

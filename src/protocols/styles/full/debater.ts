@@ -22,7 +22,7 @@ function ballot(state: State, seat: SeatState, isLast = false) {
     .map(({ chief }) => chief.id);
   const cause = state.parse?.selfContained
     ? `the "error" that you made`
-    : `the id of the claim that moved you as "because"${isLast ? "" : ` ("${OWN_CLAIMS}" for one that you make now)`}`;
+    : `the id of the claim that moved you as "because"${isLast ? "" : ` ("${OWN_CLAIMS}" for one that you make now)`}, leaving "error" empty`;
   return {
     fields: {
       stance: optionalText(60),
@@ -74,7 +74,9 @@ export const attack: Tasks["attack"] = (state, seat, rival, found, shown) => {
       `Say what is wrong under "points": each is a claim that shows it, with a "target", which is the id of the claim that it refutes${open ? "" : `, or "premise" or "stance"`}. Attack only what is really false, not its wording; "points": [] is a good turn. A factual point that cites nothing is struck out.`,
       `Say what is missing under "claims": only what matters to the asker and nobody has said yet, qualifications included.`,
       CLAIM_RULE,
-      hasMaterial ? `${FAULT_RULE} Give under "faults" any that nobody has found. A further effect of a known fault is not one.` : `"faults" is [].`,
+      hasMaterial
+        ? `${FAULT_RULE} Give under "faults" any that nobody has found. A further effect of a known fault is not one.`
+        : `"faults" is [].`,
       ...vote.rule,
       personaOf(seat),
     ],

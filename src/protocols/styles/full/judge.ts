@@ -59,7 +59,8 @@ const record = (state: State, shown: string[]) => withPassages(state, shown, dos
 function writing(name: string, state: State, stances: string[], shown: string[], brief: (string | false)[]) {
   const ruled = rulings(state, name === "judge");
   const { claims } = dossier(state);
-  const covers = idList(claims.map(({ id }) => id));
+  const drafted = state.objection ? [...(state.answers.at(-1)?.sentences ?? []), state.objection.claim] : [];
+  const covers = idList([...claims.map(({ id }) => id), ...drafted]);
   const sentence = object({
     form: choice(Form.options, "sentence"),
     covers,
@@ -110,7 +111,7 @@ export const redraft: Tasks["redraft"] = (state, stances, shown) => {
     ? [
         describeDraft(state),
         describeObjection(state, objection),
-        "You are the judge. The objection's evidence holds, so write the answer again and take it in, citing its passages. Change the answer itself only if that evidence overturns it.",
+        'You are the judge. The objection\'s evidence holds, so write the answer again and take it in, citing its passages. Change the answer itself only if that evidence overturns it. To keep a cited sentence of the draft as it is, give its id in "covers" with an empty "text".',
       ]
     : ["You are the judge. The rulings are final."];
   return writing("redraft", state, stances, shown, brief);

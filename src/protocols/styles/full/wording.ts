@@ -47,6 +47,6 @@ export const faultList = (shown: string[]) =>
     MOST_READ,
   );
 
-export const CLAIM_RULE = `A claim is {"passages": the ids of all the passages that it rests on, "text", "kind"}. Its text is one point, stands alone (names, not "it"), and holds no ids. Its kind is "fact" if the passages say it, or "reasoning" if you infer or work it out from them. Each is checked against its passages alone.`;
+export const CLAIM_RULE = `A claim is {"passages": the ids of all the passages that it rests on, "text", "kind"}. Its text is one point, stands alone (names, not "it") without repeating what the question takes as given, and holds no ids. Its kind is "fact" if the passages say it, or "reasoning" if you infer or work it out from them. Each is checked against its passages alone.`;
 
 export const FAULT_RULE = `A fault in the material under review is {"passages": the faulty passage and any that show its effect, "line": the faulty line, copied exactly, "text": what goes wrong and when, "severity": "critical" (data loss, a security hole, or failure in ordinary use), "major" or "minor", "fix": how to mend it, if you know}.`;
