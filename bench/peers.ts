@@ -5,7 +5,7 @@ import type { Script, Verdict } from "../src/index.ts";
 import { messageOf } from "../src/record/errors.ts";
 import { stop, wholeNumber } from "./asker.ts";
 import { inWaves, relayed, scripted, speakerOf, timed } from "./peers/backends.ts";
-import { AGREEING, DIVIDED, OVERREACHING } from "./peers/debaters.ts";
+import { AGREEING, DIVIDED, LISTING, OVERREACHING } from "./peers/debaters.ts";
 import { type Backend, roleOf } from "./peers/meter.ts";
 import { PAGES_FOLDER, type Pass, runColosseum, runPeer, versionOf } from "./peers/passes.ts";
 import { DELAYS } from "./peers/sites.ts";
@@ -71,6 +71,7 @@ const SCENARIOS = {
   "uncontested, over --sources": { ...uncontested(AGREEING, 1), flags: ["--sources", PAGES_FOLDER] },
   "one contested round": contested(1),
   "three contested rounds": contested(3),
+  "open, over --sources": { ...uncontested(LISTING, 1), flags: ["--sources", PAGES_FOLDER] },
   "panel, split": panel(DIVIDED, 3),
   "panel, unanimous": panel(AGREEING, 0),
 };
@@ -114,7 +115,7 @@ async function withScriptedModels(): Promise<void> {
   const ours: Required<Row>[] = [];
   for (const [name, scenario] of Object.entries(SCENARIOS))
     ours.push({ name, waves: await play(name, scenario, false), timed: await play(name, scenario, true) });
-  const [easy, , , one, three] = ours.map(({ waves }) => waves) as [Pass, Pass, Pass, Pass, Pass];
+  const [easy, , , one, three, open] = ours.map(({ waves }) => waves) as [Pass, Pass, Pass, Pass, Pass, Pass];
 
   function lengthOf(like: Like): number {
     // A contested verdict also holds rulings, which no peer writes.
@@ -133,6 +134,7 @@ async function withScriptedModels(): Promise<void> {
   const each = (measure: (pass: Pass) => number) => (measure(three) - measure(one)) / 2;
   const lengths = (["draft", "attack", "defence", "vote", "judge"] as const).map((like) => `${like} ${lengthOf(like)}`);
   console.log(`
+The open question takes ${(tokensOf(open) / tokensOf({ calls: callsIn(open, "draft").slice(0, 1) })).toFixed(1)} times the tokens of one of its drafts, which is one call that reads as much.
 Tokens in each of three contested rounds, with the clerk's checks: ${tokensByRound(three).join(", ")}.
 From one round to three, each further round adds ${each(stepsOf)} steps and, with its effect on the jury, ${each(tokensOf)} tokens.
 

@@ -25,11 +25,11 @@ const reasoning = (stance: string) =>
 /** The date is left out, so that every day's run is the same. */
 const seedOf = ({ prompt }: Turn, name: string) => [name, prompt.replace(/^Today is .*/, "")];
 
-function script(name: string, stance: string, { overreaches = false } = {}): Script {
+function script(name: string, stance: string, { overreaches = false, lists = false } = {}): Script {
   /** Paraphrases the last passages shown that fit, which are its own or the newest, and prefers pages to snippets. */
   function claims(turn: Turn, count: number, fits: (fact: Fact, id: string) => boolean) {
     const isRead = ({ id }: { id: string }) =>
-      Number(!new RegExp(`^\\[${id}\\] .*low reliability`, "m").test(turn.prompt));
+      Number(!new RegExp(`^\\[${id}\\] .*(snippet|low reliability)`, "m").test(turn.prompt));
     const cited = turn.passages
       .toSorted((a, b) => isRead(a) - isRead(b))
       .flatMap(({ id, text }) => {
@@ -46,7 +46,17 @@ function script(name: string, stance: string, { overreaches = false } = {}): Scr
     return { stance, because: "none", withdraw: [], search: `Harwick ${words.slice(0, 5).join(" ")}` };
   }
 
+  /** It writes a lead, and leaves the list to code. */
+  function leadOnly({ data }: Turn) {
+    const [first] = data.claims ?? [];
+    const sentences = [
+      { form: "lead", covers: [first?.id], passages: [], text: `In short: ${first?.text}`, kind: "fact" },
+    ];
+    return { sentences, wrongIf: "A newer traffic order has changed the weight limit." };
+  }
+
   function verdict(turn: Turn) {
+    if (lists) return leadOnly(turn);
     const isSplit = turn.usual.stance === "it depends";
     const lead = isSplit
       ? "If the reopening is the later news, heavy lorries may cross the bridge; if the ban is, they must go round."
@@ -63,17 +73,19 @@ function script(name: string, stance: string, { overreaches = false } = {}): Scr
     };
   }
 
-  const proposal = () => ({ reasoning: reasoning(stance), position: position(stance), stance });
+  const proposal = () => ({ working: reasoning(stance), position: position(stance), stance });
   const replies: Script["replies"] = {
     parse: ({ usual: { aboutMaterial: _, searchFor: __, ...usual } }) => ({
       ...usual,
       keywords: ["Harwick bridge", "heavy lorries", "weight limit"],
       axis: "whether a weight limit on the bridge is in force",
-      options: ["yes", "no"],
+      options: lists ? [] : ["yes", "no"],
+      shape: lists ? "open" : "closed",
       searchAgainst: "Harwick bridge closed, heavy lorries banned",
     }),
     draft: (turn) => ({
-      claims: claims(turn, 3, on(stance)).map((claim, index) =>
+      shape: lists ? "open" : "closed",
+      claims: claims(turn, lists ? FACTS.length : 3, on(stance)).map((claim, index) =>
         overreaches && index === 0 ? { ...claim, text: OVERREACH } : claim,
       ),
       position: position(stance),
@@ -83,9 +95,8 @@ function script(name: string, stance: string, { overreaches = false } = {}): Scr
       search: ballot(turn).search,
     }),
     attack(turn) {
-      const rival = /(?:claims of|or that) ([A-Z])\b/.exec(turn.prompt)?.[1];
-      const agrees = turn.prompt.includes(`${rival} answers "${stance}"`);
-      const fresh = /searches found (P.*)\./.exec(turn.prompt)?.[1]?.split(", ") ?? [];
+      const { rivalStance, fresh = [] } = turn.data;
+      const agrees = lists || rivalStance === stance;
       const points = agrees ? [] : claims(turn, 2, (fact, id) => fact.side === stance && fresh.includes(id));
       return { points: points.map((point) => ({ target: "stance", ...point })), ...ballot(turn) };
     },
@@ -95,12 +106,18 @@ function script(name: string, stance: string, { overreaches = false } = {}): Scr
       const rebuttals = keys.map((key, index) => [key, { answer: "rebut", ...grounds[index % grounds.length] }]);
       return { replies: Object.fromEntries(rebuttals), position: position(stance), ...ballot(turn) };
     },
-    support({ prompt, usual }) {
-      const ours = [...prompt.matchAll(/^(claim\d+): (.*)$/gm)].flatMap(([, key, text = ""]) =>
+    support({ data, usual }) {
+      const ours = (data.items ?? []).flatMap(({ id: key, text }) =>
         text === OVERREACH ? [[key, "partial"]] : factIn(text) ? [[key, "supported"]] : [],
       );
       return { ...usual, ...Object.fromEntries(ours) };
     },
+    pool: ({ data: { items = [] }, usual }) => ({
+      ...usual,
+      same: FACTS.map((fact) => items.flatMap(({ text }, at) => (factIn(text) === fact ? at + 1 : []))).filter(
+        (group) => group.length > 1,
+      ),
+    }),
     judge: verdict,
     redraft: verdict,
     objection: (turn) => ({
@@ -125,3 +142,4 @@ function script(name: string, stance: string, { overreaches = false } = {}): Scr
 export const AGREEING = [script("alpha", "yes"), script("beta", "yes"), script("gamma", "yes")];
 export const OVERREACHING = AGREEING.with(2, script("gamma", "yes", { overreaches: true }));
 export const DIVIDED = AGREEING.with(2, script("gamma", "no"));
+export const LISTING = ["alpha", "beta", "gamma"].map((name) => script(name, "yes", { lists: true }));

@@ -43,7 +43,7 @@ function rulings(state: State, areDue: boolean) {
 
 function stanceRule(state: State, stances: string[]): string {
   if (isOpen(state))
-    return `"stance" is empty. Code adds, as a list below your text, each checked claim that you leave out. So never copy out a long list: place a claim as it stands by giving its id in "covers" with an empty "text", or leave it to code. State nothing that you rule against, and say plainly what is unsettled.`;
+    return `"stance" is empty. Code adds, as a list below your text, each checked claim that you leave out. So never copy out a long list: place a claim as it stands by giving its id in "covers" with an empty "text", or leave it to code. Assert nothing that you rule against: if a source says it, name that version and why it is outweighed. Say plainly what is unsettled.`;
   const [only, ...rivals] = stances;
   return lines(
     rivals.length > 0
