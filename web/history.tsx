@@ -35,6 +35,7 @@ async function newest(search: string, pages: number): Promise<{ runs: Summary[];
 function Standing({ run }: { run: Summary }) {
   const { texts, words } = useTexts();
   if (!run.confidence) return <Tag tone={STATUS_TONES[run.status]}>{texts.history.status[run.status]}</Tag>;
+  if (!PROFILES[run.protocol].searches) return <Tag tone="warn">{words.trust.unchecked}</Tag>;
   const level = run.confidence as Level;
   return (
     <span class="standing">
@@ -59,7 +60,7 @@ function Row({ run }: { run: Summary }) {
   return (
     <li>
       <a href={runPath(run.id)} dir="auto">
-        {inert(run.question)}
+        {inert(run.protocol === "check" ? run.question.replace(/^Check:/, `${wordsOf("check").name}:`) : run.question)}
       </a>
       <Standing run={run} />
       {run.answer && <p dir="auto">{inert(run.answer)}</p>}

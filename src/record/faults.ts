@@ -30,11 +30,12 @@ function unrated({ findings, claims, passages, sources }: Verdict): PooledFindin
 /** What a review found wrong, the worst first. A fault that is only partly borne out stays: most take some inference. */
 export function faultsOf(verdict: Verdict): PooledFinding[] {
   const rated = verdict.allFindings.filter(({ severity }) => severity);
-  if (verdict.shape === "closed" && rated.length === 0) return unrated(verdict);
-  return rated.filter(
+  const held = rated.filter(
     ({ id, standing }) =>
       standing !== "refuted" && standing !== "withdrawn" && byId(verdict.claims, id).mark !== "unsupported",
   );
+  if (verdict.shape === "open" || rated.some(({ foundBy }) => foundBy.length > 0)) return held;
+  return [...held, ...unrated(verdict).filter(({ id }) => !rated.some(({ claims }) => claims.includes(id)))];
 }
 
 /** The other findings that neither passed nor fell, and that a reader may want to look into. */

@@ -65,7 +65,7 @@ const warnings = {
 } satisfies Wording;
 
 const reasons = {
-  unverified: ["No source was found to back the answer.", "출처로 뒷받침된 답변 문장이 없습니다."],
+  unverified: ["No source was found that settles the question.", "결론을 내릴 만한 출처를 찾지 못했습니다."],
   rivals: ["More than one answer has evidence behind it: {0}.", "판정 뒤에도 대립하는 입장이 남았습니다: {0}."],
   "lead-unverified": ["No source backs the opening of the answer.", "답변의 첫머리를 뒷받침하는 출처가 없습니다."],
   "lead-disputed": [
@@ -102,7 +102,7 @@ const reasons = {
   "all-seats": ["All {0} debaters ended on this answer.", "토론자 {0}명 모두 이 답으로 끝났습니다."],
   "some-seats": ["Only {0} of {1} debaters ended on this answer.", "토론자 {1}명 중 {0}명만 이 답으로 끝났습니다."],
   "split-blind": ["The debaters did not all agree at first.", "블라인드 투표가 만장일치가 아니었습니다."],
-  unopposed: ["Nothing that was found in the sources stands against it.", "이에 반하는 검증된 주장이 없습니다."],
+  unopposed: ["No checked evidence refutes it.", "이에 반하는 검증된 주장이 없습니다."],
   "opposed-answered": [
     "Some evidence points the other way, though it was answered or outweighed.",
     "검증된 반대 주장이 있었으나 반박되었거나 판정에서 졌습니다.",

@@ -26,5 +26,20 @@ export function locationOf({ passage, source }: Quoted): string {
 
 /** Spaces out a `[1]` that a model typed, so that it cannot pass for a citation. `items[1]` is left alone. */
 export function withoutFalseCitations(text: string): string {
-  return text.replace(/(?<![\w\])])(?:\[\d+\])+/g, (run) => run.replace(/\d+/g, " $& "));
+  return text.replace(/(?<![\w\])])(?:\[\d+(?:–\d+)?\])+/g, (run) => run.replace(/\d+/g, " $& "));
+}
+
+/** Ascending numbers as text has them, by the first of each run: three or more in a row are one range, as in "4–7". */
+export function runsOf(numbers: number[]): Map<number, string> {
+  const runs: number[][] = [];
+  for (const number of numbers)
+    if (runs.at(-1)?.at(-1) === number - 1) runs.at(-1)?.push(number);
+    else runs.push([number]);
+  return new Map(
+    runs.flatMap((run) =>
+      run
+        .slice(0, run.length > 2 ? 1 : 2)
+        .map((first) => [first, run.length > 2 ? `${first}–${run.at(-1)}` : `${first}`] as const),
+    ),
+  );
 }

@@ -10,7 +10,7 @@ import { sides } from "./sections/sides.ts";
 import { critique, drafts, stances, tally } from "./sections/stances.ts";
 import { reprise, summary } from "./sections/summary.ts";
 
-const ANSWER = [stopped, summary, inFull, faults];
+const ANSWER = [stopped, summary, faults, inFull];
 const DOUBTS = [sides, unresolved, doubtful, dropped];
 const RECORD = [whoFoundWhat, agreed, stances, factBase, drafts, critique, tally, rounds, conflicts, objection];
 

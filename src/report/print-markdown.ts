@@ -17,7 +17,7 @@ const CODE_SAFE = /[^\s`|\\]+|[`|\\]/g;
 /** Some renderers link these after undoing every escape, so only a code span keeps them text. */
 const AUTOLINK = /\/\/|www\.|@/i;
 /** Markup, and the dot of a bare domain. `[1]` is harmless unless it goes on to be a link or a definition. */
-const MARKUP = /\[\d+\](?![(:])|[\\`*[\]<>|~#$]|&(?=#?\w+;)|(?<![a-z\d])_|_(?![a-z\d])|(?<=\S)\.(?=\p{L}\S)/giu;
+const MARKUP = /\[\d[\d–, ]*\](?![(:])|[\\`*[\]<>|~#$]|&(?=#?\w+;)|(?<![a-z\d])_|_(?![a-z\d])|(?<=\S)\.(?=\p{L}\S)/giu;
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;", "`": "&#96;" };
 
 /** CommonMark with GitHub's tables, and no HTML. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutFalseCitations } from "../../src/report/citations.ts";
+import { runsOf, withoutFalseCitations } from "../../src/report/citations.ts";
 import { formatCost, formatDuration } from "../../src/report/format.ts";
 import { labelsFor } from "../../src/report/labels.ts";
 import { describeEnding } from "../../src/report/phrases.ts";
@@ -64,4 +64,9 @@ test("a citation number that a model typed does not look like a real one", () =>
   expect(withoutFalseCitations("It is safe [1][2], as rows[0][1] shows.[3]")).toBe(
     "It is safe [ 1 ][ 2 ], as rows[0][1] shows.[ 3 ]",
   );
+});
+
+test("three or more citations in a row are one range", () => {
+  expect([...runsOf([1, 2, 4, 5, 6, 9]).values()]).toEqual(["1", "2", "4–6", "9"]);
+  expect(withoutFalseCitations("It is safe [4–6].")).toBe("It is safe [ 4 – 6 ].");
 });

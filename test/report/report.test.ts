@@ -146,7 +146,9 @@ describe("the report", () => {
   });
 
   test("says which way each reason counts, and what the debate changed", () => {
-    expect(prose(verdictOf("faults"))).toMatch(/Why trust it Nothing .* Why doubt it It rests only on reading/);
+    expect(prose(verdictOf("faults"))).toMatch(
+      /Why trust it No checked evidence refutes it. Why doubt it It rests only on reading/,
+    );
     expect(prose(verdictOf("contested"))).toContain(
       "first answered alone: 2 “no”, 1 “yes”. After arguing: 2 “yes”, 1 “no”.",
     );
@@ -257,6 +259,21 @@ describe("the report", () => {
       /Findings 1 major, 1 minor .* 1\. MAJOR · src\/pay.js:11 · found by 3 of 3 .* Fix: Put the check .* 2\. MINOR/,
     );
     expect(prose(verdictOf("review"), { length: "brief" })).toContain("1. src/pay.js:10-12 · found by 3 of 3");
+  });
+
+  test("shows what the judge wrote of a fault with that fault, and leaves no heading bare", () => {
+    const verdict = verdictOf("faults");
+    const minor = verdict.allFindings[1];
+    const judged = { ...verdict.claims[0], id: "J", covers: [minor.id] };
+    verdict.claims.push(judged);
+    verdict.sentences = [
+      verdict.sentences[0],
+      { form: "heading", text: "Saving", claim: "C1", status: "reasoning", passages: [] },
+      { form: "item", text: "The save is not awaited.", claim: "J", status: "verified", passages: judged.basis },
+    ];
+    const text = prose(verdict, { length: "brief" });
+    expect(text).toContain("MINOR · src/pay.js:12 · found by 3 of 3 The save is not awaited.[1] Fix: Await `save`.");
+    expect(text).not.toContain("Saving");
   });
 
   test("quotes code as it was laid out", () => {

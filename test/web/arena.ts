@@ -41,7 +41,7 @@ async function smallWeb(pages) {
 }
 
 /** The built `colosseum serve` with scripted models, in a scratch home. All that it can reach is set up here. */
-export async function openArena({ scripts, pages = PAGES.yes, server: serverOptions = {} }) {
+export async function openArena({ scripts, pages = PAGES.yes, server: serverOptions = {}, env: more = {} }) {
   const [models, web] = await Promise.all([modelServer(scripts, serverOptions), smallWeb(pages)]);
   const home = mkdtempSync(join(tmpdir(), "colosseum-arena-"));
   const config = {
@@ -52,7 +52,11 @@ export async function openArena({ scripts, pages = PAGES.yes, server: serverOpti
   writeFileSync(join(home, "config.json"), JSON.stringify(config));
   const env = { HOME: home, COLOSSEUM_HOME: home, PATH: home, HF_ENDPOINT: web.origin, SEARXNG_URL: web.origin };
   const launch = (...args) =>
-    spawn(process.execPath, [MAIN, ...args], { cwd: home, env, stdio: ["ignore", "pipe", "pipe"] });
+    spawn(process.execPath, [MAIN, ...args], {
+      cwd: home,
+      env: { ...env, ...more },
+      stdio: ["ignore", "pipe", "pipe"],
+    });
 
   let child: ChildProcess;
   async function start(port) {

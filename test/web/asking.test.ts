@@ -1,11 +1,6 @@
 import { expect, test } from "vitest";
 import { PAGES, QUESTION, SAMPLES } from "../support/debates.ts";
-import { ask, inChromium, textOf, visit } from "./visit.ts";
-
-async function upload(page, button, name, text) {
-  await page.getByLabel(button).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-  await page.locator(".upload", { hasText: name }).waitFor();
-}
+import { ask, inChromium, textOf, upload, visit } from "./visit.ts";
 
 inChromium("asking", () => {
   test("a half-made question survives a reload, and its reference reaches no search service", async () => {
@@ -48,7 +43,7 @@ inChromium("asking", () => {
     expect(await textOf(page, ".recipients")).toContain("from the question alone");
     await ask(page, SAMPLES.review.question);
     expect(await textOf(page, "#findings .place")).toBe("src/pay.js:10-12");
-    expect(await textOf(page, "#findings .removed")).toContain("Too little money");
+    expect(await textOf(page, "#sources .removed")).toContain("Too little money");
     expect(arena.queries.length).toBeGreaterThan(0);
     expect(arena.queries.join()).not.toContain("balance");
   });
@@ -74,7 +69,7 @@ inChromium("asking", () => {
     await page.getByRole("button", { name: "English" }).click();
     await page.getByRole("button", { name: "Theme" }).click();
     await page.reload();
-    expect(await textOf(page, ".confidence")).toContain("Agreement");
+    expect(await textOf(page, ".confidence")).toContain("Confidence");
     expect(await paper()).not.toBe(light);
   });
 });

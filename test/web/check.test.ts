@@ -45,7 +45,7 @@ inChromium("checking a document", () => {
 
     await page.goto(arena.url);
     await page.getByRole("button", { name: "한국어" }).click();
-    await page.getByRole("link", { name: "Check: Corvel gets a ferry" }).click();
+    await page.getByRole("link", { name: "문서 검증: Corvel gets a ferry" }).click();
     expect(await textOf(page, ".check-tally")).toContain("반박됨 1건");
 
     await page.goto(arena.url);

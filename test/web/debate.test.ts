@@ -15,9 +15,10 @@ inChromium("watching a debate", () => {
     expect(await textOf(page, "#drafts")).not.toContain("The answer is");
     hold.release();
 
-    expect(await textOf(page, ".headline")).toBe("yes");
+    expect(await textOf(page, ".headline")).toBe("Yes");
     expect((await page.locator(".gate .stance").allInnerTexts()).sort()).toEqual(["no", "no", "yes"]);
-    expect(await textOf(page, ".confidence")).toMatch(/(High|Medium)[\s\S]*67% blind/);
+    expect(await textOf(page, ".confidence")).toMatch(/High|Medium/);
+    expect(await textOf(page, ".change")).toContain("alone: 2 “no”, 1 “yes”. After arguing:");
     expect(await textOf(page, ".doubts")).toContain("The sources are mistaken.");
     expect(await textOf(page, ".exchange")).toMatch(/Attack[\s\S]*Harwick[\s\S]*concedes/);
     expect(await page.locator(".chart").getAttribute("aria-label")).toMatch(/At first: .*“no”.*Latest: .*“yes”/);
@@ -35,7 +36,7 @@ inChromium("watching a debate", () => {
 
     const card = page.getByRole("dialog");
     const source = PAGES.yes[(await card.getByRole("link").getAttribute("href")).at(-1)];
-    expect(await card.locator("blockquote").innerText()).toBe(source.text);
+    expect(await card.locator(".cited").innerText()).toBe(source.text);
     for (const part of [source.title, source.date, "supported"]) expect(await card.innerText()).toContain(part);
     await page.keyboard.press("Escape");
     expect(await card.count()).toBe(0);
@@ -84,8 +85,8 @@ inChromium("watching a debate", () => {
     await page.getByLabel("Cost limit").fill("0.001");
     await ask(page);
     await page.getByText("With other models or limits").click();
-    await page.getByLabel("Cost limit").fill("1");
-    await page.getByLabel("compat:beta").check();
+    await page.locator(".actions").getByLabel("Cost limit").fill("1");
+    await page.locator(".actions").getByLabel("compat:beta").check();
     await page.getByRole("button", { name: "Resume" }).click();
     await page.locator(".verdict").waitFor();
     expect(new Set(arena.calls.map(({ model }) => model))).toEqual(new Set(["beta"]));
@@ -103,7 +104,7 @@ inChromium("watching a debate", () => {
 
     hold.release();
     await arena.command("resume", page.url().split("/").at(-1));
-    expect(await textOf(page, ".headline")).toBe("yes");
+    expect(await textOf(page, ".headline")).toBe("Yes");
   });
 
   test("a failed run gives its cause, and an unknown one says so", async () => {

@@ -43,9 +43,14 @@ export async function visit(sample, options = {}) {
 
 export async function ask(page, question = QUESTION) {
   const before = page.url();
-  await page.locator("textarea").fill(question);
+  await page.locator(".sheet > textarea").fill(question);
   await page.locator("button[type=submit]").click();
   await page.waitForURL((url) => url.pathname !== new URL(before).pathname);
+}
+
+export async function upload(page, button, name, text) {
+  await page.getByLabel(button).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await page.locator(".upload", { hasText: name }).waitFor();
 }
 
 export const textOf = (page, selector) => page.locator(selector).first().innerText();

@@ -4,11 +4,18 @@ import { inert } from "../inert.ts";
 const AXIS = 26;
 const LANE_HEAD = 34;
 const TRACK = 22;
+const NAME_LINE = 20;
 const LANE_GAP = 6;
 /** Across, the chart is in hundredths of its width, so that it fits any screen and its text keeps its size. */
 const [LEFT, RIGHT] = [7, 93];
 
 type Course = Chart["courses"][number];
+
+/** SVG does not wrap text, so a name is cut into lines that fit a phone. */
+function linesOf(name: string): string[] {
+  const most = /[\u1100-\u11ff\u2e80-\ud7af]/.test(name) ? 16 : 32;
+  return inert(name).match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{1,${most}}`, "gu")) ?? [];
+}
 
 /** One lane for each stance, with a track in it for each seat that ever held it. */
 function layOut(courses: Course[]) {
@@ -16,13 +23,15 @@ function layOut(courses: Course[]) {
   let height = AXIS;
   const lanes = stances.map((stance) => {
     const seats = courses.filter((course) => course.stances.includes(stance)).map(({ token }) => token);
-    const lane = { stance, seats, top: height, height: LANE_HEAD + seats.length * TRACK + 6 };
+    const name = linesOf(stance);
+    const head = LANE_HEAD + Math.max(0, name.length - 1) * NAME_LINE;
+    const lane = { stance, name, head, seats, top: height, height: head + seats.length * TRACK + 6 };
     height += lane.height + LANE_GAP;
     return lane;
   });
   const trackOf = (seat: string, stance: string | undefined) => {
     const lane = lanes.find((candidate) => candidate.stance === stance);
-    return lane ? lane.top + LANE_HEAD + (lane.seats.indexOf(seat) + 0.4) * TRACK : 0;
+    return lane ? lane.top + lane.head + (lane.seats.indexOf(seat) + 0.4) * TRACK : 0;
   };
   return { lanes, height, trackOf };
 }
@@ -53,11 +62,13 @@ export function Drawing({ chart: { courses, stages, description } }: { chart: Ch
           <path key={course.token} class={`course ${course.hue}`} d={pathOf(course)} />
         ))}
       </svg>
-      {lanes.map((lane) => (
-        <text key={lane.top} class="lane-name" x="12" y={lane.top + 23}>
-          {inert(lane.stance)}
-        </text>
-      ))}
+      {lanes.flatMap(({ top, name }) =>
+        name.map((line, index) => (
+          <text key={`${top} ${index}`} class="lane-name" x="12" y={top + 23 + index * NAME_LINE}>
+            {line}
+          </text>
+        )),
+      )}
       {courses.flatMap(({ token: seat, hue, stances }) =>
         stances.map((stance, stage) => {
           const at = { x: `${across(stage)}%`, y: trackOf(seat, stance) };

@@ -19,13 +19,23 @@ interface Props {
 function Popover({ card: { id, title, head, blocks }, close }: { card: Card; close: string }) {
   return (
     <div class="card" id={id} popover="auto" role="dialog" aria-label={inert(title)}>
-      <div class="card-head">
-        <Line text={head} />
-        <button type="button" popovertarget={id} popovertargetaction="hide">
-          {close}
-        </button>
+      <button
+        type="button"
+        class="outside"
+        tabindex={-1}
+        aria-label={close}
+        popovertarget={id}
+        popovertargetaction="hide"
+      />
+      <div class="card-body">
+        <div class="card-head">
+          <Line text={head} />
+          <button type="button" popovertarget={id} popovertargetaction="hide">
+            {close}
+          </button>
+        </div>
+        <Blocks of={blocks} />
       </div>
-      <Blocks of={blocks} />
     </div>
   );
 }

@@ -155,7 +155,6 @@ export const english = {
   stakes: { low: "low", medium: "medium", high: "high" },
   word: { yes: "yes", no: "no", true: "true", false: "false" },
   scores: { accuracy: "Accuracy", evidence: "Evidence", independence: "Independence" },
-  here: "this machine",
   stance: { abstained: "abstained", lost: "no reply", falsePremise: "the premise is false" },
   amount: {
     calls: (n: number) => count(n, "call"),

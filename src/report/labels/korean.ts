@@ -155,7 +155,6 @@ export const korean: Labels = {
   stakes: { low: "낮음", medium: "보통", high: "높음" },
   word: { yes: "예", no: "아니요", true: "참", false: "거짓" },
   scores: { accuracy: "정확성", evidence: "근거", independence: "독립성" },
-  here: "이 컴퓨터",
   stance: { abstained: "기권", lost: "응답 없음", falsePremise: "전제가 틀림" },
   amount: {
     calls: (n) => `호출 ${n.toLocaleString("ko")}회`,

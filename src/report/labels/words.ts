@@ -1,4 +1,5 @@
 import { isKorean } from "../../record/notes.ts";
+import { PASTED } from "../../record/pasted-code.ts";
 import { count } from "./english.ts";
 
 const english = {
@@ -8,6 +9,7 @@ const english = {
   open: {
     conditional: { title: "It depends", note: "The evidence does not settle on one answer." },
     unverified: { title: "Unverified", note: "No source was found to back this answer." },
+    unsettled: { title: "Not settled", note: "The sources do not decide it." },
     tied: { title: "No winner", note: "The vote did not settle on one stance." },
   },
   level: { HIGH: "High", MEDIUM: "Medium", LOW: "Low" },
@@ -21,6 +23,7 @@ const english = {
     against: "Why doubt it",
   },
   inFull: "In full",
+  besides: "Besides",
   alsoFound: "Also found",
   legend: {
     cited: "A number leads to the source that the words before it were checked against.",
@@ -38,10 +41,7 @@ const english = {
   reading: {
     read: "Read",
     unread: "Not read",
-    all: (n: number) =>
-      n > 1
-        ? `All ${n} sections of the sources that match the question.`
-        : "The one section of the sources that matches the question.",
+    all: (n: number) => `Every section of the sources that matched the question (${n}).`,
     part: (unread: number, n: number) => `${unread} of the ${count(n, "section")} that matched the question:`,
     soFar: (read: number, n: number) => `Read ${read} of ${count(n, "matching section")}`,
   },
@@ -54,8 +54,9 @@ const english = {
     ended: (votes: string) => `After arguing: ${votes}.`,
     found: (n: number, findings: number) =>
       `${count(n, "AI debater")}, each working alone, made ${count(findings, "finding")}.`,
-    argued: (added: number, struck: number) => `Challenging each other added ${added} and struck out ${struck}.`,
-    stood: "Challenging each other added and struck out none.",
+    argued: (added: number, struck: number) =>
+      `Challenging each other, they added ${added || "none"} and struck out ${struck || "none"}.`,
+    united: (n: number, stance: string) => `All ${n} AI debaters answered “${stance}” alone, and kept to it.`,
     revised: "A last objection had the answer revised.",
   },
   severity: { critical: "critical", major: "major", minor: "minor" },
@@ -90,7 +91,7 @@ const english = {
     title: "Evidence",
     for: (stance: string) => `For “${stance}”`,
     against: (stance: string) => `Against “${stance}”`,
-    none: "Nothing was found.",
+    none: "The debaters cited none.",
   },
   wholeRecord: "The whole debate, with every passage quoted:",
   failed: "This run failed",
@@ -119,8 +120,11 @@ const english = {
   awaitingReply: "Waiting for the reply…",
   close: "Close",
   textWentTo: "Text sent to",
+  searched: "Searched",
   queriesWentTo: "Queries sent to",
   nobody: "nobody",
+  /** Names that the engine gives, for a language that has its own. */
+  given: new Map<string, string>(),
   colophon: "Recorded by Colosseum. Models argued; code counted the votes and set the confidence.",
 };
 
@@ -133,6 +137,7 @@ const korean: Words = {
   open: {
     conditional: { title: "조건에 따라 다름", note: "어느 한 입장으로 결론 나지 않았습니다." },
     unverified: { title: "미검증", note: "이 답변을 뒷받침하는 검증된 근거가 없습니다." },
+    unsettled: { title: "판단 유보", note: "출처만으로는 결론이 나지 않습니다." },
     tied: { title: "승자 없음", note: "의견이 하나로 모이지 않았습니다." },
   },
   level: { HIGH: "높음", MEDIUM: "보통", LOW: "낮음" },
@@ -146,6 +151,7 @@ const korean: Words = {
     against: "의심할 이유",
   },
   inFull: "자세한 답변",
+  besides: "덧붙임",
   alsoFound: "그 밖에 찾은 내용",
   legend: {
     cited: "번호는 바로 앞의 내용을 대조한 출처입니다.",
@@ -175,8 +181,9 @@ const korean: Words = {
     held: "설득되어 입장을 바꾼 토론자는 없습니다.",
     ended: (votes) => `토론 뒤: ${votes}.`,
     found: (n, findings) => `AI 토론자 ${n}명이 따로 ${findings}건을 찾았습니다.`,
-    argued: (added, struck) => `서로 반박하면서 ${added}건을 더하고 ${struck}건을 뺐습니다.`,
-    stood: "서로 반박했으나 더하거나 뺀 것은 없습니다.",
+    argued: (added, struck) =>
+      `서로 반박한 결과: ${added ? `${added}건 추가` : "추가 없음"}, ${struck ? `${struck}건 제외` : "제외 없음"}.`,
+    united: (n, stance) => `AI 토론자 ${n}명이 따로 답했는데 모두 “${stance}” 입장이었고, 끝까지 바꾸지 않았습니다.`,
     revised: "마지막 반론에 따라 답변을 고쳤습니다.",
   },
   severity: { critical: "치명적", major: "중대", minor: "경미" },
@@ -205,7 +212,7 @@ const korean: Words = {
     title: "근거",
     for: (stance) => `“${stance}” 쪽 근거`,
     against: (stance) => `“${stance}”에 반하는 근거`,
-    none: "찾지 못했습니다.",
+    none: "토론에서 나온 것이 없습니다.",
   },
   wholeRecord: "토론 전체와 인용 원문:",
   failed: "실행에 실패했습니다",
@@ -234,8 +241,14 @@ const korean: Words = {
   awaitingReply: "답변을 기다리는 중…",
   close: "닫기",
   textWentTo: "본문을 받은 곳",
+  searched: "검색",
   queriesWentTo: "검색어를 받은 곳",
   nobody: "없음",
+  given: new Map([
+    ["this machine", "이 컴퓨터"],
+    ["standard input", "표준 입력"],
+    [PASTED, "붙여 넣은 코드"],
+  ]),
   colophon: "Colosseum의 기록입니다. 토론은 모델이, 집계와 신뢰도 판정은 코드가 했습니다.",
 };
 

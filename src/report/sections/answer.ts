@@ -63,6 +63,10 @@ function marks(scene: Scene, { status, claim, form }: Sentence): Inline {
   ];
 }
 
+function written(scene: Scene, sentence: Sentence): Inline {
+  return [spoken(sentence.text.replace(BULLET, "")), marks(scene, sentence)];
+}
+
 function tableOf(scene: Scene, sentences: Sentence[]): Block[] {
   const cellsOf = ({ text }: Sentence) => text.split(" | ");
   const width = Math.max(...sentences.map((sentence) => cellsOf(sentence).length));
@@ -92,18 +96,18 @@ function runsOf(scene: Scene, sentences: Sentence[]) {
 
 /** The sentences as paragraphs, lists, tables and code, each with its citations or its mark. */
 function setOut(scene: Scene, all: Sentence[]): Block[] {
-  const written = (sentence: Sentence): Inline => [spoken(sentence.text.replace(BULLET, "")), marks(scene, sentence)];
+  const write = (sentence: Sentence) => written(scene, sentence);
   return runsOf(scene, all).flatMap(({ kind, sentences }): Block[] => {
     if (kind === "table") return tableOf(scene, sentences);
     if (kind === "code") return sentences.map(({ text }) => ({ type: "code", text }));
-    if (kind === "heading") return [{ type: "subheading", text: sentences.map(written) }];
+    if (kind === "heading") return [{ type: "subheading", text: sentences.map(write) }];
     if (kind === "quotation")
       return sentences.map((one) => ({ type: "quotation", text: ["“", spoken(one.text), "”", marks(scene, one)] }));
-    if (kind === "prose") return [paragraph(joined(sentences.map(written), " "))];
+    if (kind === "prose") return [paragraph(joined(sentences.map(write), " "))];
     const items: Inline[][] = [];
     for (const sentence of sentences)
-      if (sentence.form === "item" || sentence.form === "step") items.push([written(sentence)]);
-      else items.at(-1)?.push(" ", written(sentence));
+      if (sentence.form === "item" || sentence.form === "step") items.push([write(sentence)]);
+      else items.at(-1)?.push(" ", write(sentence));
     const marked = (index: number) => (kind === "steps" ? `${index + 1}.` : undefined);
     return list(
       items.map((text, index) => ({ marker: marked(index), blocks: [paragraph(text)] })),
@@ -112,37 +116,68 @@ function setOut(scene: Scene, all: Sentence[]): Block[] {
   });
 }
 
+/** Takes out what the judge wrote of each fault, which is shown with that fault. */
+function byFault(verdict: Verdict, sentences: Sentence[]) {
+  const faults = faultsOf(verdict);
+  const ofFaults = new Map<string, Sentence[]>(faults.map(({ id }) => [id, []]));
+  const rest: Sentence[] = [];
+  let home = rest;
+  for (const sentence of sentences) {
+    const stated = [sentence.claim, ...(byId(verdict.claims, sentence.claim).covers ?? [])];
+    const [fault, another] = faults.filter(({ claims }) => claims.some((id) => stated.includes(id)));
+    const isMovable = ["item", "paragraph", "sentence"].includes(sentence.form ?? "sentence");
+    const own = isMovable && fault && !another ? ofFaults.get(fault.id) : undefined;
+    home = own ?? (sentence.form === "sentence" && !fault ? home : rest);
+    home.push(sentence);
+  }
+  const headsNothing = ({ form }: Sentence, at: number) =>
+    form === "heading" && (rest[at + 1]?.listed || (rest[at + 1]?.form ?? "heading") === "heading");
+  return { ofFaults, rest: rest.filter((sentence, at) => !headsNothing(sentence, at)) };
+}
+
 /** What the first screen has of the answer, what follows it, and what code added below the judge's text. */
 function partsOf(verdict: Verdict) {
   const bare = (text: string) => text.toLowerCase().replace(/[.!]$/, "");
-  const faults = faultsOf(verdict).flatMap(({ claims }) => claims);
-  const saidElsewhere = ({ text, claim, form }: Sentence) =>
-    (verdict.outcome === "decided" && bare(text) === bare(verdict.stance ?? "")) ||
-    (form !== "lead" && faults.includes(claim));
-  const kept = verdict.sentences.filter((sentence) => !saidElsewhere(sentence));
-  const written = kept.filter(({ listed }) => !listed);
+  const isHeadline = ({ text }: Sentence) => verdict.outcome === "decided" && bare(text) === bare(verdict.stance ?? "");
+  const all = verdict.sentences.filter((sentence) => !isHeadline(sentence));
+  const bodyStarts = all.findIndex(({ form }) => form && form !== "lead");
+  const lead = bodyStarts < 0 ? all : all.slice(0, bodyStarts);
+  const { ofFaults, rest } = byFault(verdict, all.slice(lead.length));
+  const [body, listed] = [rest.filter((one) => !one.listed), rest.filter((one) => one.listed)];
   const isShort =
-    written.every(({ form = "sentence" }) => KINDS[form] === "prose") &&
-    written.reduce((sum, { text }) => sum + text.length, 0) <= SHORT_ANSWER;
-  const leadEnds =
-    isShort || written.every(({ form }) => !form) ? -1 : written.findIndex(({ form }) => form !== "lead");
-  const lead = leadEnds < 0 ? written : written.slice(0, leadEnds);
-  return { lead, body: written.slice(lead.length), listed: kept.filter(({ listed }) => listed) };
+    ofFaults.size === 0 &&
+    body.every(({ form = "sentence" }) => KINDS[form] === "prose") &&
+    [...lead, ...body].reduce((sum, { text }) => sum + text.length, 0) <= SHORT_ANSWER;
+  return { lead: isShort ? [...lead, ...body] : lead, body: isShort ? [] : body, listed, ofFaults };
 }
 
-function headline({ labels, words, profile }: Scene, { outcome, stance, shape }: Verdict): Block[] {
+/** For each fault, what the answer says of it. */
+export function toldOfFaults(scene: Scene, verdict: Verdict): (fault: string) => Inline {
+  const { ofFaults } = partsOf(verdict);
+  return (fault) =>
+    joined(
+      (ofFaults.get(fault) ?? []).map((sentence) => written(scene, sentence)),
+      " ",
+    );
+}
+
+/** A stance may be a name such as "npm", so it gets a capital only where the answer gives it one. */
+function capitalised(name: string, answer: string): string {
+  const capital = name.charAt(0).toUpperCase() + name.slice(1);
+  return /^(?:(?:yes|no|true|false)$|the )/.test(name) || answer.includes(capital) ? capital : name;
+}
+
+/** An open answer has none: many of its findings may hold, whatever became of its lead. */
+function headline({ labels, words, profile }: Scene, { outcome, stance, shape, answer, sentences }: Verdict): Block[] {
+  if (shape === "open") return [];
   const name = stance && stanceName(stance, labels);
-  const open = outcome !== "decided" && words.open[outcome === "conditional" && !profile.searches ? "tied" : outcome];
-  const title = open
-    ? open.title
-    : (name ?? "").replace(/^(?:(?:yes|no|true|false)$|the )/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  if (outcome === "decided") return line("headline", spoken(capitalised(name ?? "", answer), undefined, "strong"));
+  const isCited = sentences.some(({ status }) => status === "verified");
+  const { title, note } =
+    words.open[outcome === "conditional" ? (profile.searches ? outcome : "tied") : isCited ? "unsettled" : outcome];
   return [
-    // An open answer may have many findings that hold, whatever became of its lead.
-    ...line("headline", shape === "closed" && spoken(title, undefined, "strong")),
-    ...line(
-      "caveat",
-      open && shape === "closed" && styled("warn", `${open.note} ${name ? labels.outcome.leaning(name) : ""}`),
-    ),
+    ...line("headline", styled("strong", title)),
+    ...line("caveat", styled("warn", `${note} ${name ? labels.outcome.leaning(name) : ""}`)),
   ];
 }
 
@@ -153,7 +188,8 @@ export function lead(scene: Scene, verdict: Verdict): Block[] {
 
 /** What the marks in the answer mean. */
 export function legend({ words }: Scene, verdict: Verdict): Block[] {
-  const sentences = Object.values(partsOf(verdict)).flat();
+  const { lead, body, listed, ofFaults } = partsOf(verdict);
+  const sentences = [lead, body, listed, ...ofFaults.values()].flat();
   const has = (wanted: string) => sentences.some(({ status }) => status === wanted);
   const parts = [
     (has("verified") || faultsOf(verdict).length > 0) && words.legend.cited,
@@ -166,8 +202,8 @@ export function legend({ words }: Scene, verdict: Verdict): Block[] {
 export function inFull(scene: Scene): Block[] {
   const { verdict, words } = scene;
   if (!verdict) return [];
-  const { body, listed } = partsOf(verdict);
+  const { body, listed, ofFaults } = partsOf(verdict);
   const bridge: Block[] = body.length && listed.length ? [{ type: "subheading", text: words.alsoFound }] : [];
   const blocks = [...setOut(scene, body), ...bridge, ...setOut(scene, listed)];
-  return section(words.inFull, blocks, { id: "answer", look: "part prose" });
+  return section(ofFaults.size > 0 ? words.besides : words.inFull, blocks, { id: "answer", look: "part prose" });
 }

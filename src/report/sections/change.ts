@@ -8,7 +8,7 @@ function ofFindings({ words: { change } }: Scene, { allFindings, claims, drafts 
   const drafted = argued.filter((finding) => finding.claims.some((id) => byId(claims, id).round === 0)).length;
   const added = argued.length - drafted;
   const struck = argued.filter(({ standing }) => standing === "refuted" || standing === "withdrawn").length;
-  return [change.found(drafts.length, drafted), added + struck > 0 ? change.argued(added, struck) : change.stood];
+  return [change.found(drafts.length, drafted), change.argued(added, struck)];
 }
 
 function ofStances({ labels, words: { change } }: Scene, { seats }: Verdict): string[] {
@@ -24,6 +24,9 @@ function ofStances({ labels, words: { change } }: Scene, { seats }: Verdict): st
       .join(", ");
   };
   const hasMoved = voters.some(({ firstStance, lastStance }) => firstStance !== lastStance);
+  const [stance = null, ...others] = new Set(voters.map(({ firstStance }) => firstStance));
+  if (!hasMoved && stance !== null && others.length === 0)
+    return [change.united(voters.length, stanceName(stance, labels))];
   return [
     change.began(voters.length, count("firstStance")),
     hasMoved ? change.ended(count("lastStance")) : change.held,

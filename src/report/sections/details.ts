@@ -6,11 +6,10 @@ import type { Scene } from "../scene.ts";
 import { jurorNames } from "../speakers.ts";
 import { spoken } from "./pieces.ts";
 
-export function recipients({ state, labels, words }: Scene): Field[] {
-  if (!state) return [];
-  const { text, queries } = state.setup.recipients;
+export function recipients({ state, verdict, words }: Scene): Field[] {
+  const { text = [], queries = [] } = (verdict ?? state?.setup)?.recipients ?? {};
   return [
-    field(words.textWentTo, text.join(", ").replace("this machine", labels.here)),
+    field(words.textWentTo, text.map((name) => words.given.get(name) ?? name).join(", ")),
     field(words.queriesWentTo, queries.join(", ") || words.nobody),
   ];
 }
@@ -20,14 +19,14 @@ export function about(scene: Scene): Field[] {
   const { state, verdict, profile, labels, words, lang, live } = scene;
   const documents = [
     ...(state?.setup.attachments ?? []).map((name) => `${name} (${labels.source.trusted})`),
-    ...(state?.setup.material ?? []).map(({ name }) => `${name} (${labels.source.material})`),
+    ...(state?.setup.material ?? []).map(({ name }) => `${words.given.get(name) ?? name} (${labels.source.material})`),
   ];
   const date = state?.setup.today ?? verdict?.date;
   return [
     field(profileWords(profile, lang).name, date ?? null),
     field(words.followsUp, spoken(state?.setup.follows?.question ?? verdict?.earlierQuestion ?? "")),
     field(words.documents, documents.join(", ")),
-    ...(live ? recipients(scene) : []),
+    ...(live ? recipients(scene) : [field(words.searched, verdict?.recipients.queries.join(", ") ?? null)]),
   ];
 }
 

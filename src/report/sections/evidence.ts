@@ -1,7 +1,8 @@
 import type { Search } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import { locationOf } from "../citations.ts";
+import { type Citation, locationOf, runsOf } from "../citations.ts";
 import { type Block, bullets, joined, line, list, paragraph, place, section, styled } from "../document.ts";
+import { linkTo } from "../inert.ts";
 import { describeFound, describeSource } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 import { reference, speaker } from "./pieces.ts";
@@ -48,20 +49,23 @@ export function sources(scene: Scene): Block[] {
   return section(labels.field.sources, live ? [] : list(items, "stack"), { id: "sources", note: words.sourcesNote });
 }
 
-/** "1–3, 7" */
-function ranges(numbers: number[]): string {
-  const starts = numbers.filter((number) => !numbers.includes(number - 1));
-  const ends = numbers.filter((number) => !numbers.includes(number + 1));
-  return starts.map((start, index) => (start === ends[index] ? start : `${start}–${ends[index]}`)).join(", ");
-}
-
-/** Where the citations so far are from, without their text. */
+/** Where the citations so far are from, without their text. Code is listed by file, with its lines. */
 export function placesCited({ citations, labels }: Scene): Block[] {
   const cited = [...citations.values()];
-  const items = [...new Map(cited.map((one) => [locationOf(one), one]))].map(([location, one]) => {
-    const numbers = cited.filter((other) => locationOf(other) === location).map(({ number }) => number);
-    const about = styled("faint", ` · ${describeSource(one, labels)}`);
-    return { blocks: [paragraph(`[${ranges(numbers)}] `, place(location), about)] };
+  const LINES = /:(\d+(?:-\d+)?)$/;
+  const fileOf = ({ passage, source }: Citation) => passage.lines?.replace(LINES, "") ?? source.location;
+  const items = [...new Map(cited.map((one) => [fileOf(one), one]))].map(([file, one]) => {
+    const same = cited.filter((other) => fileOf(other) === file);
+    const numbers = [...runsOf(same.map(({ number }) => number)).values()];
+    const lines = linkTo(one.source.location)
+      ? []
+      : same.flatMap(({ passage }) => LINES.exec(passage.lines ?? "")?.[1] ?? []);
+    const where = lines.length
+      ? [place(`${file}:${lines[0]}`), lines.slice(1).map((range) => `, ${range}`)]
+      : place(locationOf(one));
+    return {
+      blocks: [paragraph(`[${numbers.join(", ")}] `, where, styled("faint", ` · ${describeSource(one, labels)}`))],
+    };
   });
   return section(labels.field.sources, list(items));
 }

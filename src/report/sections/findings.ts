@@ -10,6 +10,7 @@ import {
   line,
   list,
   paragraph,
+  partsOf,
   place,
   section,
   styled,
@@ -17,6 +18,7 @@ import {
   tag,
 } from "../document.ts";
 import type { Scene } from "../scene.ts";
+import { toldOfFaults } from "./answer.ts";
 import { cites, claimText, speaker, spoken } from "./pieces.ts";
 
 const STANDINGS = {
@@ -74,12 +76,20 @@ export function faultCounts({ words }: Scene, verdict: Verdict): Inline {
 
 export function faults(scene: Scene): Block[] {
   const { verdict, labels, words } = scene;
-  const all = verdict ? faultsOf(verdict) : [];
+  if (!verdict) return [];
+  const all = faultsOf(verdict);
+  const told = toldOfFaults(scene, verdict);
+  // The judge's words stand in for a finding's own only where they state it.
+  const textOf = (finding: PooledFinding) => {
+    const said = told(finding.id);
+    const isStated = partsOf(said).length > 0 && (finding.inAnswer || !finding.severity);
+    return isStated ? said : joined([statement(scene, finding), said], " ");
+  };
   const items = all.map((finding, index) => ({
     marker: `${index + 1}.`,
     blocks: [
       ...line("small", particulars(scene, finding)),
-      paragraph(statement(scene, finding)),
+      paragraph(textOf(finding)),
       ...line("fix", finding.fix && [styled("strong", `${words.finding.fix}:`), " ", spoken(finding.fix)]),
     ],
   }));

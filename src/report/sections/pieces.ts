@@ -1,7 +1,7 @@
 import { withHeadingsRunIn } from "../../record/headings.ts";
 import type { Claim, Level, Mark } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import { type Citation, evidenceOf, locationOf, withoutFalseCitations } from "../citations.ts";
+import { type Citation, evidenceOf, locationOf, runsOf, withoutFalseCitations } from "../citations.ts";
 import { type Block, group, type Inline, joined, line, place, type Span, styled, type Tone, tag } from "../document.ts";
 import type { Words } from "../labels/words.ts";
 import { describeMark, describeSetback, describeSource } from "../phrases.ts";
@@ -77,7 +77,9 @@ function markOf({ labels, words, live }: Scene, claim: Claim): Span {
 /** The numbers after a claim. A mark belongs to one pair of claim and passages, so each pair has a card of its own. */
 export function cites(scene: Scene, claim: Claim, most?: number): Inline {
   const { words, cards } = scene;
-  return citedBy(scene, claim, most).map((citation): Span => {
+  const cited = citedBy(scene, claim, most);
+  const runs = runsOf(cited.map(({ number }) => number));
+  return cited.map((citation): Span => {
     const { number, source } = citation;
     const [id, title] = [`cite-${claim.id}-${number}`, words.citation(number, source.title)];
     cards.set(id, {
@@ -89,7 +91,8 @@ export function cites(scene: Scene, claim: Claim, most?: number): Inline {
         ...line("cited-for", styled("faint", `${words.citedFor}: `), spoken(claim.text)),
       ],
     });
-    return { text: `[${number}]`, style: "plain", drawn: { as: "cite", number, card: id, title } };
+    const run = runs.get(number);
+    return { text: run ? `[${run}]` : "", style: "plain", drawn: { as: "cite", number, card: id, title } };
   });
 }
 

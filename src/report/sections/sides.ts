@@ -7,7 +7,7 @@ import { describeSource, stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 import { citedBy, cites, spoken } from "./pieces.ts";
 
-const MOST_SOURCES = 5;
+const MOST_SOURCES = 4;
 
 /** It lost a ruling, or makes the same case from the same passages as a claim that did. */
 export function isOutweighed({ claims }: Verdict, claim: Claim): boolean {

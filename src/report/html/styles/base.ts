@@ -74,7 +74,7 @@ section:focus-visible { outline: 0; }
 .colophon { padding: 1.5rem 0 3rem; border-top: 1px solid var(--rule); font: var(--small); color: var(--faint); }
 
 .tag {
-  padding: 0.1em 0.5em; border-radius: 3px; font: 500 0.72rem/1.4 var(--sans); white-space: nowrap;
+  padding: 0.1em 0.5em; border-radius: 3px; font: 500 0.72rem/1.4 var(--sans); display: inline-block;
   color: var(--tone); background: color-mix(in srgb, var(--tone) 9%, var(--sheet)); vertical-align: 0.1em;
 }
 .notice {
@@ -106,6 +106,9 @@ summary:hover { color: var(--ink); }
 details > :not(summary) { margin: 0.5rem 0 1rem 1.1rem; }
 table { width: calc(100% - 1.1rem); border-collapse: collapse; font: var(--small); text-align: left; }
 th, td { padding: 0.4rem 0.6rem 0.4rem 0; border-bottom: 1px solid var(--rule); font-weight: 400; vertical-align: top; }
+th, td { overflow-wrap: break-word; }
+td code { overflow-wrap: anywhere; }
+td .tag { white-space: nowrap; }
 thead th { color: var(--faint); }
 .fields { display: grid; gap: 0.4rem; font: var(--small); }
 .fields > div { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: 1rem; }
@@ -115,5 +118,12 @@ thead th { color: var(--faint); }
 @media screen and (max-width: 50rem) {
   .part { grid-template-columns: minmax(0, 1fr); padding: 1.5rem 0 1.75rem; }
   .fields > div { grid-template-columns: 6.5rem minmax(0, 1fr); }
+  table, tbody, tr, td { display: block; }
+  thead { display: none; }
+  tr { padding: 0.5rem 0; border-bottom: 1px solid var(--rule); }
+  td { padding: 0.1rem 0; border: 0; }
+  td + td { display: flex; flex-wrap: wrap; gap: 0 0.6rem; }
+  td + td::before { content: attr(data-label); color: var(--faint); }
+  td > p { min-width: 0; }
 }
 `;

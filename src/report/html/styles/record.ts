@@ -71,13 +71,20 @@ h1 bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .cite::after { content: ""; position: absolute; inset: -0.4rem -0.125rem; }
 .cite:hover { background: var(--accent); color: var(--sheet); }
 .card {
-  width: min(30rem, 100vw - 2rem); max-height: 70vh; padding: 1rem 1.25rem 1.2rem;
+  width: min(30rem, 100vw - 2rem); max-height: 70vh; padding: 0;
   border: 1px solid var(--edge); border-radius: 6px; background: var(--sheet); color: inherit;
   box-shadow: 0 1rem 2.5rem -0.75rem #0006;
 }
 @supports (position-area: bottom) {
-  .card { inset: auto; margin: 0.5rem; position-area: bottom span-all; position-try-fallbacks: flip-block; }
+  .card {
+    inset: auto; margin: 0.5rem; max-height: calc(100% - 1rem);
+    position-area: bottom span-all; position-try: most-height flip-block;
+  }
 }
+.card-body { padding: 1rem 1.25rem 1.2rem; }
+/* A tap that dismisses a card would go on to whatever lies beneath, so on a phone it lands on this. */
+.outside { display: none; position: fixed; inset: 0; z-index: -1; width: 100%; height: 100%; border: 0; background: none; }
+@media (pointer: coarse), (max-width: 50rem) { .outside { display: block; } }
 .card-head { display: flex; align-items: center; gap: 0.6rem; margin-bottom: 0.7rem; font: var(--small); color: var(--faint); }
 .card-head button { margin-left: auto; padding: 0.25rem 0; border: 0; background: none; text-decoration: underline; white-space: nowrap; }
 .cited-for { margin-top: 0.8rem; padding-top: 0.7rem; border-top: 1px solid var(--rule); font: var(--small); }
@@ -125,7 +132,7 @@ h1 bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 @media screen and (max-width: 50rem) {
   .verdict .fields > div { display: block; }
   .verdict .answer { font-size: 1.15rem; }
-  .card { position-area: none; inset: auto 0 0; width: 100%; margin: 0; border-radius: 12px 12px 0 0; }
+  .card { position-area: none; position-try: none; inset: auto 0 0; width: 100%; max-height: 70vh; margin: 0; border-radius: 12px 12px 0 0; }
   .card::backdrop { background: #0004; }
 }
 @media screen and (max-width: 34rem) {
