@@ -8,7 +8,7 @@ import { useTexts } from "./texts.ts";
 function explain(error: unknown, texts: Texts): string {
   if (error instanceof Unreachable) return texts.unreachable;
   const message = inert(messageOf(error));
-  const field = /^(?:The option |The )?([\w.]+) is wrong/.exec(message)?.[1] ?? "";
+  const field = /^The (?:option |field )?([\w.]+) is wrong/.exec(message)?.[1] ?? "";
   return Object.entries(texts.wrong).find(([name]) => field.startsWith(name))?.[1] ?? message;
 }
 

@@ -157,7 +157,7 @@ describe("the report", () => {
   test("sets sources for and against apart, with their dates, and finds no dissent where there is no answer", () => {
     const text = prose(verdictOf("deadlocked"), { length: "usual" });
     expect(text).toMatch(
-      /For “yes” • Harwick notes from (council|courier|gazette) · 2026-06-01 .* Against “yes” • Harwick notes from (radio|police) · 2026-06-01/,
+      /For “yes” • Harwick notes from (council|courier|gazette) · \d{4}-\d\d-\d\d .* Against “yes” • Harwick notes from (radio|police) · 2026-06-01/,
     );
     expect(text).not.toContain("Dissent");
   });

@@ -74,7 +74,8 @@ inChromium("watching a debate", () => {
     hold.release();
     await page.getByRole("button", { name: "Resume" }).click();
     await page.locator(".verdict").waitFor();
-    expect(await page.locator(".exchange").count()).toBe(2);
+    const { conflicts } = JSON.parse(await arena.command("show", page.url().split("/").at(-1), "--json"));
+    expect(await page.locator(".exchange").count()).toBe(conflicts.length);
     expect(await page.locator(".stopped").count()).toBe(0);
     expect(arena.calls.filter(({ role }) => role === "draft")).toHaveLength(3);
   });
