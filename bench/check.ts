@@ -14,6 +14,7 @@ import { ClaimStatus } from "../src/record/check-setup.ts";
 import { messageOf } from "../src/record/errors.ts";
 import { shuffled } from "../src/referee/shuffle.ts";
 import { Engine } from "../src/run/engine.ts";
+import type { Script } from "../src/testing/script.ts";
 import { scriptedModel } from "../src/testing/scripted.ts";
 import { checkerScript } from "../src/testing/scripted-check.ts";
 import { openAsker } from "./asker.ts";
@@ -24,6 +25,11 @@ type Row = { id: string; claim: string; label: string; abstract: string };
 const LABELS = ["supported", "refuted", "unverified"];
 const MARKS = [...LABELS, "disputed", "not checked", "no claim", "failed"];
 const PAGE_CHARACTERS = 3000;
+const AS_WRITTEN: Script = {
+  replies: {
+    claims: ({ data }) => ({ claims: data.items?.map(({ id, text }) => ({ sentence: id, text, topic: "" })) }),
+  },
+};
 
 const command = withModelFlags(new Command("check").argument("<folder>").argument("[n]", "claims", toNumber, 100))
   .addOption(new Option("--evidence <kind>").choices(["abstract", "corpus"]).default("abstract"))
@@ -41,7 +47,9 @@ const clerk = flags.clerk && (await openAsker(flags.clerk, flags.baseUrl, flags.
 const options = {
   ...toOptions(flags),
   ...(clerk && { clerk: clerk.model }),
-  ...(isScripted && { models: [scriptedModel("literal", checkerScript())] }),
+  ...(isScripted && {
+    models: [scriptedModel("literal", { ...checkerScript(clerk ? AS_WRITTEN : {}), small: Boolean(clerk) })],
+  }),
 };
 const engine = await Engine.open({ keep: false, cwd: folder, notify: console.error });
 const check = (text: string, source: string) =>

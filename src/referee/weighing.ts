@@ -1,13 +1,15 @@
 import type { Weighing } from "../record/entailment.ts";
 import type { Bearing, Claim } from "../record/parts.ts";
-import { type State, sourceOf } from "../record/state.ts";
+import { byId, type State, sourceOf } from "../record/state.ts";
 import { bearingOf, LEVELS, strengthOf } from "./entailment.ts";
 import { blindTally, sameStance } from "./stances.ts";
+import { nearlySameText } from "./text/copies.ts";
 
 // Speakers who quote bring passages and no argument, so an encoder reads those passages together, source by source.
 
+/** "No longer existed" tells of the past, and changes no rule. */
 const ANNOUNCES_CHANGE =
-  /\b(?:replac(?:es|ed|ing)|supersed\w+|instead of|no longer|from now on|with effect from|(?:changed|raised|lowered|cut|reduced|increased|extended|moved) (?:from|to))\b|대체|대신|변경|더 이상/i;
+  /\b(?:replac(?:es|ed|ing)|supersed\w+|instead of|(?:is|are) no longer|no longer(?! \w+ed\b)|from now on|with effect from|(?:changed|raised|lowered|cut|reduced|increased|extended|moved) (?:from|to))\b|대체|대신|변경|더 이상/i;
 
 export function weighingsOf(state: State, stance: string | null): Weighing[] {
   return (state.weighings ?? []).filter((weighing) => sameStance(state, weighing.stance, stance));
@@ -55,10 +57,26 @@ export function isReplaced(state: State, weighing: Weighing): boolean {
   );
 }
 
+/**
+ * An encoder takes a namesake for a contradiction. So with no options on offer, a source that gives another answer in
+ * words of its own tells against nothing, and both answers are set out.
+ */
+function countedSide(state: State, weighing: Weighing): Bearing {
+  const side = sideOf(state, weighing);
+  if (side !== "against" || state.parse?.options.length || isReplaced(state, weighing)) return side;
+  const backing = (state.weighings ?? []).filter((one) => sideOf(state, one) === "for");
+  const sourceIn = ({ passages: [first = ""] }: Weighing) => sourceOf(state, first);
+  const textOf = ({ basis }: Weighing) => basis.map((id) => byId(state.passages, id).text).join(" ");
+  const givesAnother = backing.some((one) => sourceIn(one) === sourceIn(weighing));
+  const own = backing.filter(({ stance }) => sameStance(state, stance, weighing.stance));
+  const meets = (one: Weighing) => isReplaced(state, one) || nearlySameText(textOf(one), textOf(weighing));
+  return givesAnother && own.length > 0 && !own.some(meets) ? "beside" : side;
+}
+
 /** The readings that count for or against a stance, the surest first. */
 export function weighed(state: State, bearing: Bearing, stance: string | null): Weighing[] {
   return weighingsOf(state, stance)
-    .filter((weighing) => sideOf(state, weighing) === bearing && !isReplaced(state, weighing))
+    .filter((weighing) => countedSide(state, weighing) === bearing && !isReplaced(state, weighing))
     .sort((a, b) => strengthOf(b.scores) - strengthOf(a.scores));
 }
 
@@ -73,7 +91,10 @@ function readingsOf(state: State, claim: Claim): Weighing[] | null {
 }
 
 export function weighedBearings(state: State, claim: Claim): Claim["bearings"] | undefined {
-  return readingsOf(state, claim)?.map((weighing) => ({ stance: weighing.stance, bearing: sideOf(state, weighing) }));
+  return readingsOf(state, claim)?.map((weighing) => ({
+    stance: weighing.stance,
+    bearing: countedSide(state, weighing),
+  }));
 }
 
 export function quotesReplaced(state: State, claim: Claim): boolean {

@@ -1,4 +1,4 @@
-import type { Graph } from "./onnx.ts";
+import { type Graph, TYPE } from "./onnx.ts";
 
 // Matrix products in integers take half the time of floats, and a third of the memory. Done the usual way they ruin
 // DeBERTa, because a few channels and a few tokens dwarf the rest. So the channels are first mixed by a Hadamard
@@ -40,7 +40,12 @@ export function toIntegers(weights: Float32Array, outputs: number) {
 }
 
 /** Multiplies by what `toIntegers` gave. The runtime shares the first steps among products with one input. */
-export function integerProduct(graph: Graph, input: string, inputs: number, levels: string, scales: string): string {
+export function integerProduct(
+  graph: Graph,
+  { input, inputs, isConstant }: { input: string; inputs: number; isConstant: boolean },
+  levels: string,
+  scales: string,
+): string {
   const apply = graph.apply.bind(graph);
   const identity = Float32Array.from({ length: MIXED ** 2 }, (_, at) => Number(at % (MIXED + 1) === 0));
   const rotation = graph.matrix("rotation", MIXED, [...mix(identity)]);
@@ -49,5 +54,8 @@ export function integerProduct(graph: Graph, input: string, inputs: number, leve
   const most = apply("ReduceMax", [apply("Abs", [mixed])], { axes: [1] });
   const [step, zero] = [graph.real(1 / LARGEST_INPUT), graph.byte(128)];
   const rounded = apply("QuantizeLinear", [apply("Div", [mixed, most]), step, zero]);
-  return apply("Mul", [apply("MatMulIntegerToFloat", [rounded, levels, step, scales, zero]), most]);
+  if (!isConstant) return apply("Mul", [apply("MatMulIntegerToFloat", [rounded, levels, step, scales, zero]), most]);
+  // The runtime works out constants once, at loading, but only through standard operators.
+  const product = apply("Cast", [apply("MatMulInteger", [rounded, levels, zero])], { to: TYPE.F32 });
+  return [step, scales, most].reduce((scaled, factor) => apply("Mul", [scaled, factor]), product);
 }

@@ -20,11 +20,14 @@ export function buildNetwork(config: Config, placed: Map<string, Placed>): Uint8
     return graph.stored(name, FILES.weights, tensor);
   }
 
-  function linear(input: string, name: string): string {
+  function linear(input: string, name: string, isConstant = false): string {
     const [matrix, bias] = [weight(`${name}.weight`), weight(`${name}.bias`)];
     const [inputs = 0] = placed.get(matrix)?.shape ?? [];
     if (!placed.has(`${matrix}.scales`)) return apply("Gemm", [input, matrix, bias], { transB: 1 });
-    return apply("Add", [integerProduct(graph, input, inputs, matrix, weight(`${matrix}.scales`)), bias]);
+    return apply("Add", [
+      integerProduct(graph, { input, inputs, isConstant }, matrix, weight(`${matrix}.scales`)),
+      bias,
+    ]);
   }
 
   const add = (...terms: string[]) => terms.reduce((sum, term) => apply("Add", [sum, term]));
@@ -60,7 +63,7 @@ export function buildNetwork(config: Config, placed: Map<string, Placed>): Uint8
 
   function attend(input: string, layer: string): string {
     const project = (rows: string, part: string) =>
-      linear(rows, `${layer}.attention.self.${part}${bert ? "" : "_proj"}`);
+      linear(rows, `${layer}.attention.self.${part}${bert ? "" : "_proj"}`, rows !== input);
     const queries = byHead(project(input, "query"));
     const keys = byHead(project(input, "key"), [1, 2, 0]);
     const scores = [apply("MatMul", [queries, keys]), ...byDistance(queries, keys, project)];

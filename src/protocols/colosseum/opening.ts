@@ -23,7 +23,7 @@ const PLAINLY_ENGLISH_OR_KOREAN =
   /\b(?:the|of|are|does|did|can|should|who|what|when|where|which|why|how)\b|^is\b|\p{Script=Hangul}/iu;
 
 const ASKS_YES_OR_NO =
-  /^(?:is|are|was|were|do|does|did|has|have|can|could|will|would|should) (?!you\b|.*\bor\b)[^?]*\?$/i;
+  /^(?:is|are|was|were|do|does|did|has|have|can|could|may|must|will|would|should) (?!you\b|.*\bor\b)[^?]*\?$/i;
 
 /** Options steer every draft, so only those that the question itself offers are kept. */
 function closedOptions(setup: Setup, proposed: string[]): string[] {
@@ -55,9 +55,34 @@ export function foreseeFirstSearch(debate: Debate): void {
   debate.lookAhead((forecast) => forecast.search("facts", query));
 }
 
+/** Plain English that asks for a fact, and offers no choice but yes or no. */
+const ASKS_FOR_FACT =
+  /^\W*true or false\b|^(?:is|are|was|were|do|does|did|has|have|can|may|must|who|what|when|where|which|how m(?:any|uch)) (?!.*\b(?:or|you|should|best)\b)[^?]*\?$/i;
+
+/** A small parser takes a quarter of a debate's time. Over the user's documents, code sees all that it would say of a plain question. */
+function parseByCode(setup: Setup): Parse | null {
+  const { question, search, material, follows, today } = setup;
+  const isPlain = ASKS_FOR_FACT.test(question) && !/\p{sc=Hangul}/u.test(question) && !needsTranslation(setup);
+  const staysHere = hasTrustedDocuments(setup) && search.length === 0;
+  if (!styleOf({ setup }).guided || !isPlain || !staysHere || material.length > 0 || follows) return null;
+  return {
+    ...{ type: "factual", stakes: setup.stakes ?? "medium", keywords: [], axis: "" },
+    lang: questionLanguage(setup, "en"),
+    options: closedOptions(setup, []),
+    asOf: ASKS_ABOUT_NOW.test(question) ? today : null,
+    selfContained: false,
+    aboutMaterial: false,
+  };
+}
+
 /** Phase 0. Returns the queries for the fact base. */
 export async function parseQuestion(debate: Debate): Promise<string[]> {
   const { setup } = debate.state;
+  const plain = parseByCode(setup);
+  if (plain) {
+    debate.emit({ type: "parsed", parse: plain });
+    return [setup.question];
+  }
   const { value } = await assign(debate, "parser", "parse", understudies(debate.state, null), () => parseTask(setup));
   if (!value) failRun("No model could read the question", debate.state);
 
@@ -163,7 +188,7 @@ export async function draftBlind(debate: Debate, hands: Map<string, string[]>): 
       claims: recordFound(debate, seat.id, stance, said),
       ...(said.shape && { shape: said.shape }),
       counter: withoutTypedCitations(state, said.counter ?? ""),
-      selfConfidence: said.confidence < 0 ? null : said.confidence,
+      selfConfidence: said.confidence === undefined || said.confidence < 0 ? null : said.confidence,
       queries: said.search ? [said.search] : [],
     };
   });

@@ -49,7 +49,7 @@ export interface SpokenDraft extends SpokenBallot, Found {
   shape?: Shape | undefined;
   position: string;
   counter?: string | undefined;
-  confidence: number;
+  confidence?: number;
 }
 
 export interface Sentence extends SpokenClaim {

@@ -30,7 +30,7 @@ export type Style = typeof FULL;
 const COMPACT: Style = {
   rounds: 1,
   facts: 4,
-  ownPassages: 1,
+  ownPassages: 0,
   answerSentences: 2,
   claimsSearched: 1,
   passagesASearch: 1,

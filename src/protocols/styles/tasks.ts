@@ -22,7 +22,7 @@ const FULL: Tasks = {
 const GUIDED: Tasks = {
   debatePassages: (state, onTrial) => board(state, onTrial).passages,
   juryPassages,
-  draft: (state, seat, notes, shown) => draftTask(state, seat, notes.passages, shown),
+  draft: (state, seat, _notes, shown) => draftTask(state, seat, shown),
   attack: attackTask,
   defence: defenceTask,
   lastVote: lastVoteTask,

@@ -1,12 +1,13 @@
 import type { z } from "zod";
-import { choice, keyed, list, object, optionalText, text, when, wholeNumber } from "../../../prompts/fields.ts";
+import { bySource } from "../../../checker/encoder/reader.ts";
+import { choice, keyed, list, object, optionalText, text, wholeNumber } from "../../../prompts/fields.ts";
 import type { Task } from "../../../prompts/task.ts";
 import type { TaskData } from "../../../prompts/task-data.ts";
 import { lines } from "../../../prompts/text.ts";
 import type { Conflict } from "../../../record/parts.ts";
 import type { SeatState, State } from "../../../record/state.ts";
-import { byId } from "../../../record/state.ts";
-import { declaredStance } from "../../../referee/stances.ts";
+import { byId, excerptFrom } from "../../../record/state.ts";
+import { declaredStance, voters } from "../../../referee/stances.ts";
 import { stanceFields } from "../../common/ballot.ts";
 import {
   board,
@@ -19,7 +20,7 @@ import {
   taskData,
 } from "../../common/briefing.ts";
 import { claimsOver } from "../../common/claims.ts";
-import { TEMPERATURES } from "../spoken.ts";
+import { type SpokenDraft, TEMPERATURES } from "../spoken.ts";
 import { ballot } from "./ballot.ts";
 
 function turn<T>(
@@ -43,9 +44,35 @@ function turn<T>(
 
 // In each prompt, what all seats share comes before what is one seat's own.
 
-export function draftTask(state: State, seat: SeatState, own: string[], shown: string[]) {
+/** With no options on offer, sources may hold different answers, so the seats take those of the fact base in turn. */
+function leadOf(state: State, seat: SeatState, shown: string[]): string[] {
+  const sources = bySource(shown, (id) => excerptFrom(state, id));
+  if (state.parse?.options.length || sources.length < 2) return [];
+  return sources[voters(state).indexOf(seat) % sources.length] ?? [];
+}
+
+/** On a CPU a word that is written costs as much as three that are read, and a shared start is read only once. */
+function quotingDraftTask(state: State, seat: SeatState, shown: string[]) {
   const stance = stanceFields(state);
+  const lead = leadOf(state, seat, shown);
+  const claim = claimsOver(state, shown, lead.length > 0 ? lead : shown);
+  const prompt = lines(
+    opening(state, shown),
+    "Answer by yourself, from the passage that decides it.",
+    stance.rule,
+    form({ claims: [claim.form("")], position: "your answer, as one short sentence", ...stance.form }),
+    reminder(state),
+    personaOf(seat),
+    lead.length > 0 && `Give the answer that ${lead.join(" or ")} gives, if any.`,
+  );
+  const shape = object({ claims: list(object(claim.fields), 1, 2), position: text(240), ...stance.fields });
+  return turn("draft", seat, prompt, taskData(state, shown), shape, 400);
+}
+
+export function draftTask(state: State, seat: SeatState, shown: string[]): Task<SpokenDraft> {
   const claim = claimsOver(state, shown);
+  if (claim.quotes) return quotingDraftTask(state, seat, shown);
+  const stance = stanceFields(state);
   const byReason = state.parse?.selfContained;
   const prompt = lines(
     opening(state, shown),
@@ -56,10 +83,9 @@ export function draftTask(state: State, seat: SeatState, own: string[], shown: s
       claims: [claim.form(byReason ? "one step" : "one sentence that they support")],
       position: "your answer, as one full sentence",
       ...stance.form,
-      ...(!claim.quotes && { counter: "the best argument against you, briefly" }),
+      counter: "the best argument against you, briefly",
       confidence: "0 to 100",
     }),
-    morePassages(state, own, shown),
     personaOf(seat),
     reminder(state),
   );
@@ -67,7 +93,7 @@ export function draftTask(state: State, seat: SeatState, own: string[], shown: s
     claims: list(object(claim.fields), 2, 2),
     position: text(240),
     ...stance.fields,
-    ...when(!claim.quotes, () => ({ counter: optionalText(200) })),
+    counter: optionalText(200),
     confidence: wholeNumber(100),
   });
   return turn("draft", seat, prompt, taskData(state, shown), shape, 800);
