@@ -58,19 +58,24 @@ export function isReplaced(state: State, weighing: Weighing): boolean {
 }
 
 /**
- * An encoder takes a namesake for a contradiction. So with no options on offer, a source that gives another answer in
- * words of its own tells against nothing, and both answers are set out.
+ * An encoder takes a namesake for a contradiction. So where sources back several answers, and no options were offered,
+ * only a passage's altered copy tells against it; and of two copies, the one with fewer sources behind it is set aside.
  */
 function countedSide(state: State, weighing: Weighing): Bearing {
   const side = sideOf(state, weighing);
-  if (side !== "against" || state.parse?.options.length || isReplaced(state, weighing)) return side;
-  const backing = (state.weighings ?? []).filter((one) => sideOf(state, one) === "for");
-  const sourceIn = ({ passages: [first = ""] }: Weighing) => sourceOf(state, first);
+  if (side === "beside" || state.parse?.options.length || isReplaced(state, weighing)) return side;
+  const backing = (state.weighings ?? []).filter((one) => sideOf(state, one) === "for" && !isReplaced(state, one));
+  if (backing.every(({ stance }) => sameStance(state, stance, backing[0]?.stance ?? null))) return side;
+
   const textOf = ({ basis }: Weighing) => basis.map((id) => byId(state.passages, id).text).join(" ");
-  const givesAnother = backing.some((one) => sourceIn(one) === sourceIn(weighing));
-  const own = backing.filter(({ stance }) => sameStance(state, stance, weighing.stance));
-  const meets = (one: Weighing) => isReplaced(state, one) || nearlySameText(textOf(one), textOf(weighing));
-  return givesAnother && own.length > 0 && !own.some(meets) ? "beside" : side;
+  const backersOf = ({ stance }: Weighing) => backing.filter((one) => sameStance(state, one.stance, stance));
+  const weightOf = (one: Weighing) => new Set(backersOf(one).map(({ passages: [id = ""] }) => sourceOf(state, id))).size;
+  const copies = backing.filter((one) => nearlySameText(textOf(one), textOf(weighing)));
+  const isOutweighed = copies.some((one) => weightOf(one) > weightOf(weighing) && textOf(one) !== textOf(weighing));
+  if (side === "for") return isOutweighed ? "beside" : "for";
+  const isAltered = copies.some((one) => backersOf(weighing).includes(one));
+  const outweighs = copies.every((one) => backersOf(weighing).includes(one) || weightOf(one) < weightOf(weighing));
+  return isAltered && !outweighs ? "against" : "beside";
 }
 
 /** The readings that count for or against a stance, the surest first. */

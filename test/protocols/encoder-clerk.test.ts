@@ -67,7 +67,7 @@ describe("weighing the passages", () => {
   test("nobody is asked to attack or object when the searches find nothing to do it with", async () => {
     const result = await run({ files: [file("Notes", [OPEN, GREEN])] });
     expect(summary(result)).toEqual(["decided", "yes", "HIGH"]);
-    expect(result.roles).toEqual(["parse", ...Array(4).fill("draft"), "statement", "judge"]);
+    expect(result.roles).toEqual([...Array(4).fill("draft"), "statement", "judge"]);
     expect(eventsOf(result, "attacked")).toHaveLength(4);
   });
 

@@ -51,7 +51,8 @@ async function endRound(debate: Debate): Promise<boolean> {
   const { state } = debate;
   debate.emit({ type: "settled", moves: weighVotes(state) });
   const isLast = closeRound(state).stop !== null && dueRetrial(state, "independence")?.skipped !== null;
-  if (isLast && isContested(state) && !isOpen(state)) {
+  // Where the passages are weighed, a small model's second thoughts add only noise.
+  if (isLast && isContested(state) && !isOpen(state) && !state.weighings) {
     await voteOnceMore(debate);
     debate.emit({ type: "settled", moves: weighVotes(state) });
   }

@@ -100,12 +100,13 @@ export function recordVote(
   debate: Debate,
   seat: SeatState,
   said: SpokenBallot,
-  turn: { claims?: string[]; conceded?: string[]; position?: string } = {},
+  turn: { claims?: string[]; conceded?: string[]; position?: string | undefined } = {},
 ): void {
   if (!seat.votes) return;
   const { state } = debate;
-  const named =
-    said.because === OWN_CLAIMS ? (turn.claims ?? []) : said.because && said.because !== "none" ? [said.because] : [];
+  // A speaker who quotes is not asked for a reason: its quotation is one.
+  const because = said.because ?? (styleOf(state).quotes ? OWN_CLAIMS : "none");
+  const named = because === OWN_CLAIMS ? (turn.claims ?? []) : because && because !== "none" ? [because] : [];
   const conceded = state.claims.filter(({ id }) => turn.conceded?.includes(id));
   debate.emit({
     type: "voted",

@@ -68,7 +68,7 @@ export interface Judgement {
 
 type Juror = (state: State, stances: string[], shown: string[]) => Task<Judgement>;
 type Attack = SpokenBallot & Found & { points: (SpokenClaim & { target: string })[] };
-type Defence = SpokenBallot & { replies: Each<SpokenClaim & Pick<Reply, "answer">>; position: string };
+type Defence = SpokenBallot & { replies: Each<SpokenClaim & Pick<Reply, "answer">>; position?: string };
 
 export interface Tasks {
   /** The passages that a turn needs: those behind the debate so far, and behind the case that is on trial. */

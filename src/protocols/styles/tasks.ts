@@ -3,6 +3,7 @@ import { board } from "../common/briefing.ts";
 import { attackTask, defenceTask, draftTask, lastVoteTask } from "./compact/debater.ts";
 import { advocateTask, expertTask, judgeTask, redraftTask, reviewTask } from "./compact/judge.ts";
 import { juryPassages } from "./compact/juror.ts";
+import { quotingAttack, quotingDefence, quotingDraft } from "./compact/quoter.ts";
 import { debateSoFar } from "./full/board.ts";
 import { attack, defence, lastVote } from "./full/debater.ts";
 import { dossier } from "./full/dossier.ts";
@@ -34,6 +35,14 @@ const GUIDED: Tasks = {
   repair: null,
 };
 
+const QUOTING: Tasks = {
+  ...GUIDED,
+  draft: (state, seat, _notes, shown) => quotingDraft(state, seat, shown),
+  attack: quotingAttack,
+  defence: quotingDefence,
+};
+
 export function tasksOf(state: State): Tasks {
+  if (styleOf(state).quotes && state.facts.length > 0) return QUOTING;
   return styleOf(state).guided ? GUIDED : FULL;
 }

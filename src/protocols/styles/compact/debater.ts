@@ -1,13 +1,12 @@
 import type { z } from "zod";
-import { bySource } from "../../../checker/encoder/reader.ts";
 import { choice, keyed, list, object, optionalText, text, wholeNumber } from "../../../prompts/fields.ts";
 import type { Task } from "../../../prompts/task.ts";
 import type { TaskData } from "../../../prompts/task-data.ts";
 import { lines } from "../../../prompts/text.ts";
 import type { Conflict } from "../../../record/parts.ts";
 import type { SeatState, State } from "../../../record/state.ts";
-import { byId, excerptFrom } from "../../../record/state.ts";
-import { declaredStance, voters } from "../../../referee/stances.ts";
+import { byId } from "../../../record/state.ts";
+import { declaredStance } from "../../../referee/stances.ts";
 import { stanceFields } from "../../common/ballot.ts";
 import {
   board,
@@ -20,10 +19,10 @@ import {
   taskData,
 } from "../../common/briefing.ts";
 import { claimsOver } from "../../common/claims.ts";
-import { type SpokenDraft, TEMPERATURES } from "../spoken.ts";
+import { TEMPERATURES } from "../spoken.ts";
 import { ballot } from "./ballot.ts";
 
-function turn<T>(
+export function turn<T>(
   name: string,
   seat: SeatState,
   prompt: string,
@@ -44,34 +43,8 @@ function turn<T>(
 
 // In each prompt, what all seats share comes before what is one seat's own.
 
-/** With no options on offer, sources may hold different answers, so the seats take those of the fact base in turn. */
-function leadOf(state: State, seat: SeatState, shown: string[]): string[] {
-  const sources = bySource(shown, (id) => excerptFrom(state, id));
-  if (state.parse?.options.length || sources.length < 2) return [];
-  return sources[voters(state).indexOf(seat) % sources.length] ?? [];
-}
-
-/** On a CPU a word that is written costs as much as three that are read, and a shared start is read only once. */
-function quotingDraftTask(state: State, seat: SeatState, shown: string[]) {
-  const stance = stanceFields(state);
-  const lead = leadOf(state, seat, shown);
-  const claim = claimsOver(state, shown, lead.length > 0 ? lead : shown);
-  const prompt = lines(
-    opening(state, shown),
-    "Answer by yourself, from the passage that decides it.",
-    stance.rule,
-    form({ claims: [claim.form("")], position: "your answer, as one short sentence", ...stance.form }),
-    reminder(state),
-    personaOf(seat),
-    lead.length > 0 && `Give the answer that ${lead.join(" or ")} gives, if any.`,
-  );
-  const shape = object({ claims: list(object(claim.fields), 1, 2), position: text(240), ...stance.fields });
-  return turn("draft", seat, prompt, taskData(state, shown), shape, 400);
-}
-
-export function draftTask(state: State, seat: SeatState, shown: string[]): Task<SpokenDraft> {
+export function draftTask(state: State, seat: SeatState, shown: string[]) {
   const claim = claimsOver(state, shown);
-  if (claim.quotes) return quotingDraftTask(state, seat, shown);
   const stance = stanceFields(state);
   const byReason = state.parse?.selfContained;
   const prompt = lines(
@@ -159,7 +132,7 @@ export function defenceTask(state: State, seat: SeatState, points: Conflict[], f
   const reply = object({
     answer: choice(["rebut", "partly", "concede"]),
     ...claim.fields,
-    ...(!claim.quotes && { text: optionalText(320) }),
+    text: optionalText(320),
   });
   const shape = object({ replies: keyed(keys, () => reply), position: optionalText(240), ...vote.fields });
   const items = points.map(({ id, claim }) => ({ id, text: byId(state.claims, claim).text }));
