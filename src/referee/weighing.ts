@@ -69,7 +69,8 @@ function countedSide(state: State, weighing: Weighing): Bearing {
 
   const textOf = ({ basis }: Weighing) => basis.map((id) => byId(state.passages, id).text).join(" ");
   const backersOf = ({ stance }: Weighing) => backing.filter((one) => sameStance(state, one.stance, stance));
-  const weightOf = (one: Weighing) => new Set(backersOf(one).map(({ passages: [id = ""] }) => sourceOf(state, id))).size;
+  const weightOf = (one: Weighing) =>
+    new Set(backersOf(one).map(({ passages: [id = ""] }) => sourceOf(state, id))).size;
   const copies = backing.filter((one) => nearlySameText(textOf(one), textOf(weighing)));
   const isOutweighed = copies.some((one) => weightOf(one) > weightOf(weighing) && textOf(one) !== textOf(weighing));
   if (side === "for") return isOutweighed ? "beside" : "for";

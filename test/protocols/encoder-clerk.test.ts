@@ -10,6 +10,7 @@ import { fromPortable, toPortable } from "../../src/exports/portable.ts";
 import { debate, scriptedModel } from "../../src/index.ts";
 import { ModelError } from "../../src/models/model.ts";
 import { fold } from "../../src/record/fold.ts";
+import { survivors } from "../../src/referee/rulings.ts";
 import { verifyRun } from "../../src/verify/verify.ts";
 import { amend, OFFLINE, play, QUESTION, seat } from "../support/debates.ts";
 import { contradicted, entailed, scriptedEncoder, silent } from "../support/encoder.ts";
@@ -144,6 +145,7 @@ describe("a newer document", () => {
 
   test.each([
     ["announces no change", files("It is busy."), QUESTION],
+    ["only tells what happened", files("The toll no longer existed."), QUESTION],
     ["is not yet in force", files("It replaces the ban in 2099."), QUESTION],
     [
       "is later than the year asked about",
@@ -153,6 +155,54 @@ describe("a newer document", () => {
   ])("that %s replaces nothing", async (_, files, question) => {
     expect((await run({ files, question, quoted: "banned" })).reasons).not.toContain("source-replaced");
   });
+});
+
+describe("a question with no options", () => {
+  const question = "Who built the Ondra dam?";
+  const NORTH = (builder) =>
+    `${builder} built the Ondra dam on the northern river, over nine hard winters, to stop the spring floods that had ruined the low farms.`;
+  const builderIn = (text) => /Orsk|Velmar|Corvel/.exec(text)[0];
+  const replies = {
+    draft: ({ prompt, data: { passages } }) => {
+      const { id, text } = passages.find(({ id }) => prompt.includes(`the answer that ${id}`));
+      return { claims: [{ quote: id }], position: text, shortAnswer: builderIn(text) };
+    },
+    statement: ({ data }) => ({ statement: `${data.stance} built the Ondra dam.` }),
+    judge: () => ({ answer: "It is unsettled.", stance: "it depends" }),
+  };
+  const read = (premise, statement) =>
+    statement.includes("built") ? (builderIn(premise) === builderIn(statement) ? entailed() : contradicted()) : silent;
+  const over = (...texts) =>
+    run({ files: texts.map((text, at) => file(`Note ${at}`, [text])), question, replies, read });
+  const SOUTH = "In the south, it was Velmar who built the Ondra dam.";
+
+  test("sets out each answer that a source gives in its own words, with no attack", async () => {
+    const { state, roles, verdict } = await over(NORTH("Orsk"), SOUTH);
+    expect([verdict.outcome, survivors(state), roles.includes("attack")]).toEqual([
+      "conditional",
+      ["Orsk", "Velmar"],
+      false,
+    ]);
+    expect(verdict.answer).toContain(`Orsk: ${NORTH("Orsk")} Velmar: ${SOUTH}`);
+  });
+
+  test("sets aside an altered copy that has fewer sources behind it, and gives no HIGH", async () => {
+    const result = await over(NORTH("Orsk"), NORTH("Corvel"), "Orsk, they say, built the Ondra dam.");
+    expect(summary(result)).toEqual(["decided", "Orsk", "MEDIUM"]);
+  });
+
+  test("takes two copies that differ to the judge", async () => {
+    expect((await over(NORTH("Orsk"), NORTH("Corvel"))).state.conflicts).not.toEqual([]);
+  });
+});
+
+test.each([
+  [QUESTION, false],
+  ["Who built the Harwick bridge?", false],
+  ["Should lorries use the Harwick bridge?", true],
+  ["Is the Harwick bridge open or shut?", true],
+])("over documents, a small model parses %j: %s", async (question, isAsked) => {
+  expect((await run({ files: [file("Notes", [OPEN])], question })).roles.includes("parse")).toBe(isAsked);
 });
 
 describe("the encoder's place", () => {

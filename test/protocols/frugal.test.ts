@@ -76,11 +76,11 @@ test("a search for a quotation looks past it, so the other side's passage is hea
     (word) =>
     ({ passages }) => ({ quote: passages.find(({ text }) => text.includes(word)).id });
   const draft = amend((turn) => ({ claims: [quoting("reopened")(turn)] }));
-  const [attack, objection] = [amend({ points: [] }), quoting("banned")];
-  const verdict = await withSmallModel({ draft, attack, objection }, [SENTENCE, banned]);
+  const verdict = await withSmallModel({ draft }, [SENTENCE, banned]);
+  const { id } = verdict.passages.find(({ text }) => text.includes(banned));
   const afterDrafts = verdict.searches.filter(({ round }) => round > 0).flatMap(({ passages }) => passages);
-  expect([...new Set(afterDrafts)]).toEqual([verdict.passages.find(({ text }) => text.includes(banned)).id]);
-  expect(verdict.objection.sustained).toBe(true);
+  expect([...new Set(afterDrafts)]).toEqual([id]);
+  expect(verdict.claims.find((claim) => claim.id === verdict.conflicts[0].claim).passages).toEqual([id]);
 });
 
 test.each([

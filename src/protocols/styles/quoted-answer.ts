@@ -33,9 +33,15 @@ export function withQuotations(state: State, stance: string | null, text: string
   const sentence = lead ? rest.replace(/^\p{Ll}(?=\p{Ll}*\b)/u, (letter) => letter.toUpperCase()) : rest;
   const fitsStance = lead && stance !== null && sameLabel(lead, stance, state.setup.question);
   const quoted = [...new Set(groundsFor(state, stance, text))];
+  // Each of several answers is named before its passage, since the judge's sentence often leaves one out.
+  const named = stance === null && !state.parse?.options.length ? survivors(state) : [];
+  const nameBefore = (quote: string) =>
+    named
+      .filter((side) => groundsFor(state, side, text)[0] === quote)
+      .map((side) => ({ text: `${side}:`, kind: "reasoning" as const }));
   return [
     ...(fitsStance ? [{ text: `${lead}.`, kind: "reasoning" as const }] : []),
     ...(sentence ? [{ text: sentence, passages: quoted }] : []),
-    ...quoted.map((quote) => ({ quote })),
+    ...quoted.flatMap((quote) => [...nameBefore(quote), { quote }]),
   ];
 }
