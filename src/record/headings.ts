@@ -7,6 +7,6 @@ export function withoutHeadings(passage: string): string {
 
 /** The passage for a reader: its headings run in before it, less the one that is the source's title. */
 export function withHeadingsRunIn(passage: string, title: string): string {
-  const headings = (HEADINGS.exec(passage)?.[0] ?? "").split("\n").map((line) => line.replace(/^#+ /, "").trim());
+  const headings = (HEADINGS.exec(passage)?.[0] ?? "").split("\n").map((line) => line.replace(/^#+ |:$/g, "").trim());
   return [...headings.filter((heading) => heading && heading !== title), withoutHeadings(passage)].join(": ");
 }

@@ -85,7 +85,8 @@ export interface Card {
   id: string;
   title: string;
   head: Inline;
-  blocks: Block[];
+  /** A long answer has hundreds of cards, and a reader opens a few. */
+  blocks(): Block[];
 }
 
 /** All that is said of a run. The terminal, Markdown and HTML are each printed from this alone. */

@@ -16,8 +16,12 @@ import { inertCode } from "./inert.ts";
 const CODE_SAFE = /[^\s`|\\]+|[`|\\]/g;
 /** Some renderers link these after undoing every escape, so only a code span keeps them text. */
 const AUTOLINK = /\/\/|www\.|@/i;
-/** Markup, and the dot of a bare domain. `[1]` is harmless unless it goes on to be a link or a definition. */
-const MARKUP = /\[\d[\d–, ]*\](?![(:])|[\\`*[\]<>|~#$]|&(?=#?\w+;)|(?<![a-z\d])_|_(?![a-z\d])|(?<=\S)\.(?=\p{L}\S)/giu;
+/** Renderers that link a bare domain know it by these endings. */
+const DOMAIN_END =
+  /(?<=\S)\.(?=(?:\p{L}{2}|biz|com|edu|gov|net|org|pro|web|xxx|aero|asia|coop|info|museum|name|shop)(?![\p{L}\d])|xn--)/u;
+/** `[1]` is harmless unless it goes on to be a link or a definition, and `_` unless it could end an emphasis. */
+const SIGNS = /\[\d[\d–, ]*\](?![(:])|[\\`*[\]<>|~#$]|&(?=#?\w+;)|_(?![a-z\d])/u;
+const MARKUP = new RegExp(`${SIGNS.source}|${DOMAIN_END.source}`, "giu");
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;", "`": "&#96;" };
 
 /** CommonMark with GitHub's tables, and no HTML. */

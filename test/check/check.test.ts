@@ -7,6 +7,7 @@ import { CheckReport } from "../../src/protocols/check/result-schema.ts";
 import { createCheck, planCheck, playCheck } from "../../src/protocols/check/start/start.ts";
 import { Entry } from "../../src/record/events.ts";
 import { readFinished } from "../../src/run/stored.ts";
+import { checkerScript } from "../../src/testing/scripted-check.ts";
 import { ARTICLE, checker, desk, marksOf, NOTES, sideOf, TIMETABLES } from "./support.ts";
 
 const yesToAll = ({ data }) => Object.fromEntries(data.items.map(({ id }) => [id, "supported"]));
@@ -21,6 +22,20 @@ const STOPS = {
 };
 
 afterEach(() => vi.useRealTimers());
+
+test("a claim that goes beyond its source says which part", async () => {
+  const literal = checkerScript().replies.support;
+  const support = (turn) => {
+    const marks = turn.data.items.map(({ id, text }) => ({ id, text, mark: literal(turn)[id] }));
+    const beyond = ({ text }) => (text.includes("dredged") ? { mark: "partial", flaw: "by the navy" } : {});
+    return JSON.stringify({ marks: marks.map((one) => ({ basis: [1], flaw: "", ...one, ...beyond(one) })) });
+  };
+  const models = [checker({ replies: { support } })];
+  const { claims } = await (await desk()).check("The harbour was dredged in 2019 by the navy.", { models });
+  expect(claims).toMatchObject([
+    { status: "unverified", reason: expect.stringContaining("Not borne out: by the navy") },
+  ]);
+});
 
 describe("a check", () => {
   test("marks each claim, at its place, with quotations and a checked correction", async () => {

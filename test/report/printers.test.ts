@@ -109,6 +109,11 @@ describe.each(Object.entries(RENDERERS))("Markdown through %s", (_, render) => {
   });
 });
 
+test("names in code are left as they are for a reader of the Markdown itself", () => {
+  const text = "Headers.update calls _get_nonce, and self._list grows.[4–7]";
+  expect(printMarkdown([paragraph(text)])).toBe(`${text}\n`);
+});
+
 describe("the terminal", () => {
   test("no text acts on it, reaches the margin or passes the width", () => {
     fc.assert(

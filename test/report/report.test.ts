@@ -74,7 +74,15 @@ describe.each(NAMES)("the %s run", (name) => {
     composeReport(scene);
     const cited = [...scene.citations.values()];
     expect(
-      cited.filter(({ passage }) => !quoted.includes(withoutHeadings(passage.text).replace(/\s+/g, " ").trim())),
+      cited.filter(
+        ({ passage }) =>
+          !quoted.includes(
+            withoutHeadings(passage.text)
+              .replace(/^diff .*?(?=@@)/s, "")
+              .replace(/\s+/g, " ")
+              .trim(),
+          ),
+      ),
     ).toEqual([]);
     expect(new Set(quoted.match(/\[\d+\]/g))).toEqual(new Set(cited.map(({ number }) => `[${number}]`)));
   });

@@ -201,6 +201,13 @@ describe("the server's --search", () => {
     expect(queries).not.toEqual([]);
   });
 
+  test("is not used by a panel, which is shown none of the server's --sources either", async () => {
+    const { api } = await serving({ sources: ["notes.md"] }, { files: { "notes.md": NOTES.text } });
+    const attachments = [{ name: "plan.md", text: "Build a ferry." }];
+    const setup = setupOf(await api.debate({ ...ASK, protocol: "panel", attachments }));
+    expect(setup).toMatchObject({ search: [], sources: [], attachments: [], material: attachments });
+  });
+
   test("is used beside its --sources only if the operator named both", async () => {
     const place = { env: (await searchServer()).env, files: { "notes.md": NOTES.text } };
     const searched = async (search, fields = {}) => {

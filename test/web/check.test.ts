@@ -25,7 +25,7 @@ const pages = [
 inChromium("checking a document", () => {
   test("says where the claims go, shows marks as they come, and opens again from the history", async () => {
     const hold = holdAt("support");
-    const intercept = async (call) => /^claim\d+: A night service/m.test(call.prompt) && hold.intercept(call);
+    const intercept = async (call) => /^claim\d+.*: A night service/m.test(call.prompt) && hold.intercept(call);
     const { page, arena } = await visit({ scripts: { alpha: checkerScript() }, pages, server: { intercept } });
 
     await page.getByRole("radio", { name: "Check" }).check();

@@ -62,7 +62,12 @@ export function RunPage({ id }: { id: string }) {
   const actions = !live && <Actions state={state} onResumed={() => journal.connect()} />;
   return (
     <>
-      <Report view={state.setup.check ? viewOfCheck(scene, state) : composeReport(scene)} live={live} actions={actions}>
+      <Report
+        view={state.setup.check ? viewOfCheck(scene, state) : composeReport(scene)}
+        live={live}
+        lazy
+        actions={actions}
+      >
         <div class="screen-only">
           {!live && !state.decision && <Again setup={state.setup} />}
           <Calls entries={entries} />

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { type Card, fields, type View } from "../document.ts";
 import { inert } from "../inert.ts";
 import { wordsFor } from "../labels/words.ts";
@@ -10,38 +11,44 @@ const LONG_QUESTION = 140;
 interface Props {
   view: View;
   live?: boolean;
+  /** The page has a script, so a card can be filled when it is opened. */
+  lazy?: boolean;
   /** Controls under the question. */
   actions?: ComponentChildren;
   /** Sections to end with. */
   children?: ComponentChildren;
 }
 
-function Popover({ card: { id, title, head, blocks }, close }: { card: Card; close: string }) {
+function Popover({ card: { id, title, head, blocks }, close, isLazy }: { card: Card; close: string; isLazy: boolean }) {
+  const [isFilled, setFilled] = useState(!isLazy);
+  const closes = { type: "button", popovertarget: id, popovertargetaction: "hide" } as const;
   return (
-    <div class="card" id={id} popover="auto" role="dialog" aria-label={inert(title)}>
-      <button
-        type="button"
-        class="outside"
-        tabindex={-1}
-        aria-label={close}
-        popovertarget={id}
-        popovertargetaction="hide"
-      />
-      <div class="card-body">
-        <div class="card-head">
-          <Line text={head} />
-          <button type="button" popovertarget={id} popovertargetaction="hide">
-            {close}
-          </button>
-        </div>
-        <Blocks of={blocks} />
-      </div>
+    <div
+      class="card"
+      id={id}
+      popover="auto"
+      role="dialog"
+      aria-label={inert(title)}
+      onBeforeToggle={() => setFilled(true)}
+    >
+      {isFilled && (
+        <>
+          <button {...closes} class="outside" tabindex={-1} aria-label={close} />
+          <div class="card-body">
+            <div class="card-head">
+              <Line text={head} />
+              <button {...closes}>{close}</button>
+            </div>
+            <Blocks of={blocks()} />
+          </div>
+        </>
+      )}
     </div>
   );
 }
 
 /** A view as part of a page. Its verdict is followed by links to the sections. */
-export function Report({ view, live, actions, children }: Props) {
+export function Report({ view, live, lazy = false, actions, children }: Props) {
   const { title, about, blocks, cards, spokenLang } = view;
   const words = wordsFor(view.lang);
   const below = blocks.findIndex((block) => block.type === "section" && block.id === "verdict") + 1;
@@ -69,7 +76,7 @@ export function Report({ view, live, actions, children }: Props) {
         <Blocks of={blocks.slice(below)} />
         {children}
         {cards.map((card) => (
-          <Popover key={card.id} card={card} close={words.close} />
+          <Popover key={card.id} card={card} close={words.close} isLazy={lazy} />
         ))}
       </article>
     </SpokenLang.Provider>

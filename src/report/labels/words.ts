@@ -41,7 +41,7 @@ const english = {
   reading: {
     read: "Read",
     unread: "Not read",
-    all: (n: number) => `Every section of the sources that matched the question (${n}).`,
+    all: (n: number) => `All that matched the question in the sources: ${count(n, "section")}.`,
     part: (unread: number, n: number) => `${unread} of the ${count(n, "section")} that matched the question:`,
     soFar: (read: number, n: number) => `Read ${read} of ${count(n, "matching section")}`,
   },
@@ -55,7 +55,9 @@ const english = {
     found: (n: number, findings: number) =>
       `${count(n, "AI debater")}, each working alone, made ${count(findings, "finding")}.`,
     argued: (added: number, struck: number) =>
-      `Challenging each other, they added ${added || "none"} and struck out ${struck || "none"}.`,
+      added + struck > 0
+        ? `Challenging each other, they added ${added || "none"} and struck out ${struck || "none"}.`
+        : "Challenging each other changed none.",
     united: (n: number, stance: string) => `All ${n} AI debaters answered “${stance}” alone, and kept to it.`,
     revised: "A last objection had the answer revised.",
   },

@@ -4,7 +4,8 @@ import { stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 
 function ofFindings({ words: { change } }: Scene, { allFindings, claims, drafts }: Verdict): string[] {
-  const argued = allFindings.filter(({ foundBy }) => foundBy.length > 0);
+  const isReview = allFindings.some(({ severity }) => severity);
+  const argued = allFindings.filter(({ foundBy, severity }) => foundBy.length > 0 && (severity || !isReview));
   const drafted = argued.filter((finding) => finding.claims.some((id) => byId(claims, id).round === 0)).length;
   const added = argued.length - drafted;
   const struck = argued.filter(({ standing }) => standing === "refuted" || standing === "withdrawn").length;

@@ -1,5 +1,5 @@
-import { withHeadingsRunIn } from "../../record/headings.ts";
-import type { Claim, Level, Mark } from "../../record/parts.ts";
+import { withHeadingsRunIn, withoutHeadings } from "../../record/headings.ts";
+import type { Claim, Level, Mark, Passage } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import { type Citation, evidenceOf, locationOf, runsOf, withoutFalseCitations } from "../citations.ts";
 import { type Block, group, type Inline, joined, line, place, type Span, styled, type Tone, tag } from "../document.ts";
@@ -86,7 +86,7 @@ export function cites(scene: Scene, claim: Claim, most?: number): Inline {
       id,
       title,
       head: [`[${number}] ${words.markedBy[claim.markedBy ?? "nobody"]} `, markOf(scene, claim)],
-      blocks: [
+      blocks: () => [
         ...reference(scene, citation, inContext(scene, citation)),
         ...line("cited-for", styled("faint", `${words.citedFor}: `), spoken(claim.text)),
       ],
@@ -103,19 +103,21 @@ export function claimText(scene: Scene, id: string): Inline {
   return [spoken(claim.text), cites(scene, claim), " ", setback ? tag("warn", setback) : markOf(scene, claim)];
 }
 
-export function quotation({ passage, source }: Citation): Block {
-  if (passage.lines) return { type: "code", text: passage.text };
+/** The place that stands above a quotation already names the file. */
+const DIFF_HEADER = /^diff --git .*\n(?:(?:index|---|\+{3}) .*\n)*/;
+
+function quotation({ passage, source }: Citation): Block {
+  if (passage.lines) return { type: "code", text: passage.text.replace(DIFF_HEADER, "") };
   return { type: "quotation", text: withHeadingsRunIn(passage.text, source.title) };
 }
 
-/** A passage between its neighbours in its source, as far as the run read those. */
+/** A passage of prose between its neighbours, as far as the run read those. Code comes with its own surroundings. */
 function inContext({ record }: Scene, citation: Citation): Block[] {
-  const { source, position } = citation.passage;
+  const { source, position, lines } = citation.passage;
   const beside = (step: number) => {
-    const passage = record.passages.find(
-      (other) => other.source === source && other.position === Number(position) + step,
-    );
-    return group("around", passage ? [quotation({ ...citation, passage })] : []);
+    const isBeside = (other: Passage) => other.source === source && other.position === Number(position) + step;
+    const passage = lines ? undefined : record.passages.find(isBeside);
+    return group("around", passage ? [{ type: "quotation", text: withoutHeadings(passage.text) }] : []);
   };
   return [...beside(-1), ...group("cited", [quotation(citation)]), ...beside(1)];
 }

@@ -13,15 +13,16 @@ h1 bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .verdict { --pad: clamp(1.1rem, 3vw, 2rem); border: 1px solid var(--rule); border-radius: 6px; background: var(--sheet); }
 .verdict > header { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .verdict .fields { gap: 0; }
-.verdict :is(.answer, .legend, .fields > div) { padding: 0.6rem var(--pad); }
-.verdict :is(.legend, .fields > div) { border-top: 1px solid var(--rule); }
+.verdict :is(.legend, .fields > div) { padding: 0.6rem var(--pad); border-top: 1px solid var(--rule); }
 .verdict dt { font-weight: 600; }
 .verdict .answer { padding: var(--pad); font-size: 1.28rem; line-height: 1.45; }
 .answer > * { max-width: 54rem; }
 .answer > * + * { margin-top: 0.7rem; }
 :is(.answer, .prose) blockquote { padding-left: 1rem; border-left: 2px solid var(--rule); font-size: 0.88em; }
 .headline { font: 500 clamp(1.7rem, 4vw, 2.4rem)/1.15 var(--serif); letter-spacing: -0.01em; }
-.caveat, .legend { font: var(--small); }
+.headline .toned.strong { font-weight: inherit; }
+.caveat { font: var(--small); color: var(--warn); }
+.legend { font: var(--small); }
 .level { display: inline-flex; align-items: baseline; gap: 0.4em; color: var(--tone); }
 .verdict .fields > .confidence { align-items: baseline; background: color-mix(in srgb, var(--wash) 45%, var(--sheet)); }
 .confidence :is(.level, .unchecked) { font: 500 1.5rem/1.3 var(--serif); }
@@ -44,6 +45,7 @@ h1 bdi:lang(ko) { font-size: 0.85em; line-height: 1.3; }
 .side.against h3 { border-color: var(--bad); }
 .side .stack > li + li, .side .stack + p { margin-top: 0.9rem; }
 .side .stack > li > * + * { margin-top: 0; }
+#facts li + li { margin-top: 0.4rem; }
 .around { font-size: 0.88em; color: var(--faint); }
 .cited { margin: 0.4rem 0; padding-left: 0.7rem; border-left: 3px solid var(--accent); }
 .contents { display: flex; flex-wrap: wrap; gap: 0 1.4rem; padding: 1.1rem 0 2rem; font: var(--small); color: var(--faint); }
