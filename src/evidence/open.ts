@@ -79,7 +79,10 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
       if (kind === "open") return { ...readFrom(reading, query.at), failures };
       if (kind === "related") return { ...readRelated(reading, own, query.text), failures };
       const { hits, ...how } = await rank(options.reranker, query, all, signal);
-      if (query.read !== undefined) return { ...readRanked(reading, own, hits), failures, ...cost, ...how };
+      if (query.read !== undefined) {
+        const { isWhole, ...read } = readRanked(reading, own, hits);
+        return { ...read, ...(isWhole && webs.length === 0 && { isWhole }), failures, ...cost, ...how };
+      }
       const unread = hits.filter((hit) => !reading.has(hit));
       return { excerpts: selectExcerpts(unread, query.limit), failures, ...cost, ...how };
     },

@@ -74,7 +74,7 @@ export const Event = z.discriminatedUnion("type", [
   event("found", { search: part.Search }),
   event("grounded", { facts: z.array(part.Fact), reading: z.array(z.string()).optional() }),
   /** The sections that match the question, and whether each has been read. */
-  event("surveyed", { sections: z.array(Matched) }),
+  event("surveyed", { sections: z.array(Matched), isWhole: z.boolean().optional() }),
   event("claimed", { claim: part.Statement }),
   event("drafted", { drafts: z.array(part.Draft) }),
   /** The blind vote, as a provisional answer. */

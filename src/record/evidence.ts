@@ -56,6 +56,8 @@ export const Retrieval = z.object({
   unsureUsd: z.number().optional(),
   /** Best first, where sections were asked for. */
   matched: z.array(Matched).optional(),
+  /** All that could be searched has been read. */
+  isWhole: z.boolean().optional(),
   /** The model that ranks by meaning was wanted, and could not be had. */
   wordsOnly: z.boolean().optional(),
 });

@@ -71,6 +71,7 @@ export function apply(state: State, { event, at }: Pick<Entry, "event" | "at">):
       break;
     case "surveyed":
       state.sections = event.sections;
+      state.isAllRead ||= event.isWhole === true;
       break;
     case "claimed":
       state.claims.push({

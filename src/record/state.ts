@@ -48,6 +48,7 @@ export interface State {
   /** The passages that every seat reads before it drafts. */
   reading: string[];
   sections: Matched[];
+  isAllRead: boolean;
   claims: part.Claim[];
   drafts: part.Draft[];
   blind: part.Tally | null;
@@ -96,6 +97,7 @@ export function blankDerivation({ intake }: part.Setup, stale: Note[] = []) {
     facts: [],
     reading: [],
     sections: [],
+    isAllRead: false,
     claims: [],
     drafts: [],
     blind: null,

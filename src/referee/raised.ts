@@ -18,8 +18,8 @@ export function numbered(state: State, points: Point[]): Attack[] {
 }
 
 /** Findings that cannot both be true are a conflict though nobody attacks: a planted falsehood passes a citation check. */
-export function clashPoints(state: State): Point[] {
-  return unheardClashes(state).map(([first, second]) => {
+export function clashPoints(state: State, clashes = unheardClashes(state)): Point[] {
+  return clashes.map(([first, second]) => {
     const holders = liveVoters(state).filter(({ id }) =>
       first.claims.some(({ speaker, withdrawn }) => speaker === id && !withdrawn),
     );
@@ -60,5 +60,10 @@ function opposingPoints(state: State): Point[] {
 
 /** What the referee puts to the seats after the attack. */
 export function raisedConflicts(state: State): Attack[] {
-  return numbered(state, [...opposingPoints(state), ...clashPoints(state)]);
+  const attacked = liveConflicts(state).flatMap(({ round, target }) => (round === state.round ? [target] : []));
+  // A clash may end with the attack that was just made on one of its sides.
+  const waiting = unheardClashes(state).filter(
+    (pair) => !pair.some(({ claims }) => claims.some(({ id }) => attacked.includes(id))),
+  );
+  return numbered(state, [...opposingPoints(state), ...clashPoints(state, waiting)]);
 }

@@ -91,6 +91,20 @@ describe("findings that cannot both be true", () => {
     expect(run.verdict.confidence.level).not.toBe("HIGH");
   });
 
+  test("need one round when every seat listed the false one, since to attack it is to give it up", async () => {
+    const attack = amend((turn) => ({
+      points: [
+        { target: turn.data.items.find(({ text }) => text.includes(PLANTED)).id, ...quote(shown(turn, CHANGES[0])) },
+      ],
+    }));
+    const defence = amend(({ data }) => ({
+      replies: Object.fromEntries(data.items.map(({ id }) => [id, { answer: "concede" }])),
+    }));
+    const run = await playOpen({ pool, draft, attack, defence }, {}, { attachments });
+    expect([run.verdict.rounds[0].stop, standings(run, "kept")]).toEqual(["consensus", ["withdrawn"]]);
+    expect(run.verdict.conflicts.filter(({ attacker, defender }) => attacker === defender)).toEqual([]);
+  });
+
   test("are settled by a ruling, and the loser leaves the answer", async () => {
     const judge = ruling("defence");
     const run = await playOpen({ pool, judge, expert: judge }, { beta: { draft } }, { attachments });
@@ -115,6 +129,11 @@ describe("a sentence that fails its check", () => {
     expect(run.verdict.dropped.map(({ text }) => text)).toEqual(["All is gone."]);
     expect(run.verdict.answer).toContain(CHANGES[0]);
   });
+});
+
+test("no seat may ask to read more when the sources are shown whole", async () => {
+  const run = await playOpen({ draft: amend({ requests: [{ action: "find", target: "winch" }] }) });
+  expect(callsOf(run, "draft").map(({ data }) => data.mayAsk)).toEqual([false, false, false]);
 });
 
 test("a seat that asks to read more gets it alone, three times at most", async () => {

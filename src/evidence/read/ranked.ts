@@ -17,7 +17,7 @@ export function readRanked(reading: Reading, own: Collection[], ranked: Scored[]
   const hits = withoutCopies(ranked);
   const close = hits.filter(({ coverage }) => coverage >= COVERAGE.close);
   const matching = hits.filter(({ coverage }) => coverage >= COVERAGE.matching);
-  readWhole(reading, own, hits);
+  const isWhole = readWhole(reading, own, hits);
 
   const best = close[0] ? reading.sectionOf(close[0]) : [];
   if (reading.fits(best, reading.budget * BEST_SHARE)) reading.take(best);
@@ -49,7 +49,7 @@ export function readRanked(reading: Reading, own: Collection[], ranked: Scored[]
   for (const hit of oneInEachSection(hits)) {
     if (!reading.take(reading.sectionOf(hit))) readAround(reading, hit);
   }
-  return reading.result([...close, ...matching]);
+  return { ...reading.result([...close, ...matching]), ...(isWhole && { isWhole }) };
 }
 
 /** Takes the least that makes sense of a hit: a short section, or its paragraph or item and what that announces. */
@@ -79,11 +79,11 @@ function under(section: Located[], hit: Located): Located[] {
   return section.filter(({ passage }) => passage.heading.startsWith(hit.passage.heading));
 }
 
-function readWhole(reading: Reading, own: Collection[], hits: Located[]): void {
-  if (lengthOfAll(own) - reading.skipped * LONGEST_RANGE > reading.budget) return;
+function readWhole(reading: Reading, own: Collection[], hits: Located[]): boolean {
+  if (lengthOfAll(own) - reading.skipped * LONGEST_RANGE > reading.budget) return false;
   const locations = new Set(own.flatMap((collection) => collection.locations));
   const bestFirst = hits.map(({ chunk }) => chunk.origin.location).filter((location) => locations.has(location));
-  reading.take([...new Set([...bestFirst, ...locations])].flatMap((location) => [...reading.from(location, 0)]));
+  return reading.take([...new Set([...bestFirst, ...locations])].flatMap((location) => [...reading.from(location, 0)]));
 }
 
 /** Of a passage that several copies of a document hold, only the first counts. */

@@ -54,7 +54,7 @@ export async function researchAndDraft(debate: Debate, hands: { seat: SeatState;
         fitted(debate, drafter.seat.model, [...drafter.passages, ...state.reading], (shown) =>
           tasksOf(state).draft(state, drafter.seat, { ...drafter, mayAsk, replyTokens: plan.replyTokens }, shown),
         );
-      const couldAsk = plan.request > 0 && canSearch(state) && step < MOST_RESEARCH_STEPS;
+      const couldAsk = plan.request > 0 && canSearch(state) && !state.isAllRead && step < MOST_RESEARCH_STEPS;
       const task = taskIf(couldAsk);
       const size = estimatePromptTokens(task);
       const mayAsk = couldAsk && drafter.spentTokens + 2 * size <= plan.seatTokens;

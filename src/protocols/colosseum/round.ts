@@ -1,6 +1,6 @@
 import type { Attack, Claim } from "../../record/parts.ts";
 import { byId, type SeatState, type State, sourceOf } from "../../record/state.ts";
-import { findingStands, findingsOf } from "../../referee/findings.ts";
+import { findingOf, findingStands, findingsOf } from "../../referee/findings.ts";
 import { raisedConflicts } from "../../referee/raised.ts";
 import { roundConflicts } from "../../referee/rounds.ts";
 import { fillVacancy, pairings } from "../../referee/seating.ts";
@@ -95,17 +95,34 @@ function recordPoints(
   });
 }
 
-function recordAttacks(debate: Debate, { seat, rival, stance }: Attacker, points: { target: string; claim: Claim }[]) {
+interface Point {
+  target: string;
+  claim: Claim;
+}
+
+/** Of a finding, a claim that somebody still holds. Whoever attacks it in this round gives their own share in it up. */
+function stillHeld(state: State, target: string, round: Point[]): Claim | undefined {
+  const claims = findingOf(state, target)?.claims ?? state.claims.filter(({ id }) => id === target);
+  const against = round
+    .filter((point) => claims.some(({ id }) => id === point.target))
+    .map(({ claim }) => claim.speaker);
+  const held = claims.filter(({ speaker, withdrawn }) => !withdrawn && !against.includes(speaker));
+  return held.find(({ id }) => id === target) ?? held[0];
+}
+
+function recordAttacks(debate: Debate, { seat, rival, stance }: Attacker, points: Point[], round = points) {
   const { state } = debate;
   const attacks = points.map(({ target, claim }, index): Attack => {
-    const aimedAt = state.claims.find(({ id }) => id === target);
+    const named = state.claims.find(({ id }) => id === target);
+    const held = isOpen(state) ? stillHeld(state, target, round) : named;
+    const aimedAt = held ?? named;
     // A point against a third seat's claim is for that seat to answer, and leaves the rival's stance alone.
     const isOnFinding = aimedAt && (isOpen(state) || aimedAt.speaker !== rival.id);
     return {
       id: `X${state.conflicts.length + index + 1}`,
       round: state.round,
       attacker: seat.id,
-      defender: isOnFinding ? aimedAt.speaker : rival.id,
+      defender: isOnFinding ? (held?.speaker ?? null) : rival.id,
       aim: aimedAt ? "claim" : target === "premise" ? "premise" : "stance",
       target: aimedAt?.id ?? null,
       stance: isOnFinding ? "" : stance,
@@ -176,8 +193,15 @@ export async function attack(debate: Debate): Promise<void> {
       debate,
       turn,
       points.filter((point) => !idle(point)),
+      turns.flatMap((one) => one.points),
     );
-    recordVote(debate, turn.seat, said, { claims: [...points.map(({ claim }) => claim.id), ...added] });
+    const disowned = isOpen(state) ? points.map(({ target }) => target) : [];
+    recordVote(
+      debate,
+      turn.seat,
+      { ...said, withdraw: [...(said.withdraw ?? []), ...disowned] },
+      { claims: [...points.map(({ claim }) => claim.id), ...added] },
+    );
   }
 }
 

@@ -3,7 +3,7 @@ import { materialExcerpts, rankExcerpts } from "../../evidence/material.ts";
 import { kindOf } from "../../evidence/text/kinds.ts";
 import { estimatePromptTokens, estimateTokens } from "../../models/tokens.ts";
 import type { Task } from "../../prompts/task.ts";
-import type { Excerpt, Matched, Origin } from "../../record/evidence.ts";
+import type { Excerpt, Matched, Origin, Retrieval } from "../../record/evidence.ts";
 import { note } from "../../record/notes.ts";
 import type { Passage, Source } from "../../record/parts.ts";
 import { byId, excerptFrom, languageOf, type State, sourceOf } from "../../record/state.ts";
@@ -62,12 +62,13 @@ export function positionsOf(state: State, ids: string[]): NonNullable<Query["ski
 }
 
 /** Keeps what is known of the sections that match the question: which there are, and which somebody has read. */
-function noteSections(debate: Debate, matched: Matched[], isSurvey = false): void {
+function noteSections(debate: Debate, { matched = [], isWhole }: Retrieval, isSurvey = false): void {
   const { sections } = debate.state;
   const isSame = (a: Matched) => (b: Matched) => a.location === b.location && a.section === b.section;
   const known = sections.map((one) => (!one.read && matched.find(isSame(one))?.read ? { ...one, read: true } : one));
   const all = [...known, ...(isSurvey ? matched.filter((one) => !sections.some(isSame(one))) : [])];
-  if (all.some((one, index) => one !== sections[index])) debate.emit({ type: "surveyed", sections: all });
+  if (isSurvey && isWhole) debate.emit({ type: "surveyed", sections: all, isWhole });
+  else if (all.some((one, index) => one !== sections[index])) debate.emit({ type: "surveyed", sections: all });
 }
 
 /** A search for a quotation would find only that quotation. */
@@ -119,7 +120,7 @@ export async function lookUp(debate: Debate, key: string, lookups: Lookup[], apa
     const isNew = ({ text, origin }: Excerpt) =>
       !skipped.some((known) => known.text === text && known.origin.location === origin.location);
     const passages = admit(debate, result.excerpts.filter(isNew).slice(0, limit));
-    noteSections(debate, result.matched ?? [], isSurvey);
+    noteSections(debate, result, isSurvey);
     if (apart) dealt.push(...passages);
     if (!seen.has(`${by} ${query}`))
       debate.emit({ type: "found", search: { round: state.round, by, query, passages } });

@@ -30,6 +30,7 @@ export function debateSoFar(state: State, onTrial?: SeatState) {
     state,
     latest.flatMap(({ claim, reply }) => [claim, reply?.claim]),
   );
+  const describe = (id: string) => describeClaim(byId(state.claims, id));
   const text = lines(
     data("the findings so far", findings.map(describeFinding)),
     data(
@@ -38,7 +39,13 @@ export function debateSoFar(state: State, onTrial?: SeatState) {
     ),
     data(
       "the latest exchange",
-      latest.map((one) => describeConflict(one, (id) => describeClaim(byId(state.claims, id)))),
+      latest.map((one) => {
+        const isUnlisted = one.target && !findings.some(({ chief }) => chief.id === one.target);
+        return lines(
+          describeConflict(one, describe),
+          isUnlisted && `  The claim attacked: ${describe(one.target ?? "")}`,
+        );
+      }),
     ),
   );
   const passages = [...exchanged.flatMap(({ passages }) => passages), ...findings.flatMap(passagesOf)];

@@ -59,7 +59,9 @@ export const draft: Tasks["draft"] = (state: State, seat: SeatState, notes: Note
       ),
       data("what you have asked for", notes.asked),
       notes.mayAsk && unreadSections(state),
-      notes.mayAsk ? REQUESTS : `You can read no more, so answer now, with "requests": [].`,
+      notes.mayAsk
+        ? REQUESTS
+        : `${state.isAllRead ? "The sources are shown whole" : "You can read no more"}, so answer now, with "requests": [].`,
       personaOf(seat),
       reminder(state),
     ],
