@@ -96,9 +96,17 @@ export function isGainsaid(state: State, claim: Claim): boolean {
   );
 }
 
+/** A checked objection that opposes nothing may still be the one thing that nobody had said. */
+function isAside(state: State, claim: Claim): boolean {
+  const { objection, pooled, relations } = state;
+  const isNew = pooled.includes(claim.id) && !relations.some(({ a, b }) => a === claim.id || b === claim.id);
+  return objection?.claim === claim.id && objection.reason.code === "objection-beside" && isNew;
+}
+
 export function caveatsOf(state: State): string[] {
+  const qualifies = (claim: Claim) => isCaveat(state, claim) || isAside(state, claim);
   return distinct(
-    state.claims.filter((claim) => claim.speaker !== "judge" && isStanding(claim) && isCaveat(state, claim)),
+    state.claims.filter((claim) => claim.speaker !== "judge" && isStanding(claim) && qualifies(claim)),
   ).map(({ id }) => id);
 }
 

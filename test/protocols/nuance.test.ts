@@ -141,3 +141,9 @@ test("sources that disagree bar HIGH, though the seats withdraw the other versio
   expect(run.state.claims.filter(({ withdrawn }) => withdrawn).length).toBeGreaterThan(1);
   expect(summary(run)).toEqual(["decided", "yes", "MEDIUM"]);
 });
+
+test("a checked objection that opposes nothing is kept as a caveat", async () => {
+  const scripts = cast(AGREED, { objection: (turn) => quote(shown(turn, "green")) });
+  const run = await play({ scripts, pages: [...PAGES.yes, ...PAGES.beside] });
+  expect([...summary(run), run.verdict.caveats]).toEqual(["decided", "yes", "HIGH", [run.verdict.objection.claim]]);
+});

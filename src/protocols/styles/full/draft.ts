@@ -24,7 +24,7 @@ function instructions(state: State): string {
   if (parse?.selfContained)
     return `Answer the question by yourself. Give your steps of working as "claims", each {"passages": [], "text", "kind": "reasoning"}, and "shape": "closed".`;
   return lines(
-    `Answer the question by yourself, in full. Give as "claims" all that the asker needs, up to ${MOST_CLAIMS}, and nothing beside the point: what decides it, every item of a list that is asked for (one claim each, with its details), the conditions and exceptions, and the evidence that points the other way.`,
+    `Answer the question by yourself, in full. Give as "claims" all that the asker needs, up to ${MOST_CLAIMS}, and nothing beside the point: what decides it, every item of a list that is asked for (one claim each, with its details), the conditions and exceptions, the evidence that points the other way, and the pitfalls and remedies that an expert would add.`,
     CLAIM_RULE,
     "Where sources give different versions of one and the same fact, make a plain claim of each version, so that they can be tested against each other. Namesakes are different things, so say which one each claim is about.",
     setup.material.length > 0

@@ -25,6 +25,7 @@ import { withPassages } from "./listing.ts";
 import { CLAIM_RULE, claimFields, speech } from "./wording.ts";
 
 const MOST_SENTENCES = 400;
+const LONG_LIST = 20;
 const JUROR = { temperature: 0.2, forVerdict: true };
 
 export const FORM_RULE = `A "form" is "lead", "paragraph" (starts a new one), "sentence" (runs on), "heading", "item", "step", "columns" then "row" (a table, with " | " between cells) or "code".`;
@@ -43,7 +44,7 @@ function rulings(state: State, areDue: boolean) {
 
 function stanceRule(state: State, stances: string[]): string {
   if (isOpen(state))
-    return `"stance" is empty. Code adds, as a list below your text, each checked claim that you leave out. So never copy out a long list: place a claim as it stands by giving its id in "covers" with an empty "text", or leave it to code. Assert nothing that you rule against: if a source says it, name that version and why it is outweighed. Say plainly what is unsettled.`;
+    return `"stance" is empty. Assert nothing that you rule against: if a source says it, name that version and why it is outweighed. Say plainly what is unsettled.`;
   const [only, ...rivals] = stances;
   return lines(
     rivals.length > 0
@@ -51,6 +52,20 @@ function stanceRule(state: State, stances: string[]): string {
       : `"stance" is "${only}"${only === IT_DEPENDS ? ", since no single stance stands" : ": that is the answer"}.`,
     stances.includes(IT_DEPENDS) &&
       `With "${IT_DEPENDS}", say plainly what is unsettled, as "if X, then A; if Y, then B". Never present a split as agreement.`,
+  );
+}
+
+/** What an answer of this kind needs beyond its lead. */
+function outline(state: State, claims: Claim[]): string {
+  if (claims.some(({ fault }) => fault))
+    return "Each fault is printed below your text with its place, severity and fix, so do not go through them again. Say what to mend first and why, how the faults bear on one another, which changes are harmless, and what test would catch each fault.";
+  if (state.parse?.type === "decision")
+    return "Lead with the recommendation. Then give what decides it, go through the asker's own figures and symptoms, weigh each option, give the steps to take now and later, and name the missing fact that would change it.";
+  return lines(
+    "Where evidence has to be weighed, give each piece with its design, size and figures, the strongest first, then what was set aside and why.",
+    isOpen(state) &&
+      claims.length > LONG_LIST &&
+      `Code adds, as a list below your text, each checked claim that you leave out. Do not copy out a long list: place a claim as it stands by giving its id in "covers" with an empty "text".`,
   );
 }
 
@@ -72,10 +87,9 @@ function writing(name: string, state: State, stances: string[], shown: string[],
     own: [
       ...brief,
       ruled.rule,
-      `Write the answer as "sentences", for an asker who will act on it and sees nothing else. Open with a lead of one to three sentences that answers directly. Then give as much as the question needs and no more: the reasons, figures, exceptions and evidence on the other side, ordered and grouped as an expert would. Say each thing once.`,
-      state.parse?.type === "decision" &&
-        "Lead with the recommendation. Then give the steps to take, and the missing fact that would change it.",
-      `Each sentence is {"form", "covers": the ids of the claims that it states, "passages": the ids of any further passages that it rests on, "text", "kind": "fact" if the passages say it, or "reasoning" for inference and advice}. ${FORM_RULE} Every sentence, the lead too, is checked against the passages of what it covers and cites. Its text holds no ids and no Markdown but \`code\`.`,
+      `Write the answer as "sentences", for an asker who will act on it and sees nothing else. Open with a lead of one to three sentences that answers directly. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, from the claims and from the passages themselves: reasons, figures, exceptions, evidence on the other side, what to do about it, and what the sources leave open. Group it under headings, use a table to compare, and say each thing once.`,
+      outline(state, claims),
+      `Each sentence is {"form", "covers": the ids of the claims that it states, "passages": the ids of any further passages that it rests on, "text", "kind": "fact" if the passages say it, or "reasoning" for inference and advice, which may cite nothing}. ${FORM_RULE} Every sentence, the lead too, is checked against the passages of what it covers and cites. Its text holds no ids and no Markdown but \`code\`.`,
       stanceRule(state, stances),
       `"wrongIf" says in a sentence what would make the answer wrong. Do not mention the debate, the debaters or any confidence.`,
       reminder(state),
@@ -87,7 +101,7 @@ function writing(name: string, state: State, stances: string[], shown: string[],
       sentences: list(sentence, 1, MOST_SENTENCES),
       wrongIf: optionalText(400),
     }),
-    maxOutputTokens: Math.min(8000, 1200 + 120 * claims.length) + ruled.room,
+    maxOutputTokens: Math.min(8000, 1500 + 150 * claims.length) + ruled.room,
     ...JUROR,
   });
 }

@@ -40,13 +40,13 @@ export const faultList = (shown: string[]) =>
     object({
       passages: idList(shown),
       line: optionalText(200),
-      text: text(600),
+      text: text(1000),
       severity: choice(Severity.options, "major"),
       fix: longText(600),
     }),
     MOST_READ,
   );
 
-export const CLAIM_RULE = `A claim is {"passages": the ids of all the passages that it rests on, "text", "kind"}. Its text is one point, stands alone (names, not "it") without repeating what the question takes as given, and holds no ids. Its kind is "fact" if the passages say it, or "reasoning" if you infer or work it out from them. Each is checked against its passages alone.`;
+export const CLAIM_RULE = `A claim is {"passages": the ids of all the passages that it rests on, "text", "kind"}. Its text is one point, stands alone (names, not "it") without repeating what the question takes as given, holds no ids, and has code in backticks. Its kind is "fact" if the passages say it, or "reasoning" if you infer or work it out from them. Each is checked against its passages alone.`;
 
-export const FAULT_RULE = `A fault in the material under review is {"passages": the faulty passage and any that show its effect, "line": the faulty line, copied exactly, "text": what goes wrong and when, "severity": "critical" (data loss, a security hole, or failure in ordinary use), "major" or "minor", "fix": how to mend it, if you know}.`;
+export const FAULT_RULE = `A fault in the material under review is {"passages": the faulty passage and any that show its effect, "line": the faulty line, copied exactly, "text": what changed, an input that shows it, what then happens in place of what should, and the callers through which it does harm, "severity": "critical" (data loss, a security hole, or failure in ordinary use), "major" or "minor", "fix": the code or the step that mends it, if you know}.`;
