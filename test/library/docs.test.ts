@@ -37,7 +37,7 @@ function link(target, path) {
 /** Anthropic's API carries no schema name and no task data, so the role is told by the reply's fields. */
 async function scriptedAnthropic() {
   const roles = { keywords: "parse", counter: "draft", points: "attack", sentences: "judge", passages: "objection" };
-  const clerkRoles = { marks: "support", pairs: "bearing", same: "pool" };
+  const clerkRoles = { marks: "support", pairs: "bearing", same: "pool", repairs: "repair" };
   const listed = (prompt, pattern) => [...prompt.matchAll(pattern)].map(([, id, text]) => ({ id, text }));
   const server = createServer(async (request, response) => {
     const { messages, output_config, output_format } = await json(request);
@@ -49,7 +49,7 @@ async function scriptedAnthropic() {
     const [, name] = Object.entries({ ...roles, ...clerkRoles }).find(([field]) => field in schema.properties);
     const data = {
       stances: ["yes"],
-      passages: listed(prompt, /^\[(P\d+)\] (.*)$/gm),
+      passages: listed(prompt, /^\[(P\d+)\] .*(The Harwick.*)$/gm),
       items: listed(prompt, /^(claim\d+)(?: \(.*?\))?: (.*)$/gm),
     };
     const content = [{ type: "text", text: await scriptedReply(seat("yes"), { name, prompt, data, schema }) }];
