@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import { QUESTION, SAMPLES } from "../test/support/debates.ts";
+import { changelog, QUESTION, SAMPLES } from "../test/support/debates.ts";
 import { openArena } from "../test/web/arena.ts";
 import { launchChromium } from "../test/web/browser.ts";
 
@@ -40,19 +40,20 @@ const assets = new URL("../dist/web/assets/", import.meta.url);
 for (const name of readdirSync(assets).filter((file) => /\.(js|css)$/.test(file)))
   console.log(`${name}: ${(gzipSync(readFileSync(new URL(name, assets))).length / 1000).toFixed(1)} KB gzipped`);
 
-const arena = await openArena({ ...SAMPLES.deadlocked, server: { delayMs: () => MODEL_MS } });
-const browser = await launchChromium();
-const starters = {
-  "in the server": () =>
-    fetch(`${arena.url}/api/runs`, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ question: QUESTION }),
-    }),
-  "from the command line": () => arena.command(QUESTION),
-};
+type Arena = Awaited<ReturnType<typeof openArena>>;
+const post = (request: object) => (arena: Arena) =>
+  fetch(`${arena.url}/api/runs`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(request),
+  });
+const CASES = [
+  ["in the server", SAMPLES.deadlocked, post({ question: QUESTION })],
+  ["from the command line", SAMPLES.deadlocked, (arena: Arena) => arena.command(QUESTION)],
+  ["with 60 findings", SAMPLES.list, post({ question: SAMPLES.list.question, attachments: [changelog(60)] })],
+] as const;
 
-async function runningId(): Promise<string> {
+async function runningId(arena: Arena): Promise<string> {
   for (let tries = 0; tries < 400; tries++) {
     const [run] = await (await fetch(`${arena.url}/api/runs?limit=1`)).json();
     if (run?.status === "running") return run.id;
@@ -66,24 +67,29 @@ function spread(times: number[]): string {
   return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, worst ${at(1)} ms`;
 }
 
+const browser = await launchChromium();
 try {
   const page = await browser.newPage();
   await page.addInitScript(STOPWATCH);
-  for (const [where, start] of Object.entries(starters)) {
+  for (const [where, sample, start] of CASES) {
+    const arena = await openArena({ ...sample, server: { delayMs: () => MODEL_MS } });
     const delays: number[] = [];
     const arrivals: number[] = [];
-    for (let debate = 0; debate < DEBATES; debate++) {
-      const started = start();
-      await page.goto(`${arena.url}/runs/${await runningId()}`);
-      await page.waitForSelector(".verdict");
-      await Promise.all([started, setTimeout(300)]);
-      delays.push(...(await page.evaluate<number[]>("delays")));
-      arrivals.push(...(await page.evaluate<number[]>("arrivals")));
+    try {
+      for (let debate = 0; debate < DEBATES; debate++) {
+        const started = start(arena);
+        await page.goto(`${arena.url}/runs/${await runningId(arena)}`);
+        await page.waitForSelector(".verdict");
+        await Promise.all([started, setTimeout(300)]);
+        delays.push(...(await page.evaluate<number[]>("delays")));
+        arrivals.push(...(await page.evaluate<number[]>("arrivals")));
+      }
+    } finally {
+      await arena.close();
     }
     console.log(`Debates ${where}, ${delays.length} events`);
     console.log(`  to the browser: ${spread(arrivals)}\n  to the screen:  ${spread(delays)}`);
   }
 } finally {
   await browser.close();
-  await arena.close();
 }

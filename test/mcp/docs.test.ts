@@ -59,6 +59,6 @@ test("the shell lines of the page and of the skill work", async () => {
   const [install, ...debates] = [PAGE, SKILL].flatMap((path) => examplesIn(path, "sh").join("\n").split("\n"));
   await shell(install);
   expect(existsSync(join(user.root, ".agents/skills/colosseum/SKILL.md"))).toBe(true);
-  expect(debates).toHaveLength(6);
+  expect(debates).toHaveLength(5);
   for (const line of debates) expect(await shell(line), line).toContain("=== COLOSSEUM ===");
 });

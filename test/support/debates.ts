@@ -103,7 +103,12 @@ const reviewer = {
   },
 };
 
-export const CHANGES = Array.from({ length: 40 }, (_, at) => `Release 7 removes the option \`legacy_${at + 1}\`.`);
+const changes = (length) => Array.from({ length }, (_, at) => `Release 7 removes the option \`legacy_${at + 1}\`.`);
+export const CHANGES = changes(40);
+export const changelog = (items) => ({
+  name: "changes.md",
+  text: `# Release 7\n\n## Removed options\n\n- ${changes(items).join("\n- ")}\n`,
+});
 
 /** It finds every passage, and the judge sets the first few out in every form. */
 export const lister = {
@@ -147,7 +152,7 @@ export const SAMPLES = {
   list: {
     question: "Which options does release 7 remove?",
     scripts: { alpha: lister, beta: lister, gamma: lister },
-    attachments: [{ name: "changes.md", text: `# Release 7\n\n## Removed options\n\n- ${CHANGES.join("\n- ")}\n` }],
+    attachments: [changelog(CHANGES.length)],
     search: "none",
   },
   faults: {
