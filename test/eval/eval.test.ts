@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { evaluate } from "../../src/eval/evaluate.ts";
 import { pairedDifference, rate } from "../../src/eval/intervals.ts";
@@ -50,6 +52,22 @@ test("a debate that corrects its drafts shows a gain, and a rerun is free and th
     /bridge|reason that/,
   );
   await engine.close();
+});
+
+test("one call reads all that a seat reads, and a list is scored by its items", async () => {
+  const ports = Array.from(
+    { length: 40 },
+    (_, at) => `- The ferry calls at pier ${at + 100}, which has a waiting room.`,
+  );
+  const answer = () => ({ answer: ["It calls at pier 100."], shortAnswer: "piers" });
+  const { run, meter, place } = setUp({ scripts: { alpha: { replies: { answer } }, beta: seat("yes") } });
+  writeFileSync(join(place.cwd, "ports.md"), `# Ferry\n\n## Calls\n\n${ports.join("\n")}`);
+  const rows = [{ question: "Where does the ferry call?", all_of: ["pier 100", "pier 139"] }];
+  const evaluation = await run(rows, { search: "none", sources: ["ports.md"] });
+  const read = (role) => ports.filter((port) => meter.calls.find((call) => call.role === role).prompt.includes(port));
+  expect([read("draft"), read("answer")]).toEqual([ports, ports]);
+  expect(evaluation.questions[0].baselines["one-call"]).toMatchObject({ right: false, items: { found: 1, of: 2 } });
+  expect(renderEvaluation(evaluation, { color: false })).toMatch(/Items/);
 });
 
 test("a debate that spoils right drafts is counted so, and the known answer reaches no model", async () => {

@@ -209,6 +209,11 @@ test("check takes every sentence with a figure, and counts unread pages as not c
   expect(report).toMatchObject({ counts: { refuted: 1, "not checked": 1 }, skipped: [{ why: "page", detail: "2" }] });
 });
 
+test("check takes a table's row that has only figures", async () => {
+  const report = await (await desk()).check("| Year | Riders |\n|---|---|\n| 2023 | 400 |\n");
+  expect(report.claims.map(({ wording }) => wording)).toEqual(["| 2023 | 400 |"]);
+});
+
 test("a second check says first what it reused, and never reuses an unverified mark", async () => {
   const { check } = await desk();
   const text = "The harbour was dredged in 2019. The terminal has a rooftop garden.";

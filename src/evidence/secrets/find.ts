@@ -6,7 +6,7 @@ import { namedValues } from "./named-values.ts";
 import { otherTokens, passwordsInAddresses, privateKeys } from "./shapes.ts";
 
 /** Every service's token is a long word. Only those are put to the rules, which keeps them fast. */
-const LONG_WORD = /[\w+/=.:-]{20,}/g;
+const LONG_WORD = /(?<![\w+/=.:-])[\w+/=.:-]{20,}/g;
 const LONGEST_TOKEN = 10_000;
 
 /** Kept, as an import() for each of many thousand files adds up. */

@@ -6,7 +6,9 @@ const REVISED = "(?:last[ _-]?)?(?:updated|modified|revised|mod)|(?:최종 ?)?(?
 const WRITTEN = "date|dated|published|posted|issued|effective(?: date| from)?|날짜|일자|(?:작성|게시|발행|시행)일자?";
 const ONLY_A_DATE =
   /^(?:\d{4} ?[-./년] ?\d\d? ?[-./월] ?\d\d?(?:일|[T ]\d\d:[\d:.Z+ -]+)?|(?:\d\d? [a-z]+\.?|[a-z]+\.? \d\d?(?:st|nd|rd|th)?),? \d{4})\.?$/i;
+const LABELLED = [REVISED, WRITTEN, ""].map((label) => new RegExp(`^(?:${label})(?: on| ?at)? ?[:=]? ?(.+)`, "i"));
 const OPENING_LINES = 10;
+const LONGEST_DATELINE = 100;
 
 /** What a text says of itself, and the text below its front matter. */
 export function metadataOf(text: string): { title: string | null; date: string | null; body: string } {
@@ -24,15 +26,15 @@ export function isDateline(line: string): boolean {
 
 /** A line that holds a date and at most a label. A date inside a sentence is about something else. */
 function dateIn(lines: string[]): string | null {
-  const plain = lines.map((line) =>
-    line
-      .slice(0, 100)
-      .replace(/[*_"']|^[-> ]+/g, "")
-      .replace(/\s+/g, " ")
-      .trim(),
-  );
-  for (const label of [REVISED, WRITTEN, ""]) {
-    const labelled = new RegExp(`^(?:${label})(?: on| ?at)? ?[:=]? ?(.+)`, "i");
+  const plain = lines
+    .filter((line) => line.length <= LONGEST_DATELINE)
+    .map((line) =>
+      line
+        .replace(/[*_"']|^[-> ]+/g, "")
+        .replace(/\s+/g, " ")
+        .trim(),
+    );
+  for (const labelled of LABELLED) {
     const values = plain.map((line) => labelled.exec(line)?.[1] ?? "").filter((value) => ONLY_A_DATE.test(value));
     const date = values.map(dayOf).find(Boolean);
     if (date) return date;

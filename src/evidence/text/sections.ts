@@ -9,7 +9,7 @@ export function lengthOf(pieces: { text: string }[]): number {
   return pieces.reduce((length, { text }) => length + text.length, 0);
 }
 
-/** Numbers the pieces of a source from `first`, and groups them into sections. */
+/** Numbers the pieces of a source from `first`, in place, and groups them into sections. */
 export function inSections(pieces: Piece[], first = 0): Passage[] {
   const stretches: Piece[][] = [];
   for (const piece of pieces) {
@@ -30,7 +30,7 @@ export function inSections(pieces: Piece[], first = 0): Passage[] {
         length = 0;
       }
       length += piece.text.length;
-      return { ...piece, position: position++, section };
+      return Object.assign(piece, { position: position++, section });
     });
   });
 }

@@ -28,7 +28,7 @@ function plainWords(text: string): string {
     .trim();
 }
 
-/** Every sentence, heading and table row that has words, each with the heading that it stands under. */
+/** Every sentence and heading that has words, and every table row, each with the heading that it stands under. */
 function* sentencesIn(text: string): Generator<Sentence & { heading: string }> {
   const bodyStart = text.length - metadataOf(text).body.length;
   const lines = linesOf(text);
@@ -46,7 +46,8 @@ function* sentencesIn(text: string): Generator<Sentence & { heading: string }> {
       const { end } = span;
       const start = span.start + (LEADING_MARKUP.exec(text.slice(span.start, end))?.[0].length ?? 0);
       const words = plainWords(text.slice(start, end));
-      if (!/\p{L}/u.test(words) || (block.kind === "heading" && !COULD_STATE.test(words))) continue;
+      const content = block.kind === "row" ? /[\p{L}\d]/u : /\p{L}/u;
+      if (!content.test(words) || (block.kind === "heading" && !COULD_STATE.test(words))) continue;
       const place = { start, end, line: lineAt(start), lastLine: lineAt(end) };
       if (!isCode.slice(place.line - 1, place.lastLine).includes(true))
         yield { text: words, heading: block.heading, place };
