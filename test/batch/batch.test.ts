@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -112,9 +112,16 @@ test("the total holds, no verdict is starved, and the next run takes up the rest
 });
 
 test("the total holds with many runs at once", async () => {
-  const { batch, meter } = setUp({ price: 0.05, before: () => sleep(1) });
+  // No call is answered until four debates are under way.
+  const calls = new EventEmitter();
+  const four = once(calls, "4");
+  let begun = 0;
+  const before = () => {
+    calls.emit(String(++begun));
+    return four;
+  };
+  const { batch, meter } = setUp({ price: 0.05, before });
   const results = await batch(numbered(16), { maxCost: 6, concurrency: 16 });
-  expect(meter.widest).toBeGreaterThan(3);
   expect(meter.spent).toBeLessThanOrEqual(6);
   expect(statuses(results)).toContain("not-run");
 });
