@@ -56,6 +56,21 @@ describe("the panel", () => {
     expect(run.verdict.moves).toEqual([]);
   });
 
+  test("takes references as material, and tells the revisers what is wrong with a sound proposal too", async () => {
+    const critique = amend({
+      A: { verdict: "sound", flaw: "It skips the tax." },
+      B: { verdict: "flawed", flaw: "No." },
+    });
+    const attachments = [{ name: "plan.md", text: "We have nine months of runway." }];
+    const run = await play({ protocol: "panel", scripts: cast(AGREED, { critique }), attachments });
+    expect(callsOf(run, "revise").map(({ prompt }) => /nine months/.test(prompt) && /the tax/.test(prompt))).toEqual([
+      true,
+      true,
+      true,
+    ]);
+    expect(run.verdict.sources.map(({ kind }) => kind)).toEqual(["material"]);
+  });
+
   test("revises when no critic could be heard", async () => {
     expect(callsOf(await panel(cast(AGREED, { critique: fail })), "revise")).toHaveLength(3);
   });

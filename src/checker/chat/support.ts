@@ -1,5 +1,6 @@
 import { choice, entries, flag, numbers, object, oneOf, optionalText } from "../../prompts/fields.ts";
 import { DATA_RULE, data, describeExcerpt, lines, oneLine } from "../../prompts/text.ts";
+import { sentenceEnds } from "../../referee/text/sentences.ts";
 import type { Support, SupportItem } from "../clerk.ts";
 import type { ClerkTask } from "./ask.ts";
 
@@ -16,7 +17,9 @@ const RULES = `Under "marks", give each claim's "id" and its "mark":
 
 /** What the asker says of their own case, without what they ask. */
 function givensOf(question: string): string[] {
-  const sentences = oneLine(question).split(/(?<=[.!?]) /);
+  const text = oneLine(question);
+  const ends = [0, ...sentenceEnds(text), text.length];
+  const sentences = ends.slice(1).flatMap((end, index) => text.slice(ends[index], end).trim() || []);
   return sentences.length > 1 ? sentences.filter((sentence) => !sentence.endsWith("?")) : [];
 }
 

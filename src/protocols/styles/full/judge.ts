@@ -74,8 +74,7 @@ const record = (state: State, shown: string[]) => withPassages(state, shown, dos
 function writing(name: string, state: State, stances: string[], shown: string[], brief: (string | false)[]) {
   const ruled = rulings(state, name === "judge");
   const { claims } = dossier(state);
-  const drafted = state.objection ? [...(state.answers.at(-1)?.sentences ?? []), state.objection.claim] : [];
-  const covers = idList([...claims.map(({ id }) => id), ...drafted]);
+  const covers = idList(state.claims.map(({ id }) => id));
   const sentence = object({
     form: choice(Form.options, "sentence"),
     covers,
@@ -89,6 +88,7 @@ function writing(name: string, state: State, stances: string[], shown: string[],
       ruled.rule,
       `Write the answer as "sentences", for an asker who will act on it and sees nothing else. Open with a lead of one to three sentences that answers directly. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, from the claims and from the passages themselves: reasons, figures, exceptions, evidence on the other side, what to do about it, and what the sources leave open. Group it under headings, use a table to compare, and say each thing once.`,
       outline(state, claims),
+      `Where a dispute stays open, still say which version is likelier, and why. Where sure general knowledge completes what the sources hint at, or tips a dispute, give it in a sentence of its own that says it is general knowledge, as "reasoning" that cites nothing.`,
       `Each sentence is {"form", "covers": the ids of the claims that it states, "passages": the ids of any further passages that it rests on, "text", "kind": "fact" if the passages say it, or "reasoning" for inference and advice, which may cite nothing}. ${FORM_RULE} Every sentence, the lead too, is checked against the passages of what it covers and cites. Its text holds no ids and no Markdown but \`code\`.`,
       stanceRule(state, stances),
       `"wrongIf" says in a sentence what would make the answer wrong. Do not mention the debate, the debaters or any confidence.`,
