@@ -59,6 +59,18 @@ describe("a list", () => {
     expect(run.verdict.answer).not.toContain("free");
   });
 
+  test("keeps every true item and no false one when a seat floods it", async () => {
+    const flood = amend(({ passages }) => ({
+      claims: Array.from({ length: 70 }, (_, at) => ({
+        ...quote(passages[at % passages.length]),
+        text: `Lane ${at} is shut.`,
+      })),
+    }));
+    const { verdict } = await playOpen({}, { beta: { draft: flood, attack: flood } });
+    expect(CHANGES.filter((change) => !verdict.answer.includes(change))).toEqual([]);
+    expect([verdict.outcome, verdict.answer.includes("shut")]).toEqual(["decided", false]);
+  });
+
   test("says when a draft had more claims than are kept", async () => {
     const claims = Array.from({ length: 90 }, (_, at) => hunch(`Guess ${at}.`));
     const run = await playOpen({}, { beta: { draft: amend({ claims }) } });
