@@ -98,13 +98,21 @@ function indexCollection(database: Database.Database, files: Map<string, File>):
   const count = (rows: unknown[]) => (rows as [number][])[0]?.[0] ?? 0;
   const paths = new Map([...files.values()].map(({ name, path }) => [name, path]));
 
+  // What is learnt of a chunk, such as its language, is kept by its identity.
+  const parsed = new LRUCache<string, { stored: string; chunk: Chunk }>({ max: 4000 });
+
   function chunkOf([path, position, passages, about]: Row): Chunk[] {
     // Another process may have indexed a file that is newer than this listing.
     const location = files.get(path)?.name;
     if (!location) return [];
+    const key = `${position} ${path}`;
+    const known = parsed.get(key);
+    if (known?.stored === passages) return [known.chunk];
     const { title, date, sketch } = JSON.parse(about) as About;
     const origin = { location, title, date, retrievedAt, reliability: "high", kind: "trusted", sketch } as const;
-    return [{ origin, snippet: false, position, passages: JSON.parse(passages) as Passage[] }];
+    const chunk = { origin, snippet: false, position, passages: JSON.parse(passages) as Passage[] };
+    parsed.set(key, { stored: passages, chunk });
+    return [chunk];
   }
 
   /** Reads a page of rows at a time: a cursor that its reader left open would keep the file locked. */

@@ -1,4 +1,5 @@
 import type { Query } from "../evidence.ts";
+import type { Passage } from "../text/span.ts";
 import { termsOf, withSeries } from "../text/terms.ts";
 import { allowedBy, type Chunk, type Collection, type Located, type Matches, rarity } from "./collection.ts";
 import { type Coverage, withCoverage } from "./coverage.ts";
@@ -88,14 +89,14 @@ interface Reading {
 export function scorePassages(terms: string[], matches: Matches[], chunks: Chunk[]): Scored[] {
   const read = reader(terms);
   const candidates = chunks.toSorted(inSourceOrder).flatMap((chunk) =>
-    chunk.passages.map((passage, index) => ({
+    analysed(chunk).map(({ passage, introduces, body, title, heading, path }) => ({
       chunk,
       passage,
-      introduces: (chunk.position === 0 && index === 0) || defines(passage.text, chunk.origin.title),
-      body: read(passage.text.replace(LEADING_HEADINGS, "")),
-      title: read(chunk.origin.title),
-      heading: read(withSeries(passage.heading)),
-      path: read(chunk.origin.kind === "trusted" ? chunk.origin.location : ""),
+      introduces,
+      body: read(body),
+      title: read(title),
+      heading: read(heading),
+      path: read(path),
     })),
   );
 
@@ -140,15 +141,40 @@ export function scorePassages(terms: string[], matches: Matches[], chunks: Chunk
   return withCoverage(scored, terms, weights).sort((a, b) => b.score - a.score);
 }
 
-function reader(terms: string[]): (text: string) => Reading {
+/** What no query changes about a passage. Its parts are given as terms. */
+interface Analysis extends Record<"body" | "title" | "heading" | "path", string[]> {
+  passage: Passage;
+  introduces: boolean;
+}
+
+const analyses = new WeakMap<Chunk, Analysis[]>();
+
+function analysed(chunk: Chunk): Analysis[] {
+  const known = analyses.get(chunk);
+  if (known) return known;
+  const { origin, position, passages } = chunk;
+  const [title, path] = [termsOf(origin.title), termsOf(origin.kind === "trusted" ? origin.location : "")];
+  const headings = new Map(passages.map(({ heading }) => [heading, termsOf(withSeries(heading))]));
+  const analysis = passages.map((passage, index) => ({
+    passage,
+    introduces: (position === 0 && index === 0) || defines(passage.text, origin.title),
+    body: termsOf(passage.text.replace(LEADING_HEADINGS, "")),
+    title,
+    heading: headings.get(passage.heading) ?? [],
+    path,
+  }));
+  analyses.set(chunk, analysis);
+  return analysis;
+}
+
+function reader(terms: string[]): (found: string[]) => Reading {
   const places = new Map(terms.map((term, place) => [term, place]));
   const kin = new Map(terms.map((term, place) => [familyOf(term), place]));
   kin.delete(null);
-  const readings = new Map<string, Reading>();
-  return (text) => {
-    const known = readings.get(text);
+  const readings = new Map<string[], Reading>();
+  return (found) => {
+    const known = readings.get(found);
     if (known) return known;
-    const found = termsOf(text);
     const reading = {
       length: found.length,
       counts: terms.map(() => 0),
@@ -166,7 +192,7 @@ function reader(terms: string[]): (text: string) => Reading {
       const before = terms[place - 1];
       if (before && (found[index - 1] === before || found[index - 2] === before)) reading.paired[place] = true;
     }
-    readings.set(text, reading);
+    readings.set(found, reading);
     return reading;
   };
 }
