@@ -1,4 +1,5 @@
 import { PROFILES } from "../protocols/registry.ts";
+import { styleOf } from "../protocols/styles/style.ts";
 import { RunError, UsageError } from "../record/errors.ts";
 import { faultsOf, gapsOf } from "../record/faults.ts";
 import { Severity } from "../record/parts.ts";
@@ -14,7 +15,7 @@ export function requireReview(question: string, { setup }: Plan): void {
     );
   if (!PROFILES[setup.protocol].searches)
     throw new UsageError(`The ${setup.protocol} checks no findings, so --fail-on cannot go by it. Drop --protocol.`);
-  if (setup.frugal)
+  if (!styleOf({ setup }).ratesFaults)
     throw new UsageError(
       "A small model does not rate faults, so --fail-on cannot go by it. Name stronger ones with -m.",
     );

@@ -53,7 +53,7 @@ async function amendmentOf(workshop: Workshop, setup: Setup, options: ResumeOpti
   const isReseated = String([...seats.models, seats.judge]) !== String([...setup.models, setup.judge]);
   return {
     ...seats,
-    frugal: isReseated ? chooseStyle(speakers).frugal : setup.frugal,
+    ...chooseStyle(speakers, isReseated ? undefined : setup),
     maxCostUsd: maxCost ?? setup.maxCostUsd,
     maxTimeMs: maxTime === undefined ? usualMs : inMilliseconds(maxTime),
     recipients: { ...setup.recipients, text },

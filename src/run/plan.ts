@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
+import { usualClerk } from "../checker/registry.ts";
 import { readMaterial } from "../evidence/material.ts";
 import type { SearchFunction } from "../evidence/open.ts";
 import { type Mask, masker } from "../evidence/secrets/mask.ts";
 import { isUrl } from "../evidence/text/kinds.ts";
 import { withoutLogin } from "../evidence/web/url.ts";
-import { isSmall, type Model } from "../models/model.ts";
+import type { Model } from "../models/model.ts";
 import { DEFAULT_PROTOCOL, PROFILES } from "../protocols/registry.ts";
 import { chooseStyle, styleOf } from "../protocols/styles/style.ts";
-import { DEFAULT_ENCODER } from "../record/entailment.ts";
 import { UsageError } from "../record/errors.ts";
 import type { Withheld } from "../record/intake.ts";
 import type { Note } from "../record/notes.ts";
@@ -165,7 +165,8 @@ export async function openSeats(
   const speakers = judge ? [...debaters, judge] : debaters;
   if (speakers.some(({ entail }) => entail))
     throw new UsageError("An encoder can only be the clerk. Name it with --clerk.");
-  const clerk = named ?? (choices.checksEvidence && speakers.every(isSmall) ? await open(DEFAULT_ENCODER) : null);
+  const usual = choices.checksEvidence ? usualClerk(speakers) : null;
+  const clerk = named ?? (usual ? await open(usual) : null);
   const opened = clerk ? [...speakers, clerk] : speakers;
   return { opened, speakers, models, judge: judge?.id ?? null, clerk: clerk?.id ?? null };
 }

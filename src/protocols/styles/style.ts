@@ -18,6 +18,8 @@ const FULL = {
   quotes: false,
   /** A hit brings its whole section, and a seat may ask to read more. */
   readsSections: true,
+  /** Faults in material get a place and a severity. */
+  ratesFaults: true,
   /** The clerk compares the claims with one another. */
   pools: true,
   /** Replies are led step by step: a sample form, no new stance beside those on the table, and no own queries. */
@@ -39,6 +41,7 @@ const COMPACT: Style = {
   passagesAClaim: 3,
   quotes: true,
   readsSections: false,
+  ratesFaults: false,
   pools: false,
   guided: true,
 };
@@ -46,9 +49,9 @@ const COMPACT: Style = {
 /** A finding about material under review needs words of its own. */
 const COMPACT_REVIEW: Style = { ...COMPACT, quotes: false };
 
-/** Chosen once, by those who speak. The clerk has no say in it. */
-export function chooseStyle(speakers: Model[]): Pick<Setup, "frugal"> {
-  return { frugal: speakers.some(isSmall) };
+/** Chosen once, by those who speak. The clerk has no say in it, and a run that goes on keeps what it had. */
+export function chooseStyle(speakers: Model[], kept?: Setup): Pick<Setup, "frugal"> {
+  return { frugal: kept?.frugal ?? speakers.some(isSmall) };
 }
 
 export function styleOf({ setup }: { setup: Pick<Setup, "frugal" | "material"> }): Style {
