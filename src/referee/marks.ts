@@ -52,7 +52,8 @@ export function figuresOf(state: State, { text }: Claim, ids: string[]) {
 function misstates(state: State, claim: Claim, basis: string[], isConfirmed = false): boolean {
   if (claim.kind !== "fact") return flipsComparison(claim.text, wordsOf(state, basis));
   const { standing } = figuresOf(state, claim, basis);
-  return standing === "conflicts" || (standing === "absent" && !isConfirmed);
+  // A fault is shown by an input that its finder makes up.
+  return standing === "conflicts" || (standing === "absent" && !isConfirmed && !claim.fault);
 }
 
 /** The clerk's mark, within what code knows: a quotation is supported, and figures must be those of the basis. */

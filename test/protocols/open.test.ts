@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fromPortable, toPortable } from "../../src/exports/portable.ts";
 import { verifyRun } from "../../src/verify/verify.ts";
-import { amend, play } from "../support/debates.ts";
+import { amend, play, SAMPLES } from "../support/debates.ts";
 import { callsOf, codesOf, hunch, quote, ruling, shown, summary } from "./support.ts";
 
 const QUESTION = "What changed in Harwick 2.0? List every change.";
@@ -158,6 +158,16 @@ test("a seat that asks to read more gets it alone, three times at most", async (
     callsOf(run, "draft").flatMap((call) => (call.model === model ? call.prompt.includes(HIDDEN) : []));
   expect([seen("alpha"), seen("beta")]).toEqual([[false], [false, true, true, true]]);
   expect(run.verdict.answer).toContain(HIDDEN);
+});
+
+test("a fault keeps its support though its example has a figure of its own", async () => {
+  const text = "A reply of 204 bytes is lost.";
+  const support = amend(({ data }) =>
+    Object.fromEntries(data.items.flatMap((one) => (one.text === text ? [[one.id, "supported"]] : []))),
+  );
+  const draft = amend({ faults: [{ passages: ["P1"], line: "", text, severity: "major", fix: "" }], claims: [] });
+  const run = await playOpen({ draft, support }, {}, { attachments: [], material: SAMPLES.review.material });
+  expect(standings(run, "204")).toEqual(["checked"]);
 });
 
 test("a fault has the line that it copies, its severity and its fix, and the worst comes first", async () => {

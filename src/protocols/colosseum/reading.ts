@@ -55,7 +55,8 @@ export function firstReading(debate: Debate, { query, outward }: Lookup): Lookup
     .join("\n");
   const sections = { by: null, query, outward, limit: 0, isSurvey: !changes };
   if (!changes) return [{ ...sections, reach: { read: first } }];
-  const related = { kind: "related", text: changes, read: Math.round(first * 0.9) } as const;
+  // Code takes more tokens than prose of its length.
+  const related = { kind: "related", text: changes, read: Math.round(first * 0.65) } as const;
   return [
     { by: null, query: [...names].join(", "), outward: "", limit: 0, isSurvey: true, reach: related },
     { ...sections, reach: { read: Math.round(first * 0.1) } },

@@ -49,7 +49,7 @@ export function gatherUnchecked(state: State) {
         passages: claim.passages.toSorted().map((id) => excerptFrom(state, id)),
         // A document's claims are put as reasoning only to spare their dates the check on figures.
         isInference: claim.kind === "reasoning" && claim.speaker !== "document",
-        figures: claim.kind === "fact" ? figuresOf(state, claim, claim.passages).figures : [],
+        figures: claim.kind === "fact" && !claim.fault ? figuresOf(state, claim, claim.passages).figures : [],
       });
 
   // Only a claim that may yet stand can bear on anything; the judge's are read too, in case they undercut the answer.
