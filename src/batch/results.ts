@@ -49,8 +49,9 @@ function citedSources({ sentences, passages, sources }: Verdict) {
 }
 
 function summary(verdict: Verdict) {
-  const { outcome, stance, answer, confidence, stopReason, warnings, usage } = verdict;
-  return { outcome, stance, answer, confidence, stopReason, warnings, sources: citedSources(verdict), usage };
+  const { outcome, stance, answer, confidence, sourcesChecked, stopReason, warnings, recipients, usage } = verdict;
+  const sources = citedSources(verdict);
+  return { outcome, stance, answer, confidence, sourcesChecked, stopReason, warnings, recipients, sources, usage };
 }
 
 /** One object a line. Its fields are the verdict's own: all of them, or those of a summary. */

@@ -66,11 +66,14 @@ export function withAddedSecrets(state: State, lang: string): State {
     return { claim, finding, same, isListed };
   });
   const pooled = new Set(found.flatMap(({ same }) => same));
+  // "Safe to merge" must not stand at HIGH above a critical finding that no seat saw.
+  const isUnweighed = decision.shape !== "open" && decision.level !== "LOW" && pooled.size === 0;
   return {
     ...state,
     claims: [...state.claims, ...found.map(({ claim }) => claim)],
     decision: {
       ...decision,
+      ...(isUnweighed && { level: "MEDIUM", reasons: [note("secret-unweighed"), ...decision.reasons] }),
       listed: [...found.flatMap(({ claim, isListed }) => (isListed ? claim.id : [])), ...(decision.listed ?? [])],
       findings: [...found.map(({ finding }) => finding), ...argued.filter((finding) => !pooled.has(finding))],
     },

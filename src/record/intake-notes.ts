@@ -5,6 +5,10 @@ export const intakeWording = {
     "The change adds a secret ({0}) in plain text at {1}.",
     "이 변경은 {1}에 비밀 값({0})을 평문으로 추가합니다.",
   ],
+  "secret-unweighed": [
+    "The change adds a secret, and no debater reported it as a fault.",
+    "이 변경은 비밀 값을 추가하지만 어느 토론자도 이를 결함으로 지적하지 않았습니다.",
+  ],
   "secret-fix": [
     "Read it from the environment or a secret store, and revoke it if it is real.",
     "환경 변수나 비밀 저장소에서 읽도록 바꾸고, 실제 값이면 폐기하세요.",

@@ -6,7 +6,7 @@ import { listFiles } from "../../src/evidence/documents/files.ts";
 import { renderMarkdown } from "../../src/report/markdown.ts";
 import { all, meteredModels, scratch } from "../batch/support.ts";
 import { checker, desk, marksOf } from "../check/support.ts";
-import { PAGES, seat } from "../support/debates.ts";
+import { amend, PAGES, seat } from "../support/debates.ts";
 import { addedFile, bodyOf, GITHUB_TOKEN, PASSWORD, PRIVATE_KEY } from "../support/secrets.ts";
 
 const QUESTION = "Is the bridge open?";
@@ -59,6 +59,28 @@ test.each(["colosseum", "panel"])("a secret that a diff adds is a critical findi
   expect(verdict.findings).toContain(critical[0].id);
   expect(verdict.passages.find(({ id }) => id === critical[0].passages[0]).text).toContain("[masked github token");
   expect(renderMarkdown(verdict)).toContain("The change adds a secret");
+  expect(verdict.confidence.level).not.toBe("HIGH");
+});
+
+test.each([
+  ["leads the findings of a review that missed it", [], []],
+  [
+    "is one finding with a seat's",
+    [{ passages: ["P1"], line: "token:", text: "token:", severity: "minor", fix: "Move it." }],
+    ["alpha", "beta"],
+  ],
+])("an added secret %s", async (_, faults, finders) => {
+  const { engine } = await desk();
+  const replies = { parse: amend({ shape: "open", aboutMaterial: true }), draft: amend({ faults, claims: [] }) };
+  const { models } = meteredModels({ alpha: seat("yes", replies), beta: seat("yes", replies) });
+  const material = [{ name: "standard input", text: addedFile("app.yml", `open: true\ntoken: ${GITHUB_TOKEN}`) }];
+  const { allFindings, answer, seats } = await engine.ask("Review this.", { models, material, search: "none" });
+  expect(allFindings.filter(({ place }) => place === "app.yml:2")).toEqual([allFindings[0]]);
+  expect(allFindings[0]).toMatchObject({ severity: "critical", inAnswer: true });
+  expect(
+    new Set(seats.filter(({ id }) => allFindings[0].foundBy.includes(id)).map(({ model }) => model.slice(9))),
+  ).toEqual(new Set(finders));
+  expect(answer).toMatch(/adds a secret|token:/);
 });
 
 test("masking can be turned off, and the next run masks again", async () => {

@@ -9,7 +9,7 @@ import { cleanText, describe } from "../text/passages.ts";
 import { withoutLogin } from "../web/url.ts";
 import type { Page, WebSettings } from "../web/web.ts";
 
-export const LARGEST_FILE = 50 * MB;
+const LARGEST_FILE = 50 * MB;
 const CURES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path.",
   ENOTDIR: "it does not exist. Check the path.",

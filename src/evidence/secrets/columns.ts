@@ -14,10 +14,14 @@ function cellsOf(row: string, mark: string): { start: number; value: string }[] 
 /** The cells below a table's column that is headed "Password" or the like. */
 export function secretColumns(text: string): Found[] {
   const found: Found[] = [];
+  let [from, lineEnd] = [0, -1];
   for (const { index, 0: name } of text.matchAll(HEADER)) {
-    const before = text.slice(Math.max(0, index - LONGEST_ROW), index);
-    const from = index - (before.length - before.lastIndexOf("\n") - 1);
-    const header = text.slice(from, from + LONGEST_ROW).split("\n", 1)[0] ?? "";
+    if (index > lineEnd) {
+      const next = text.indexOf("\n", index);
+      [from, lineEnd] = [text.lastIndexOf("\n", index) + 1, next < 0 ? text.length : next];
+    }
+    if (lineEnd - from > LONGEST_ROW) continue;
+    const header = text.slice(from, lineEnd);
     const mark = /[|\t;,]/.exec(text.charAt(index - 1) + text.charAt(index + name.length))?.[0];
     if (!mark || (found.at(-1)?.end ?? 0) > index || /[=(){}]|[,;.]$/.test(header)) continue;
     const names = cellsOf(header, mark);

@@ -76,6 +76,7 @@ export function opening(state: State, shown: string[]): string {
     `Today is ${today}. Write in ${language}.`,
     follows && data("earlier debate", [`Question: ${follows.question}`, `Verdict: ${follows.answer}`]),
     material.length > 0 && "The material under review shows only what it says, and proves nothing about the world.",
+    state.setup.intake?.masked[0] && "[masked …] hides a value that the original has in plain text.",
     data("material under review", listPassages(state, material)),
     data("fact base", listPassages(state, facts)),
     `Question: ${question}`,

@@ -10,7 +10,7 @@ export interface Element {
   text: string;
 }
 
-export const NOTHING: Element = { name: "", attributes: {}, children: [], text: "" };
+const NOTHING: Element = { name: "", attributes: {}, children: [], text: "" };
 
 export type Take = (element: Element, parent: Element) => boolean;
 

@@ -127,7 +127,11 @@ export function composeCheck(report: CheckReport, { brief = false, isPartial = f
       field(labels.file, document.title !== document.name && place(document.name)),
       field(labels.date, document.date),
     ],
-    blocks: [...summary(report, isPartial), ...claims("problems", "refuted", "disputed"), ...(brief ? [] : rest)],
+    blocks: [
+      ...summary(report, isPartial),
+      ...claims("problems", "refuted", "disputed"),
+      ...(brief ? fields(field(labels.searched, report.searched.join(", "))) : rest),
+    ],
     cards: [],
     colophon: labels.colophon,
   };
