@@ -20,7 +20,7 @@ import { CONSUMER_TSCONFIG, examplesIn } from "./examples.ts";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const GIT_URL = `git+${pathToFileURL(join(ROOT, ".git"))}`;
 const ALLOWED =
-  /^(package\.json|LICENSE|CHANGELOG\.md|README(\.\w+)?\.md|(demo|runtimes|skills|dist\/web|dist\/cli\/chunks)\/.*|dist\/cli\/main\.js|dist\/(?!cli\/|server\/|mcp\/).*\.(js|d\.ts))$/;
+  /^(package\.json|LICENSE|CHANGELOG\.md|README(\.\w+)?\.md|(demo|runtimes|skills|dist\/evidence\/parse\/pdf\/cmaps|dist\/web|dist\/cli\/chunks)\/.*|dist\/cli\/main\.js|dist\/(?!cli\/|server\/|mcp\/).*\.(js|d\.ts))$/;
 const NEEDED = [
   "CHANGELOG.md",
   "LICENSE",
@@ -29,6 +29,7 @@ const NEEDED = [
   "demo/debate.json",
   "dist/index.d.ts",
   "dist/evidence/process/child.js",
+  "dist/evidence/parse/pdf/cmaps/LICENSE",
   "dist/web/index.html",
   "runtimes/package-lock.json",
   "skills/colosseum/SKILL.md",
