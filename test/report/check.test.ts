@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { toSarif } from "../../src/exports/sarif.ts";
 import { renderCheckHtml } from "../../src/protocols/check/report/page.tsx";
 import { renderCheckMarkdown } from "../../src/protocols/check/report/text.ts";
 import { ARTICLE, desk } from "../check/support.ts";
@@ -12,4 +13,13 @@ test("a document that was not read in full is not said to hold no claims", async
     expect(render(unread)).not.toContain("No checkable claim");
     expect(render(unread)).toContain("not all of the document was read");
   }
+});
+
+test("SARIF has a check's refuted claim at its line, and no supported one", async () => {
+  const [{ results }] = toSarif(await (await desk()).check(ARTICLE)).runs;
+  expect(results.map(({ ruleId }) => ruleId)).toEqual(["refuted", "unverified", "unverified"]);
+  expect(results[0]).toMatchObject({
+    message: { text: expect.stringContaining("250 passengers") },
+    locations: [{ physicalLocation: { artifactLocation: { uri: "article.md" }, region: { startLine: 5 } } }],
+  });
 });

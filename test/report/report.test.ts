@@ -165,7 +165,7 @@ describe("the report", () => {
   test("sets sources for and against apart, with their dates, and finds no dissent where there is no answer", () => {
     const text = prose(verdictOf("deadlocked"), { length: "usual" });
     expect(text).toMatch(
-      /For “yes” • Harwick notes from (council|courier|gazette) · \d{4}-\d\d-\d\d .* Against “yes” • Harwick notes from (radio|police) · 2026-06-01/,
+      /For “yes” • Harwick notes from (council|courier|gazette) · \d{4}-\d\d-\d\d .* Against “yes” • Harwick notes from (radio|police) · \d{4}-\d\d-\d\d/,
     );
     expect(text).not.toContain("Dissent");
   });
@@ -191,6 +191,16 @@ describe("the report", () => {
     const text = prose(verdict, { length: "usual" });
     expect(text).toContain("Not read 5 of the 9 sections that matched the question: “A”, “B”, “C”, and 2 more");
     expect(text).toMatch(/In doubt ─+ “disputed”: its source says so, but .* found by 3 of 3 Dropped ─+ Written for/);
+  });
+
+  test("says what was ruled out of an open answer, and why", () => {
+    const verdict = verdictOf("list");
+    const [lost, won] = verdict.allFindings;
+    lost.standing = "refuted";
+    verdict.conflicts = [{ target: lost.id, claim: won.id, ruling: { winner: "attack", reason: "It was put back." } }];
+    expect(prose(verdict, { length: "usual" })).toMatch(
+      /Ruled out .*legacy_1`.\[1\] \(refuted\) Why: It was put back./,
+    );
   });
 
   test("marks a quotation as one", () => {

@@ -111,7 +111,7 @@ export const changelog = (items) => ({
 });
 
 /** It finds every passage, and the judge sets the first few out in every form. */
-export const lister = {
+const lister = {
   sideOf: (text) => (/removes/.test(text) ? "yes" : null),
   replies: {
     parse: amend({ shape: "open", exhaustive: true, aboutMaterial: false }),

@@ -5,7 +5,7 @@ import type { Setup } from "../../src/record/parts.ts";
 import type { State } from "../../src/record/state.ts";
 import { composeReport } from "../../src/report/compose.ts";
 import type { View } from "../../src/report/document.ts";
-import { Section } from "../../src/report/html/pieces.tsx";
+import { IsLazy, Section } from "../../src/report/html/pieces.tsx";
 import { Report } from "../../src/report/html/report.tsx";
 import { inert } from "../../src/report/inert.ts";
 import { type Scene, sceneOfRun } from "../../src/report/scene.ts";
@@ -61,13 +61,8 @@ export function RunPage({ id }: { id: string }) {
   const scene = sceneOfRun(state, entries, { lang, live });
   const actions = !live && <Actions state={state} onResumed={() => journal.connect()} />;
   return (
-    <>
-      <Report
-        view={state.setup.check ? viewOfCheck(scene, state) : composeReport(scene)}
-        live={live}
-        lazy
-        actions={actions}
-      >
+    <IsLazy.Provider value={true}>
+      <Report view={state.setup.check ? viewOfCheck(scene, state) : composeReport(scene)} live={live} actions={actions}>
         <div class="screen-only">
           {!live && !state.decision && <Again setup={state.setup} />}
           <Calls entries={entries} />
@@ -75,6 +70,6 @@ export function RunPage({ id }: { id: string }) {
         </div>
       </Report>
       <StatusBar scene={scene} isOffline={isOffline} />
-    </>
+    </IsLazy.Provider>
   );
 }

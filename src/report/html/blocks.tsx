@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Block, Inline, Table } from "../document.ts";
 import { inert, inertCode } from "../inert.ts";
 import { Drawing } from "./chart.tsx";
-import { Line, Section } from "./pieces.tsx";
+import { Line, Section, useWhenOpened } from "./pieces.tsx";
 
 function drawLines(lines: Inline[]) {
   return lines.map((text, index) => (
@@ -54,6 +54,18 @@ function drawTable({ head, rows }: Table) {
   );
 }
 
+function Fold({ summary, blocks }: { summary: Inline; blocks: Block[] }) {
+  const [isFilled, fill] = useWhenOpened();
+  return (
+    <details onToggle={fill}>
+      <summary>
+        <Line text={summary} />
+      </summary>
+      {isFilled && <Blocks of={blocks} />}
+    </details>
+  );
+}
+
 function draw(block: Block): ComponentChildren {
   switch (block.type) {
     case "title":
@@ -99,14 +111,7 @@ function draw(block: Block): ComponentChildren {
     case "group":
       return <div class={block.look}>{block.blocks.map(draw)}</div>;
     case "fold":
-      return (
-        <details>
-          <summary>
-            <Line text={block.summary} />
-          </summary>
-          <Blocks of={block.blocks} />
-        </details>
-      );
+      return <Fold {...block} />;
     case "chart":
       return [
         <Drawing key="drawing" chart={block} />,

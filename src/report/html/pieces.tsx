@@ -1,10 +1,19 @@
 import { type ComponentChildren, createContext } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { type Inline, partsOf, type Span, type Style } from "../document.ts";
 import { inert, linkTo } from "../inert.ts";
 
 /** The language of what the models and the user wrote. */
 export const SpokenLang = createContext("en");
+
+/** The page has a script, so what is shut need not be drawn. An export has none. */
+export const IsLazy = createContext(false);
+
+/** Whether to draw something that starts shut, and what to call when it opens. */
+export function useWhenOpened(): [boolean, () => void] {
+  const [isDrawn, setDrawn] = useState(!useContext(IsLazy));
+  return [isDrawn, () => setDrawn(true)];
+}
 
 /** Untrusted text without the characters that hide or reorder it. Its lines stay. */
 export function visible(text: string): string {

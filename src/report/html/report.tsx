@@ -1,36 +1,26 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { type Card, fields, type View } from "../document.ts";
 import { inert } from "../inert.ts";
 import { wordsFor } from "../labels/words.ts";
 import { Blocks } from "./blocks.tsx";
-import { Line, SpokenLang, visible } from "./pieces.tsx";
+import { Line, SpokenLang, useWhenOpened, visible } from "./pieces.tsx";
 
 const LONG_QUESTION = 140;
 
 interface Props {
   view: View;
   live?: boolean;
-  /** The page has a script, so a card can be filled when it is opened. */
-  lazy?: boolean;
   /** Controls under the question. */
   actions?: ComponentChildren;
   /** Sections to end with. */
   children?: ComponentChildren;
 }
 
-function Popover({ card: { id, title, head, blocks }, close, isLazy }: { card: Card; close: string; isLazy: boolean }) {
-  const [isFilled, setFilled] = useState(!isLazy);
+function Popover({ card: { id, title, head, blocks }, close }: { card: Card; close: string }) {
+  const [isFilled, fill] = useWhenOpened();
   const closes = { type: "button", popovertarget: id, popovertargetaction: "hide" } as const;
   return (
-    <div
-      class="card"
-      id={id}
-      popover="auto"
-      role="dialog"
-      aria-label={inert(title)}
-      onBeforeToggle={() => setFilled(true)}
-    >
+    <div class="card" id={id} popover="auto" role="dialog" aria-label={inert(title)} onBeforeToggle={fill}>
       {isFilled && (
         <>
           <button {...closes} class="outside" tabindex={-1} aria-label={close} />
@@ -48,7 +38,7 @@ function Popover({ card: { id, title, head, blocks }, close, isLazy }: { card: C
 }
 
 /** A view as part of a page. Its verdict is followed by links to the sections. */
-export function Report({ view, live, lazy = false, actions, children }: Props) {
+export function Report({ view, live, actions, children }: Props) {
   const { title, about, blocks, cards, spokenLang } = view;
   const words = wordsFor(view.lang);
   const below = blocks.findIndex((block) => block.type === "section" && block.id === "verdict") + 1;
@@ -76,7 +66,7 @@ export function Report({ view, live, lazy = false, actions, children }: Props) {
         <Blocks of={blocks.slice(below)} />
         {children}
         {cards.map((card) => (
-          <Popover key={card.id} card={card} close={words.close} isLazy={lazy} />
+          <Popover key={card.id} card={card} close={words.close} />
         ))}
       </article>
     </SpokenLang.Provider>

@@ -107,6 +107,31 @@ export function doubtful(scene: Scene): Block[] {
   return section(words.finding.doubtful, bullets(lines), { id: "doubtful", note: key(scene, all) });
 }
 
+/** What a source does say, and the debate rejected. A closed question has this among its evidence. */
+export function ruledOut(scene: Scene): Block[] {
+  const { verdict, words } = scene;
+  if (verdict?.shape !== "open") return [];
+  const items = verdict.allFindings
+    .filter(
+      ({ id, standing }) =>
+        ["refuted", "withdrawn"].includes(standing) && byId(verdict.claims, id).mark === "supported",
+    )
+    .map((finding) => {
+      const isIts = (id: string | null) => finding.claims.includes(id ?? "");
+      const lost = verdict.conflicts.find(({ ruling, target, claim }) =>
+        ruling?.winner === "attack" ? isIts(target) : ruling?.winner === "defence" && isIts(claim),
+      );
+      const why = lost?.ruling?.reason || (lost && isIts(lost.target) && byId(verdict.claims, lost.claim).text);
+      return {
+        blocks: [
+          paragraph(statement(scene, finding), " ", standingTag(scene, finding)),
+          ...line("small faint", why ? [`${words.finding.why}: `, spoken(why)] : null),
+        ],
+      };
+    });
+  return section(words.finding.ruledOut, list(items, "stack"), { id: "ruled-out", note: words.finding.ruledOutNote });
+}
+
 export function dropped(scene: Scene): Block[] {
   const { verdict, words } = scene;
   const lines = (verdict?.dropped ?? []).map(({ claim }) => claimText(scene, claim));
