@@ -189,6 +189,7 @@ describe("the report", () => {
     verdict.allFindings[0].standing = "disputed";
     verdict.dropped = [{ claim: verdict.allFindings[1].id }];
     const text = prose(verdict, { length: "usual" });
+    expect(text).toContain("Still disputed 1 finding, marked below.");
     expect(text).toContain("Not read 5 of the 9 sections that matched the question: “A”, “B”, “C”, and 2 more");
     expect(text).toMatch(/In doubt ─+ “disputed”: its source says so, but .* found by 3 of 3 Dropped ─+ Written for/);
   });

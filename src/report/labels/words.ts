@@ -28,11 +28,12 @@ const english = {
   legend: {
     cited: "A number leads to the source that the words before it were checked against.",
     reasoning: "Text without one is the models' own reasoning.",
-    unverified: "“Unverified” means that no source was found to say so.",
+    unverified: "“Unverified” means that no source bears all of it out.",
   },
   caveats: "Keep in mind",
   dissent: {
     disputed: "Still disputed",
+    below: (n: number) => `${count(n, "finding")}, marked below.`,
     lost: "outweighed when the dispute was judged",
     replaced: "a newer document replaces its source",
     answered: "in a source, but answered",
@@ -72,7 +73,7 @@ const english = {
   meaning: {
     checked: "its source says so",
     disputed: "its source says so, but a challenge to it was not settled",
-    unverified: "no source was found to say so",
+    unverified: "no source was found that bears all of it out",
     refuted: "it was shown to be wrong",
     withdrawn: "whoever made it gave it up",
   },
@@ -161,11 +162,12 @@ const korean: Words = {
   legend: {
     cited: "번호는 바로 앞의 내용을 대조한 출처입니다.",
     reasoning: "번호가 없는 내용은 모델의 추론입니다.",
-    unverified: "“미검증”은 그렇게 말하는 출처를 찾지 못했다는 뜻입니다.",
+    unverified: "“미검증”은 전부를 뒷받침하는 출처를 찾지 못했다는 뜻입니다.",
   },
   caveats: "유의할 점",
   dissent: {
     disputed: "남은 다툼",
+    below: (n) => `${n}건이며 아래에 표시했습니다.`,
     lost: "판정에서 패함",
     replaced: "새 문서가 그 출처를 대체함",
     answered: "출처에 있으나 반박됨",
@@ -196,7 +198,7 @@ const korean: Words = {
   meaning: {
     checked: "출처에 그렇게 나옴",
     disputed: "출처에 나오지만 반론을 가리지 못함",
-    unverified: "그렇게 말하는 출처를 찾지 못함",
+    unverified: "전부를 뒷받침하는 출처를 찾지 못함",
     refuted: "틀린 것으로 드러남",
     withdrawn: "주장한 쪽이 거둬들임",
   },

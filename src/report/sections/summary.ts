@@ -70,9 +70,13 @@ function caveats(scene: Scene, { caveats, claims, sentences }: Verdict): Inline[
 function dissent(scene: Scene, verdict: Verdict): Field {
   const { labels, words } = scene;
   const { dissent, shape, outcome, why } = verdict;
-  const label = shape === "open" ? words.dissent.disputed : labels.field.dissent;
+  if (shape === "open") {
+    const { length } = verdict.allFindings.filter(({ standing }) => standing === "disputed");
+    return field(words.dissent.disputed, length > 0 && words.dissent.below(length));
+  }
+  const label = labels.field.dissent;
   // With no answer there is nothing to dissent from, and the evidence or the tally has each side.
-  if (shape === "closed" && outcome !== "decided") return field(label);
+  if (outcome !== "decided") return field(label);
   if (!dissent?.claim) return field(label, dissent && spoken(dissent.text));
   const claim = byId(verdict.claims, dissent.claim);
   if (claim.mark !== "supported") return field(label, claimText(scene, claim.id));
@@ -80,7 +84,7 @@ function dissent(scene: Scene, verdict: Verdict): Field {
   const fates = [
     ["lost", isOutweighed(verdict, claim)],
     ["replaced", has("source-replaced")],
-    ["answered", has("opposed-answered") && shape === "closed"],
+    ["answered", has("opposed-answered")],
   ] as const;
   const fate = fates.find(([, applies]) => applies)?.[0] ?? "stands";
   return field(label, [spoken(claim.text), cites(scene, claim), " ", tag("plain", words.dissent[fate])]);
