@@ -122,6 +122,7 @@ thead th { color: var(--faint); }
   thead { display: none; }
   tr { padding: 0.5rem 0; border-bottom: 1px solid var(--rule); }
   td { padding: 0.1rem 0; border: 0; }
+  .prose td:first-child { font-weight: 600; }
   td + td { display: flex; flex-wrap: wrap; gap: 0 0.6rem; }
   td + td::before { content: attr(data-label); color: var(--faint); }
   td > p { min-width: 0; }
