@@ -6,8 +6,10 @@ import { styleOf } from "../styles/style.ts";
 
 const CHARACTERS_A_TOKEN = 3.5;
 const TOKENS = { least: 1000, simple: 2000, weighty: 16_000, open: 40_000 };
-/** The share of the cost limit that the drafts' prompts may take, requests to read more included. */
-const DRAFTS_SHARE = 0.5;
+/** The share of the cost limit that the drafts may take, requests to read more included. */
+const DRAFTS_SHARE = 0.6;
+/** A token that is written costs about as much as this many that are read. */
+export const WRITING_COST = 5;
 /** The share of the smallest context that the material and the first reading may fill. */
 const CONTEXT_SHARE = 0.5;
 
@@ -25,8 +27,8 @@ export function readingPlan(debate: Debate) {
     voters(state).map(({ model }) => model),
     DRAFTS_SHARE,
   );
-  // With its ids and instructions it must stay under half, so that a seat can ask for more at least once.
-  const room = Math.min(0.3 * seatTokens, CONTEXT_SHARE * context) - material;
+  // A seat must be able to read it twice, with its ids and instructions, and still write a draft.
+  const room = Math.min(0.22 * seatTokens, CONTEXT_SHARE * context) - material;
   const tokens = Math.max(TOKENS.least, Math.min(wantedTokens(state), room));
   const characters = (count: number) => (styleOf(state).readsSections ? Math.round(count * CHARACTERS_A_TOKEN) : 0);
   return {
@@ -34,10 +36,10 @@ export function readingPlan(debate: Debate) {
     request: characters(Math.max(TOKENS.least, Math.min(4000, tokens / 4))),
     /** For each search before a later turn. */
     turn: characters(Math.max(250, Math.min(1000, tokens / 16))),
-    /** What all of one seat's drafting prompts may come to. */
+    /** What all of one seat's drafting may cost, in tokens read. */
     seatTokens,
     replyTokens: Math.round(
-      Math.max(800, Math.min(2000 + (tokens + material) / 2, 10_000, seatTokens / 4, context / 4)),
+      Math.max(800, Math.min(2000 + (tokens + material) / 2, 10_000, seatTokens / (2 * WRITING_COST), context / 4)),
     ),
   };
 }

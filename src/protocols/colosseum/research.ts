@@ -1,4 +1,4 @@
-import { estimatePromptTokens } from "../../models/tokens.ts";
+import { estimatePromptTokens, estimateTokens } from "../../models/tokens.ts";
 import { type SeatState, type State, sourceOf } from "../../record/state.ts";
 import { canSearch } from "../../referee/retrials.ts";
 import { fitted, type Lookup, lookUp, positionsOf } from "../common/passages.ts";
@@ -6,7 +6,7 @@ import { takeTurns } from "../common/turns.ts";
 import type { Debate } from "../debate.ts";
 import type { Notes, Request, SpokenDraft } from "../styles/spoken.ts";
 import { tasksOf } from "../styles/tasks.ts";
-import { readingPlan } from "./reading.ts";
+import { readingPlan, WRITING_COST } from "./reading.ts";
 
 const MOST_RESEARCH_STEPS = 3;
 
@@ -48,6 +48,10 @@ export async function researchAndDraft(debate: Debate, hands: { seat: SeatState;
   const drafts = new Map<SeatState, SpokenDraft>();
   let drafters: Drafter[] = hands.map((hand) => ({ ...hand, asked: [], spentTokens: 0 }));
 
+  // Few drafts fill half of their room.
+  const affordsAnother = (spentTokens: number, size: number) =>
+    spentTokens + size + (WRITING_COST * plan.replyTokens) / 2 <= plan.seatTokens;
+
   for (let step = 0; drafters.length > 0; step++) {
     const turns = drafters.map((drafter) => {
       const taskIf = (mayAsk: boolean) =>
@@ -57,17 +61,25 @@ export async function researchAndDraft(debate: Debate, hands: { seat: SeatState;
       const couldAsk = plan.request > 0 && canSearch(state) && !state.isAllRead && step < MOST_RESEARCH_STEPS;
       const task = taskIf(couldAsk);
       const size = estimatePromptTokens(task);
-      const mayAsk = couldAsk && drafter.spentTokens + 2 * size <= plan.seatTokens;
+      const mayAsk = couldAsk && affordsAnother(drafter.spentTokens + size, size);
       return {
         ...drafter,
+        size,
         spentTokens: drafter.spentTokens + size,
         mayAsk,
         task: mayAsk === couldAsk ? task : taskIf(false),
       };
     });
     const key = step === 0 ? "draft" : `draft${step + 1}`;
-    const spoken = await takeTurns(debate, key, turns, ({ task }) => task);
-    const asking = spoken.filter(({ mayAsk, said }) => mayAsk && said.requests?.length);
+    const spoken = (await takeTurns(debate, key, turns, ({ task }) => task)).map((turn) => ({
+      ...turn,
+      spentTokens: turn.spentTokens + WRITING_COST * estimateTokens(JSON.stringify(turn.said)),
+    }));
+    // A seat that asks and also answers at length may have spent what its request needed.
+    const asking = spoken.filter(
+      ({ mayAsk, said, spentTokens, size }) =>
+        mayAsk && said.requests?.length && (!said.position || affordsAnother(spentTokens, size)),
+    );
     for (const turn of spoken) if (!asking.includes(turn)) drafts.set(turn.seat, turn.said);
 
     const requests = asking.flatMap((turn) => (turn.said.requests ?? []).map((request) => ({ turn, request })));
