@@ -44,10 +44,13 @@ describe.each(["anthropic", "openai"])("%s's prompt cache", (provider) => {
     expect(JSON.stringify(posts())).not.toMatch(/cache_(control|breakpoint)/);
   });
 
-  test("fails no call when the write fails", async () => {
-    const intercept = ({ body }) => (JSON.stringify(body).includes("Wait.") ? { status: 500, body: {} } : undefined);
+  test.each([
+    ["refused", { status: 500, body: {} }, 3],
+    ["lost, and may be billed", "drop", 4.25],
+  ])("fails no call when the write is %s", async (_, reply, prompts) => {
+    const intercept = ({ body }) => (JSON.stringify(body).includes("Wait.") ? reply : undefined);
     const { ask, posts } = await open(provider, { intercept });
-    await together(ask);
+    expect((await together(ask)) / (await ask({ prompt: `${SHARED}A` })).costUsd).toBeCloseTo(prompts, 1);
     expect(JSON.stringify(posts().slice(1))).not.toMatch(/cache_(control|breakpoint)/);
   });
 

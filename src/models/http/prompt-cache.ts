@@ -2,9 +2,10 @@ import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { untilAborted } from "../../common/abort.ts";
-import { estimateTokens } from "../tokens.ts";
+import { estimatePromptTokens, estimateTokens } from "../tokens.ts";
 import type { Attempt, Backend, Completion } from "./backend.ts";
 import { withinTime } from "./endpoint.ts";
+import { Fault } from "./fault.ts";
 
 /** A shorter start saves about a cent, which is not worth another round trip. */
 const LEAST_TOKENS = 4000;
@@ -55,17 +56,24 @@ export class PromptCache {
     this.#starts.set(key, start);
     start.calls++;
     start.isCached ??= sleep(GATHER_MS).then(async () => {
-      const write = start.calls > 1 ? await this.#write(attempt, text, signal) : undefined;
-      if (write) start.owed.push(write);
-      else this.#starts.delete(key);
-      return write !== undefined;
+      const isWritten = start.calls > 1 && (await this.#write(attempt, text, start, signal));
+      if (!isWritten) this.#starts.delete(key);
+      return isWritten;
     });
     return start;
   }
 
   /** What is wrong with a write, the calls behind it meet and handle themselves. */
-  #write(attempt: Attempt, text: string, signal: AbortSignal): Promise<Completion | undefined> {
+  async #write(attempt: Attempt, text: string, { owed }: Start, signal: AbortSignal): Promise<boolean> {
     const write = { ...attempt, prompt: `${text}\nWait.`, cacheMarks: [text.length], maxTokens: WRITE_REPLY_TOKENS };
-    return withinTime(WRITE_TIMEOUT_MS, signal, (limited) => this.#backend.send(write, limited)).catch(() => undefined);
+    try {
+      owed.push(await withinTime(WRITE_TIMEOUT_MS, signal, (limited) => this.#backend.send(write, limited)));
+      return true;
+    } catch (error) {
+      const mayBeBilled = error instanceof Fault && ["lost", "timeout"].includes(error.kind);
+      const tokens = estimatePromptTokens(write);
+      if (mayBeBilled) owed.push({ text: "", cutOff: false, inputTokens: tokens, cacheWriteTokens: tokens });
+      return false;
+    }
   }
 }
