@@ -7,7 +7,6 @@ import { licenceNotices } from "./scripts/licence-notices.ts";
 /** Native, or large and loaded only on demand. A package that is loaded at run time must be in `dependencies`. */
 const UNBUNDLED = [
   "@huggingface/jinja",
-  "@modelcontextprotocol/server",
   "@pydantic/genai-prices",
   "encoding-sniffer",
   "file-type",
