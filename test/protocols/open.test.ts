@@ -143,6 +143,20 @@ describe("a sentence that fails its check", () => {
   });
 });
 
+test("the clerk reads a table's row under its columns", async () => {
+  const judge = amend((turn) => ({
+    sentences: [
+      ...turn.usual.sentences,
+      { form: "columns", ...hunch("Option | Fate") },
+      { form: "row", ...quote(turn.passages[0]), text: "anchor | gone" },
+    ],
+  }));
+  const checked = callsOf(await playOpen({ judge }), "support").flatMap(({ data }) =>
+    data.items.map(({ text }) => text),
+  );
+  expect(checked).toContainEqual(expect.stringMatching(/Option \| Fate.*anchor \| gone/));
+});
+
 test("no seat may ask to read more when the sources are shown whole", async () => {
   const run = await playOpen({ draft: amend({ requests: [{ action: "find", target: "winch" }] }) });
   expect(callsOf(run, "draft").map(({ data }) => data.mayAsk)).toEqual([false, false, false]);

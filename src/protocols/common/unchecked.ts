@@ -2,7 +2,7 @@ import type { Checklist, Readings, SupportItem } from "../../checker/clerk.ts";
 import { isFraming } from "../../record/answer-text.ts";
 import type { EventOf } from "../../record/events.ts";
 import type { Bearing, Claim } from "../../record/parts.ts";
-import { DRAFT, excerptFrom, type State } from "../../record/state.ts";
+import { byId, DRAFT, excerptFrom, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
 import { capMark, figuresOf, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
 import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
@@ -36,6 +36,14 @@ function knownBearing(state: State, claim: Claim, stance: string) {
   return twins.map((twin) => bearingFor(state, twin, stance)).find(Boolean);
 }
 
+/** A table's row means something only under its columns' names. */
+function withColumns(state: State, { id, text }: Claim): string {
+  const { sentences = [], forms = [] } = state.answers.at(-1) ?? {};
+  const at = sentences.indexOf(id);
+  const columns = forms[at] === "row" && sentences[forms.lastIndexOf("columns", at)];
+  return columns ? `(A row under "${byId(state.claims, columns).text}") ${text}` : text;
+}
+
 /** Everything in the state that has not been checked yet: what to ask, and how to record the answer. */
 export function gatherUnchecked(state: State) {
   const unmarked = state.claims
@@ -45,7 +53,7 @@ export function gatherUnchecked(state: State) {
   for (const { claim, known } of unmarked)
     if (!known)
       items.set(pairOf(claim), {
-        claim: claim.text,
+        claim: withColumns(state, claim),
         passages: claim.passages.toSorted().map((id) => excerptFrom(state, id)),
         // A document's claims are put as reasoning only to spare their dates the check on figures.
         isInference: claim.kind === "reasoning" && claim.speaker !== "document",
