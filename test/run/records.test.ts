@@ -34,7 +34,7 @@ test("a run goes from one user to another as a file, and reads the same all the 
   expect(await user.run(["verify", id])).toMatchObject({ code: 0, stdout: expect.stringMatching(/is intact/) });
 
   const other = scratchUser({ files: { "run.json": exported, bare: exported } });
-  expect((await other.run(["show", "run.json"])).stdout).toBe(report);
+  expect((await other.run(["show", "run.json"])).stdout).toBe(report.replace(`show ${id}`, "show run.json"));
   expect((await other.run(["show", "bare", "--brief"])).stdout.length).toBeLessThan(report.length);
   expect(JSON.parse((await other.run(["verify", "run.json", "--json"])).stdout)).toMatchObject({
     ok: true,
