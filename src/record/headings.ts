@@ -10,3 +10,14 @@ export function withHeadingsRunIn(passage: string, title: string): string {
   const headings = (HEADINGS.exec(passage)?.[0] ?? "").split("\n").map((line) => line.replace(/^#+ |:$/g, "").trim());
   return [...headings.filter((heading) => heading && heading !== title), withoutHeadings(passage)].join(": ");
 }
+
+/** The heading that a passage stands right under, if any. */
+export function nearestHeading(text: string): string {
+  const headings = text.slice(0, text.length - withoutHeadings(text).length).trim();
+  return (
+    headings
+      .split("\n")
+      .at(-1)
+      ?.replace(/^#+\s*/, "") ?? ""
+  );
+}

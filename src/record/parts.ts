@@ -157,8 +157,15 @@ export const Statement = z.object({
   side: z.string().nullable(),
   /** A finding that was added after the drafts, and no point or reply in a conflict. */
   added: z.boolean().optional(),
-  /** Of a fault in material under review. Its place is `path:line`, or a path. */
-  fault: z.object({ place: z.string().nullable(), severity: Severity, fix: z.string().nullable() }).optional(),
+  /** Of a fault in material under review. Its place is `path:line` or a path, and its code the lines there. */
+  fault: z
+    .object({
+      place: z.string().nullable(),
+      severity: Severity,
+      fix: z.string().nullable(),
+      code: z.string().optional(),
+    })
+    .optional(),
   /** The claims that a sentence of the answer says it states. */
   covers: z.array(z.string()).optional(),
 });

@@ -62,10 +62,14 @@ function backing(state: State, stance: string): Ceiling[] {
 
 const ABOUT_THE_PAST = /\b(?:was|were|did|had|1\d{3}|20\d\d)\b|[았었였했됐왔갔](?:나|는가|습니까|어|을까|던)/i;
 
+/** What a version's own documents say of it does not age. */
+const NAMES_A_VERSION = /\p{Lu}\p{L}+ v?\d+(?:\.\d+)+/u;
+
 /** The parser may not see that an answer changes with time, so a question in the present tense is taken at its word. */
 function areAllOld({ setup }: State, sources: Source[]): boolean {
   const isOld = ({ date }: Source) =>
     date !== null && Date.parse(setup.today) - Date.parse(date) > OLD_AFTER_YEARS * YEAR_MS;
+  if (NAMES_A_VERSION.test(setup.question) && sources.some(({ kind }) => kind === "trusted")) return false;
   return sources.length > 0 && sources.every(isOld) && !ABOUT_THE_PAST.test(setup.question);
 }
 

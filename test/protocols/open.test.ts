@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { fromPortable, toPortable } from "../../src/exports/portable.ts";
+import { renderMarkdown } from "../../src/report/markdown.ts";
 import { verifyRun } from "../../src/verify/verify.ts";
 import { amend, play, SAMPLES } from "../support/debates.ts";
 import { callsOf, codesOf, hunch, quote, ruling, shown, summary } from "./support.ts";
@@ -37,6 +38,14 @@ describe("a list", () => {
       ]);
     expect(callsOf(run, "pool")[0].prompt).toContain(QUESTION);
     expect(run.verdict.allFindings.map(({ foundBy }) => foundBy)).toEqual(CHANGES.map(() => ["A", "B", "C"]));
+  });
+
+  test("cites by section, and its version's old notes still earn HIGH", async () => {
+    const { name, text } = notes(CHANGES);
+    const dated = `---\ndate: 2019-03-01\n---\n${text.replace("\n\n", "\n\n## Removed\n\n")}`;
+    const { verdict } = await playOpen({}, {}, { attachments: [{ name, text: dated }] });
+    expect(verdict.confidence.level).toBe("HIGH");
+    expect(renderMarkdown(verdict, { brief: true })).toContain("`notes.md` · “Removed” · 2019-03-01");
   });
 
   test("pools what each seat found alone", async () => {
@@ -194,4 +203,5 @@ test("a fault has the line that it copies, its severity and its fix, and the wor
     { place: "pay.js:12", severity: "critical", fix: "Undo it.", standing: "checked" },
     { place: "pay.js:11", severity: "minor" },
   ]);
+  expect(renderMarkdown(verdict, { brief: true })).toMatch(/```\n *\+log\(user.password\);\n *```/);
 });

@@ -8,6 +8,8 @@ import { type Debate, warn } from "../debate.ts";
 import { MOST_CLAIMS } from "../styles/full/wording.ts";
 import type { Found, SpokenFault } from "../styles/spoken.ts";
 
+const MOST_LINES_SHOWN = 12;
+
 const bare = (line: string) =>
   line
     .replace(/^\s*\|?\s*[+-]?/, "")
@@ -22,15 +24,23 @@ function placedLines(state: State, { id, text, lines }: Passage) {
   const inDiff = kind === "material" && state.setup.material.some((one) => one.name === location && isDiff(one.text));
   const rows = text.split("\n");
   let next = Number(first);
-  return rows.slice(inDiff ? rows.findIndex((row) => row.startsWith("@@ ")) + 1 : 0).map((row) => {
+  const body = rows.slice(inDiff ? rows.findIndex((row) => row.startsWith("@@ ")) + 1 : 0);
+  const isChanged = (row = "") => inDiff && /^[+-]/.test(row);
+  const changeAround = (at: number) => {
+    let [from, to] = [at, at + 1];
+    while (isChanged(body[at]) && isChanged(body[from - 1])) from--;
+    while (isChanged(body[at]) && isChanged(body[to])) to++;
+    return (to - from > MOST_LINES_SHOWN ? body.slice(at, at + 1) : body.slice(from, to)).join("\n");
+  };
+  return body.map((row, at) => {
     const place = `${path}:${Math.min(next, Number(last))}`;
     if (!(inDiff && /^[-\\]/.test(row))) next++;
-    return { words: bare(row), place, isChanged: inDiff && /^[+-]/.test(row) };
+    return { words: bare(row), place, isChanged: isChanged(row), code: () => changeAround(at) };
   });
 }
 
 /** Models miscount lines, so they copy the line and code finds it: in what they cite, then in the rest of the material. */
-function placeOf(state: State, { line, passages }: SpokenFault): string | null {
+function placeOf(state: State, { line, passages }: SpokenFault): { place: string | null; code?: string } {
   const isMaterial = (id: string) => sourceOf(state, id).kind === "material";
   const cited = passages.toSorted((a, b) => Number(isMaterial(b)) - Number(isMaterial(a)));
   const linesOf = (ids: string[]) => ids.flatMap((id) => placedLines(state, byId(state.passages, id)));
@@ -40,9 +50,9 @@ function placeOf(state: State, { line, passages }: SpokenFault): string | null {
   const partial = ({ words }: { words: string }) =>
     Math.min(wanted.length, words.length) > 5 && (words.includes(wanted) || wanted.startsWith(words));
   const changed = near.filter(({ isChanged }) => isChanged);
-  const found =
-    changed.find(exact) ?? near.find(exact) ?? near.find(partial) ?? far.find(exact) ?? changed[0] ?? near[0];
-  return found?.place ?? (cited[0] ? sourceOf(state, cited[0]).location : null);
+  const copied = changed.find(exact) ?? near.find(exact) ?? near.find(partial) ?? far.find(exact);
+  if (copied) return { place: copied.place, code: copied.code() };
+  return { place: (changed[0] ?? near[0])?.place ?? (cited[0] ? sourceOf(state, cited[0]).location : null) };
 }
 
 /** Records the findings of a draft, or those that a later turn adds, and returns their ids. */
@@ -50,7 +60,7 @@ export function recordFound(debate: Debate, speaker: string, side: string | null
   const { state } = debate;
   const faults = (said.faults ?? []).map((one) => {
     const fault = {
-      place: placeOf(state, one),
+      ...placeOf(state, one),
       severity: one.severity,
       fix: withoutTypedCitations(state, one.fix) || null,
     };

@@ -77,7 +77,10 @@ function tableOf(scene: Scene, sentences: Sentence[]): Block[] {
     .map((row) =>
       padded(cellsOf(row)).map((cell, column) => [[spoken(cell), column === width - 1 && marks(scene, row)]]),
     );
-  return table(padded(head ? cellsOf(head) : []), rows);
+  return table(
+    padded(head ? cellsOf(head) : []).map((name) => name.replaceAll("`", "")),
+    rows,
+  );
 }
 
 function runsOf(scene: Scene, sentences: Sentence[]) {

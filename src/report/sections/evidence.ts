@@ -1,3 +1,4 @@
+import { nearestHeading } from "../../record/headings.ts";
 import type { Search } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import { type Citation, locationOf, runsOf } from "../citations.ts";
@@ -49,13 +50,16 @@ export function sources(scene: Scene): Block[] {
   return section(labels.field.sources, live ? [] : list(items, "stack"), { id: "sources", note: words.sourcesNote });
 }
 
-/** Where the citations so far are from, without their text. Code is listed by file, with its lines. */
+/** Where the citations so far are from, without their text. Prose is listed by section, and code by file with its lines. */
 export function placesCited({ citations, labels }: Scene): Block[] {
   const cited = [...citations.values()];
   const LINES = /:(\d+(?:-\d+)?)$/;
   const fileOf = ({ passage, source }: Citation) => passage.lines?.replace(LINES, "") ?? source.location;
-  const items = [...new Map(cited.map((one) => [fileOf(one), one]))].map(([file, one]) => {
-    const same = cited.filter((other) => fileOf(other) === file);
+  const headingOf = ({ passage }: Citation) => (passage.lines ? "" : nearestHeading(passage.text));
+  const keyOf = (one: Citation) => `${fileOf(one)}\n${headingOf(one)}`;
+  const items = [...new Map(cited.map((one) => [keyOf(one), one]))].map(([key, one]) => {
+    const [file, heading] = [fileOf(one), headingOf(one)];
+    const same = cited.filter((other) => keyOf(other) === key);
     const numbers = [...runsOf(same.map(({ number }) => number)).values()];
     const lines = linkTo(one.source.location)
       ? []
@@ -64,7 +68,14 @@ export function placesCited({ citations, labels }: Scene): Block[] {
       ? [place(`${file}:${lines[0]}`), lines.slice(1).map((range) => `, ${range}`)]
       : place(locationOf(one));
     return {
-      blocks: [paragraph(`[${numbers.join(", ")}] `, where, styled("faint", ` · ${describeSource(one, labels)}`))],
+      blocks: [
+        paragraph(
+          `[${numbers.join(", ")}] `,
+          where,
+          heading && ` · “${heading}”`,
+          styled("faint", ` · ${describeSource(one, labels)}`),
+        ),
+      ],
     };
   });
   return section(labels.field.sources, list(items));

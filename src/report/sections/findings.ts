@@ -74,6 +74,11 @@ export function faultCounts({ words }: Scene, verdict: Verdict): Inline {
   return joined(counts, ", ");
 }
 
+function codeOf({ claims }: Verdict, { id }: PooledFinding): Block[] {
+  const text = byId(claims, id).fault?.code;
+  return text ? [{ type: "code", text }] : [];
+}
+
 export function faults(scene: Scene): Block[] {
   const { verdict, labels, words } = scene;
   if (!verdict) return [];
@@ -89,6 +94,7 @@ export function faults(scene: Scene): Block[] {
     marker: `${index + 1}.`,
     blocks: [
       ...line("small", particulars(scene, finding)),
+      ...codeOf(verdict, finding),
       paragraph(textOf(finding)),
       ...line("fix", finding.fix && [styled("strong", `${words.finding.fix}:`), " ", spoken(finding.fix)]),
     ],

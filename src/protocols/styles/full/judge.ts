@@ -25,7 +25,7 @@ import { withPassages } from "./listing.ts";
 import { CLAIM_RULE, claimFields, speech } from "./wording.ts";
 
 const MOST_SENTENCES = 400;
-const LONG_LIST = 20;
+const LONG_LIST = 80;
 const JUROR = { temperature: 0.2, forVerdict: true };
 
 export const FORM_RULE = `A "form" is "lead", "paragraph" (starts a new one), "sentence" (runs on), "heading", "item", "step", "columns" then "row" (a table, with " | " between cells) or "code".`;
@@ -58,14 +58,14 @@ function stanceRule(state: State, stances: string[]): string {
 /** What an answer of this kind needs beyond its lead. */
 function outline(state: State, claims: Claim[]): string {
   if (claims.some(({ fault }) => fault))
-    return "Each fault is printed below your text with its place, severity and fix, so do not go through them again. Say what to mend first and why, how the faults bear on one another, which changes are harmless, and what test would catch each fault.";
+    return "Each fault is printed below your text with its place, severity and fix, so do not go through them again, and keep the rest to a few sentences: how the faults bear on one another, if they do, and which changes are harmless.";
   if (state.parse?.type === "decision")
     return "Lead with the recommendation. Then give what decides it, go through the asker's own figures and symptoms, weigh each option, give the steps to take now and later, and name the missing fact that would change it.";
   return lines(
     "Where evidence has to be weighed, give each piece with its design, size and figures, the strongest first, then what was set aside and why.",
-    isOpen(state) &&
-      claims.length > LONG_LIST &&
-      `Code adds, as a list below your text, each checked claim that you leave out. Do not copy out a long list: place a claim as it stands by giving its id in "covers" with an empty "text".`,
+    isOpen(state) && "Code adds, as a list below your text, each checked claim that no sentence covers.",
+    claims.length > LONG_LIST &&
+      `Do not copy out a long list: place a claim as it stands by giving its id in "covers" with an empty "text".`,
   );
 }
 
@@ -86,7 +86,7 @@ function writing(name: string, state: State, stances: string[], shown: string[],
     own: [
       ...brief,
       ruled.rule,
-      `Write the answer as "sentences", for an asker who will act on it and sees nothing else. Open with a lead of one to three sentences that answers directly. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, from the claims and from the passages themselves: reasons, figures, exceptions, evidence on the other side, what to do about it, and what the sources leave open. Group it under headings, use a table to compare, and say each thing once.`,
+      `Write the answer as "sentences", for an asker who will act on it and sees nothing else. Open with a lead of one to three sentences that answers directly. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, from the claims and from the passages themselves: reasons, figures, exceptions, evidence on the other side, what to do about it, and what the sources leave open. Group it under headings, use a table to compare or to pair the old with the new, and give any command or setting that they must type as code. Quote the source where its words decide the matter. Be terse: say each thing once, and never what its heading has said.`,
       outline(state, claims),
       `Where a dispute stays open, still say which version is likelier, and why. Where sure general knowledge completes what the sources hint at, or tips a dispute, give it in a sentence of its own that says it is general knowledge, as "reasoning" that cites nothing.`,
       `Each sentence is {"form", "covers": the ids of the claims that it states, "passages": the ids of any further passages that it rests on, "text", "kind": "fact" if the passages say it, or "reasoning" for inference and advice, which may cite nothing}. ${FORM_RULE} Every sentence, the lead too, is checked against the passages of what it covers and cites. Its text holds no ids and no Markdown but \`code\`.`,
