@@ -1,5 +1,4 @@
 import { messageOf, UsageError } from "../record/errors.ts";
-import { codeOf } from "./codes.ts";
 import { type Backend, Database } from "./database.ts";
 import { migrate } from "./migrations.ts";
 import { sqlStore } from "./sql-store.ts";
@@ -11,21 +10,12 @@ const CONNECT_MS = 3000;
 /** The store in PostgreSQL if there is a `databaseUrl`, else in a SQLite file below `home`. */
 export async function openStore(options: { home: string; databaseUrl?: string | undefined }): Promise<Store> {
   if (options.databaseUrl) return open((await import("./postgres.ts")).postgres(options.databaseUrl), CONNECT_MS);
-  return open((await loadSqlite()).sqliteFile(options.home));
+  return open((await import("./sqlite.ts")).sqliteFile(options.home));
 }
 
 /** A store that writes nothing to disk, and is gone when closed. */
 export async function memoryStore(): Promise<Store> {
-  return open((await loadSqlite()).sqlite(":memory:"));
-}
-
-function loadSqlite() {
-  return import("./sqlite.ts").catch((error) => {
-    if (codeOf(error) !== "MODULE_NOT_FOUND") throw error;
-    throw new UsageError(
-      "SQLite's binary is missing, since npm ships it as an optional package. Install again without --omit=optional.",
-    );
-  });
+  return open((await import("./sqlite.ts")).sqlite(":memory:"));
 }
 
 async function open(backend: Backend, connectMs?: number): Promise<Store> {

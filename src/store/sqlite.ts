@@ -2,7 +2,8 @@ import { chmodSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from "kysely";
-import Libsql from "libsql";
+import type Libsql from "libsql";
+import { connectSqlite } from "../common/libsql.ts";
 import { messageOf, UsageError } from "../record/errors.ts";
 import { codeOf } from "./codes.ts";
 import type { Backend, Tables } from "./database.ts";
@@ -48,7 +49,7 @@ function createPrivately(file: string): boolean {
 
 /** Read-only, because merely closing a writable connection folds the write-ahead log into the file. */
 function peekFormat(file: string): number {
-  const connection = new Libsql(`${pathToFileURL(file)}?mode=ro`, { timeout: 2000 });
+  const connection = connectSqlite(`${pathToFileURL(file)}?mode=ro`, { timeout: 2000 });
   try {
     if (connection.prepare(FIND_FORMAT_TABLE).all().length === 0) return 0;
     return Number(connection.prepare("select version from store_format").pluck().all()[0]);
@@ -62,7 +63,7 @@ function peekFormat(file: string): number {
 }
 
 export function sqlite(file: string): Backend {
-  const connection = new Libsql(file, { timeout: BLOCKING_WAIT_MS });
+  const connection = connectSqlite(file, { timeout: BLOCKING_WAIT_MS });
   const queries = new Kysely<Tables>({ dialect: new SqliteDialect({ database: adapt(connection) }) });
   return {
     queries,

@@ -98,7 +98,7 @@ async function checkWithoutOptional(user) {
   const project = join(scratch, "tarball");
   await npm(project, "ci", "--omit=optional");
   const command = join(project, "node_modules/.bin/colosseum");
-  await assert.rejects(promisify(execFile)(command, [QUESTION], user), {
+  await assert.rejects(promisify(execFile)(command, ["list"], user), {
     code: 2,
     stderr: /^colosseum: SQLite's binary is missing.*\n$/,
   });

@@ -1,4 +1,5 @@
-import Database from "libsql";
+import type Database from "libsql";
+import { connectSqlite } from "../../common/libsql.ts";
 
 /** Raise it when the tables, the passages, the terms or the masking change: an index of another version is rebuilt. */
 const VERSION = 5;
@@ -17,7 +18,7 @@ const SCHEMA = `
   PRAGMA user_version = ${VERSION};`;
 
 export function openDatabase(file: string): Database.Database {
-  const database = new Database(file);
+  const database = connectSqlite(file);
   const isCurrent = () => (database.prepare("PRAGMA user_version").raw().all() as [number][])[0]?.[0] === VERSION;
   try {
     database.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA synchronous = NORMAL`);
