@@ -40,7 +40,7 @@ test("a run goes from one user to another as a file, and reads the same all the 
     ok: true,
     events: events.length,
   });
-  expect((await other.run(["export", "run.json", "--format", "md"])).stdout).toMatch(/^## Summary$/m);
+  expect((await other.run(["export", "run.json", "--format", "md"])).stdout).toMatch(/^## Answer$/m);
   expect((await other.run(["export", "run.json", "--format", "html"])).stdout).toMatch(/^<!doctype html.*Harwick/is);
   expect(readdirSync(other.home)).toEqual(["config.json"]);
 
