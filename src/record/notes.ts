@@ -148,7 +148,7 @@ const reasons = {
     "The evidence in the debate was thin: it scores {0} of 100.",
     "토론에 나온 근거가 빈약합니다(100점 만점에 {0}점).",
   ],
-  "your-documents": ["Your documents back it.", "사용자의 문서에 따르면 뒷받침됩니다."],
+  "your-documents": ["Your documents back it.", "제공하신 문서가 이 답을 뒷받침합니다."],
   "many-sources": ["{0} separate sources back it.", "서로 다른 출처 {0}곳이 뒷받침합니다."],
   "few-sources": ["Fewer than two reliable sources back it.", "믿을 만한 출처가 두 곳에 못 미칩니다."],
   "material-only": ["It rests only on reading what was submitted for review.", "검토 자료에만 근거합니다."],

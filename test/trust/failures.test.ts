@@ -9,10 +9,10 @@ const failing = (fails) => ({
   intercept: async (call, response) => fails(call) && refuse(response, 402, "The account is empty."),
 });
 
-/** The warning comes before the answer, on the report's first screen. */
+/** The warning is on the report's first screen, beside the confidence. */
 function expectOpensWith(verdict, warning) {
-  const brief = renderTerminal(verdict, { brief: true, width: 100, color: false, tty: false }).replace(/\s+/g, " ");
-  expect(brief.slice(0, brief.indexOf(verdict.sentences[0].text))).toMatch(warning);
+  const lines = renderTerminal(verdict, { length: "brief", width: 100, color: false, rows: null }).split("\n");
+  expect(lines.slice(0, 24).join(" ").replace(/\s+/g, " ")).toMatch(warning);
 }
 
 describe("failure never passes as success", () => {

@@ -75,7 +75,7 @@ inChromium("a verdict", () => {
     const day = new Date().toLocaleDateString("sv", { timeZone: TZ });
     expect(await textOf(page, ".question .fields")).toContain(day);
     expect(await (await page.request.get(new URL(link, page.url()).href)).text()).toContain(
-      `**Debate:** ${day}\n- **Follows up:** Is the Harwick bridge open to lorries?`,
+      `**Date:** ${day}\n- **Follows up:** Is the Harwick bridge open to lorries?`,
     );
   });
 

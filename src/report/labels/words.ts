@@ -4,6 +4,7 @@ import { count } from "./english.ts";
 
 const english = {
   contents: "In this record",
+  date: "Date",
   followsUp: "Follows up",
   documents: "Documents",
   open: {
@@ -26,7 +27,7 @@ const english = {
   besides: "Besides",
   alsoFound: "Also found",
   legend: {
-    cited: "A number leads to the source that the words before it were checked against.",
+    cited: "Each number is a passage that the words before it were checked against.",
     reasoning: "Text without one is the models' own reasoning.",
     unverified: "“Unverified” means that no source bears all of it out.",
   },
@@ -60,7 +61,7 @@ const english = {
         ? `Challenging each other, they added ${added || "none"} and struck out ${struck || "none"}.`
         : "Challenging each other changed none.",
     united: (n: number, stance: string) => `All ${n} AI debaters answered “${stance}” alone, and kept to it.`,
-    revised: "A last objection had the answer revised.",
+    revised: "A last objection was worked into the answer.",
   },
   severity: { critical: "critical", major: "major", minor: "minor" },
   standing: {
@@ -138,6 +139,7 @@ export type Words = typeof english;
 
 const korean: Words = {
   contents: "이 기록의 차례",
+  date: "날짜",
   followsUp: "이전 질문",
   documents: "문서",
   open: {
@@ -160,7 +162,7 @@ const korean: Words = {
   besides: "덧붙임",
   alsoFound: "그 밖에 찾은 내용",
   legend: {
-    cited: "번호는 바로 앞의 내용을 대조한 출처입니다.",
+    cited: "번호는 바로 앞의 내용을 대조한 원문 구절입니다.",
     reasoning: "번호가 없는 내용은 모델의 추론입니다.",
     unverified: "“미검증”은 전부를 뒷받침하는 출처를 찾지 못했다는 뜻입니다.",
   },
@@ -187,11 +189,11 @@ const korean: Words = {
     votes: (n, stance) => `“${stance}” ${n}명`,
     held: "설득되어 입장을 바꾼 토론자는 없습니다.",
     ended: (votes) => `토론 뒤: ${votes}.`,
-    found: (n, findings) => `AI 토론자 ${n}명이 따로 ${findings}건을 찾았습니다.`,
+    found: (n, findings) => `AI 토론자 ${n}명이 따로 조사해 답변에 담을 내용 ${findings}건을 찾았습니다.`,
     argued: (added, struck) =>
       `서로 반박한 결과: ${added ? `${added}건 추가` : "추가 없음"}, ${struck ? `${struck}건 제외` : "제외 없음"}.`,
     united: (n, stance) => `AI 토론자 ${n}명이 따로 답했는데 모두 “${stance}” 입장이었고, 끝까지 바꾸지 않았습니다.`,
-    revised: "마지막 반론에 따라 답변을 고쳤습니다.",
+    revised: "마지막 반론을 답변에 반영했습니다.",
   },
   severity: { critical: "치명적", major: "중대", minor: "경미" },
   standing: { checked: "확인됨", disputed: "다툼 있음", unverified: "미검증", refuted: "반박됨", withdrawn: "철회" },

@@ -23,7 +23,8 @@ export function about(scene: Scene): Field[] {
   ];
   const date = state?.setup.today ?? verdict?.date;
   return [
-    field(profileWords(profile, lang).name, date ?? null),
+    field(words.date, date ?? null),
+    field(labels.field.protocol, !profile.searches && profileWords(profile, lang).name),
     field(words.followsUp, spoken(state?.setup.follows?.question ?? verdict?.earlierQuestion ?? "")),
     field(words.documents, documents.join(", ")),
     ...(live ? recipients(scene) : [field(words.searched, verdict?.recipients.queries.join(", ") ?? null)]),
