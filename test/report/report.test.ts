@@ -291,7 +291,9 @@ describe("the report", () => {
       { form: "item", text: "The save is not awaited.", claim: "J", status: "verified", passages: judged.basis },
     ];
     const text = prose(verdict, { length: "brief" });
-    expect(text).toContain("MINOR · src/pay.js:12 · found by 3 of 3 The save is not awaited.[1] Fix: Await `save`.");
+    expect(text).toContain(
+      "MINOR · src/pay.js:12 · found by 3 of 3 │ save(account); The save is not awaited.[1] Fix: Await `save`.",
+    );
     expect(text).not.toContain("Saving");
   });
 

@@ -140,7 +140,7 @@ function byFault(verdict: Verdict, sentences: Sentence[]) {
 
 /** What the first screen has of the answer, what follows it, and what code added below the judge's text. */
 function partsOf(verdict: Verdict) {
-  const bare = (text: string) => text.toLowerCase().replace(/[.!]$/, "");
+  const bare = (text: string) => text.toLowerCase().replace(/[.!:]$/, "");
   const isHeadline = ({ text }: Sentence) => verdict.outcome === "decided" && bare(text) === bare(verdict.stance ?? "");
   const all = verdict.sentences.filter((sentence) => !isHeadline(sentence));
   const bodyStarts = all.findIndex(({ form }) => form && form !== "lead");
