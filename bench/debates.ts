@@ -6,15 +6,15 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { answerTask } from "../src/eval/answer-task.ts";
+import type { z } from "zod";
 import { pairedDifference, rate } from "../src/eval/intervals.ts";
 import { percent } from "../src/eval/report/words.ts";
 import { upTo } from "../src/eval/trials.ts";
 import { debate } from "../src/index.ts";
 import { list, object, text } from "../src/prompts/fields.ts";
 import { data, lines } from "../src/prompts/text.ts";
-import { stanceIn } from "../src/protocols/common/ballot.ts";
-import { commonPassages, form, PRIME_DIRECTIVE } from "../src/protocols/common/briefing.ts";
+import { stanceFields, stanceIn } from "../src/protocols/common/ballot.ts";
+import { commonPassages, form, opening, PRIME_DIRECTIVE } from "../src/protocols/common/briefing.ts";
 import { DEFAULT_ENCODER } from "../src/record/entailment.ts";
 import type { Entry } from "../src/record/events.ts";
 import { fold } from "../src/record/fold.ts";
@@ -59,19 +59,31 @@ function isRight({ question, answer, answers = [], wrong = [] }: Row, given: Lab
   return answers.every(isGiven) && !wrong.some(isGiven);
 }
 
-/** It reads what the seats did, under their system prompt; or else all of the question's own documents. */
+async function askOnce<Reply>(prompt: string, shape: z.ZodType<Reply>): Promise<Reply> {
+  const task = { name: "answer", system: PRIME_DIRECTIVE, prompt, data: {}, shape, temperature: 0, maxOutputTokens: 400 };
+  const { value, error } = await speaker.debate.ask("one-call", speaker.id, task);
+  return value ?? stop(`The single call failed: ${error}`);
+}
+
+/** It reads what the seats did, and reasons before it answers; or it reads all of the question's own documents. */
 async function oneCall({ question, documents }: Row, entries: Entry[]): Promise<Label[]> {
+  if (documents) {
+    const prompt = lines(
+      data("documents", documents),
+      "Several answers may hold, as for namesakes, and some documents may be wrong. Give every answer that holds.",
+      form({ answers: ["only the number, name or few words that answer it"] }),
+      `Question: ${question}`,
+    );
+    return (await askOnce(prompt, object({ answers: list(text(60), 1, 4) }))).answers;
+  }
   const state = fold(upTo(entries, "grounded"));
-  const task = { ...answerTask(state, commonPassages(state), 0), system: PRIME_DIRECTIVE };
-  if (!documents) return [stanceIn((await speaker.debate.ask("one-call", speaker.id, task)).value ?? {})];
+  const stance = stanceFields(state);
   const prompt = lines(
-    data("documents", documents),
-    "Several answers may hold, as for namesakes, and some documents may be wrong. Give every answer that holds.",
-    form({ answers: ["only the number, name or few words that answer it"] }),
-    `Question: ${question}`,
+    opening(state, commonPassages(state)),
+    stance.rule,
+    form({ working: "what decides it, in one short sentence", ...stance.form }),
   );
-  const shape = object({ answers: list(text(60), 1, 4) });
-  return (await speaker.debate.ask("one-call", speaker.id, { ...task, prompt, shape })).value?.answers ?? [];
+  return [stanceIn(await askOnce(prompt, object({ working: text(240), ...stance.fields })))];
 }
 
 async function play(row: Row, seed: number, number: number) {

@@ -55,7 +55,7 @@ test("a bare yes needs no check, and the quotation follows it", async () => {
 });
 
 test("a judge's opening word is dropped when it is not the stance that won", async () => {
-  const verdict = await withSmallModel({ judge: amend({ answer: "No, the Harwick bridge reopened to lorries." }) });
+  const verdict = await withSmallModel({ judge: amend({ answer: "No; the Harwick bridge reopened to lorries." }) });
   expect([verdict.stance, verdict.answer]).toEqual(["yes", `The Harwick bridge reopened to lorries. ${SENTENCE}`]);
 });
 

@@ -11,7 +11,7 @@ import { styleOf } from "./style.ts";
 
 /** With the "as" or "because" that ties it to a whole clause. */
 const OPENING_WORD =
-  /^([Yy]es|[Nn]o|[Tt]rue|[Ff]alse|YES|NO|TRUE|FALSE|네|예|아니[요오])(?:,\s+(?:as|because) (?=the |\p{Lu})|[,.:!]\s+|[.!]?$)/u;
+  /^([Yy]es|[Nn]o|[Tt]rue|[Ff]alse|YES|NO|TRUE|FALSE|네|예|아니[요오])(?:,\s+(?:as|because) (?=the |\p{Lu})|[,.:;!]\s+|[.!]?$)/u;
 
 /** The passages that won: those of the surest readings or, failing those, the ones most like the judge's sentence. */
 function groundsFor(state: State, stance: string | null, sentence: string): string[] {
