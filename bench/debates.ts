@@ -60,7 +60,15 @@ function isRight({ question, answer, answers = [], wrong = [] }: Row, given: Lab
 }
 
 async function askOnce<Reply>(prompt: string, shape: z.ZodType<Reply>): Promise<Reply> {
-  const task = { name: "answer", system: PRIME_DIRECTIVE, prompt, data: {}, shape, temperature: 0, maxOutputTokens: 400 };
+  const task = {
+    name: "answer",
+    system: PRIME_DIRECTIVE,
+    prompt,
+    data: {},
+    shape,
+    temperature: 0,
+    maxOutputTokens: 400,
+  };
   const { value, error } = await speaker.debate.ask("one-call", speaker.id, task);
   return value ?? stop(`The single call failed: ${error}`);
 }

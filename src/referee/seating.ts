@@ -108,5 +108,7 @@ export function chooseJury(state: State): Jury {
   const [judge = "", advocate = judge, expert = judge] = understudies(state, state.setup.judge);
   const last = state.rounds.at(-1);
   const divided = last?.stop === "exhausted" && last.tally.agreement < EXPERT_BELOW_CONVERGENCE;
-  return { judge, advocate, expert: state.parse?.stakes === "high" || divided ? expert : null };
+  // Among weighed passages both get one prompt, so the judge's own model would add only the luck of a second sample.
+  const isEcho = state.weighings !== null && expert === judge;
+  return { judge, advocate, expert: (state.parse?.stakes === "high" || divided) && !isEcho ? expert : null };
 }

@@ -104,9 +104,10 @@ describe("weighing the passages", () => {
   test("sources that disagree are attacked, defended and judged", async () => {
     const files = [file("Council", [OPEN]), file("Police", [SHUT])];
     const judge = amend({ answer: "Yes", stance: "it depends" });
-    const result = await run({ files, quoted: "reopened", replies: { judge } });
+    const result = await run({ files, quoted: "reopened", replies: { judge }, stakes: "high" });
     expect(result.roles).toEqual(expect.arrayContaining(["attack", "defence", "judge"]));
     expect(result.state.conflicts.length).toBeGreaterThan(0);
+    expect(result.roles.filter((role) => ["vote", "expert"].includes(role))).toEqual([]);
     expect(summary(result)).toEqual(["conditional", null, "LOW"]);
   });
 
@@ -270,6 +271,7 @@ test.each([
     "Velmar built the Ondra dam.",
     { text: "Who built the Ondra dam? Orsk", denies: false },
   ],
+  ["May guests swim?", "yes", "May guests can swim.", { text: "May guests swim?", denies: false }],
   ["True or false: Ondra is deep.", "false", "Unasked.", { text: "Ondra is deep.", denies: true }],
 ])("%j and %j, reworded as %j, are read as %j", async (question, stance, statement, expected) => {
   const asker = { ask: async () => ({ value: { statement } }) };

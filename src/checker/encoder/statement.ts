@@ -15,6 +15,8 @@ export interface Statement {
 }
 
 const STATES_ITSELF = /^\W*true or false\W+(.+)/is;
+/** A statement that still starts so is the question, garbled. */
+const STARTS_WITH_VERB = /^(?:is|are|was|were|do|does|did|has|have|can|could|may|must|will|would|should) /i;
 /** A statement keeps at least this share of the words of its question and its answer. */
 const LEAST_KEPT = 0.7;
 /** Both texts are from the same day, so any will do for their time words. */
@@ -26,6 +28,7 @@ function statementTask(question: string, answer: string) {
     system: `You turn a question and its answer into one statement. ${DATA_RULE} Reply with one JSON object.`,
     prompt: lines(
       `Keep its words and its language, and add nothing. "Is Ondra deep?" and "yes" give {"statement": "Ondra is deep."}.`,
+      `"May guests swim?" and "yes" give {"statement": "Guests may swim."}.`,
       data("question and answer", [question, answer]),
     ),
     data: { question, stance: answer },
@@ -53,7 +56,9 @@ export async function statementOf(
   const asWritten = isPolar ? question : `${question} ${stance}`;
   const { value } = await asker.ask("statement", writer, statementTask(question, isPolar ? "yes" : stance));
   const worded = value?.statement.replace(/^(?:yes|네|예)[,.] */i, "") ?? "";
+  const [verb] = STARTS_WITH_VERB.exec(question) ?? [];
   const isFaithful =
+    !(verb && worded.startsWith(verb)) &&
     !drifts([worded], asWritten, [], ANY_DAY) &&
     overlap(worded, asWritten) >= LEAST_KEPT &&
     overlap(asWritten, worded) >= LEAST_KEPT &&
