@@ -5,6 +5,8 @@ import type { Bearing, Mark } from "../record/parts.ts";
 export const LEVELS = {
   /** A hint, which can only confirm what most seats found. */
   faint: 0.02,
+  /** Enough for a notice of change, which seldom repeats the words of the rule that it ends. */
+  notice: 0.1,
   likely: 0.5,
   /** It supports or contradicts a claim. */
   firm: 0.7,

@@ -23,8 +23,11 @@ export function sideOf(state: State, weighing: Weighing): Bearing {
     ({ stance }) => stance && sameStance(state, stance, weighing.stance) === isFor,
   ).length;
   const dissenting = ballots.filter(({ stance }) => stance).length - agreeing;
-  // Among many passages some hint is always to be found, so only the best ones may give it, and only for want of more.
   const all = weighingsOf(state, weighing.stance);
+  const changes = ({ passages: [old = ""], scores }: Weighing) =>
+    bearingOf(scores) !== "beside" && announcesChange(state, weighing.passages[0] as string, old);
+  if (all.some(changes)) return bearingOf(weighing.scores, LEVELS.notice);
+  // Among many passages some hint is always to be found, so only the best ones may give it, and only for want of more.
   const mayHint = weighing === all[0] && all.every(({ scores }) => bearingOf(scores) === "beside");
   if (mayHint && agreeing > ballots.length / 2) return bearingOf(weighing.scores, LEVELS.faint);
   return bearingOf(weighing.scores, agreeing === 0 && dissenting > 0 ? LEVELS.strong : LEVELS.likely);

@@ -145,6 +145,16 @@ describe("a newer document", () => {
   });
 
   test.each([
+    [0.2, ["decided", "yes", "LOW"]],
+    [0.05, ["decided", "no", "MEDIUM"]],
+  ])("that says so, and is read at only %d, gives %j", async (score, expected) => {
+    const [stances, read] = [Array(4).fill("no"), about("replaces", entailed(score))];
+    expect(summary(await run({ files: files("It replaces the ban."), stances, read, quoted: "banned" }))).toEqual(
+      expected,
+    );
+  });
+
+  test.each([
     ["announces no change", files("It is busy."), QUESTION],
     ["only tells what happened", files("The toll no longer existed."), QUESTION],
     ["is not yet in force", files("It replaces the ban in 2099."), QUESTION],

@@ -35,7 +35,8 @@ async function weighStance(reader: Reader, state: State, stance: string, stateme
   const added: Weighing[] = [];
   async function readFirst(passages: string[]): Promise<Weighing> {
     const excerpts = passages.map(excerptOf);
-    const least = known.length + added.length === 0 ? LEVELS.faint : LEVELS.likely;
+    const usual = excerpts[0]?.origin.date ? LEVELS.notice : LEVELS.likely;
+    const least = known.length + added.length === 0 ? LEVELS.faint : usual;
     const { scores, basis } = await readTogether(reader, excerpts, statement.text, least);
     const needed = passages.filter((_, index) => basis.some((one) => one === excerpts[index]));
     return { stance, statement: statement.text, passages, basis: needed, scores: forStance(statement, scores) };
