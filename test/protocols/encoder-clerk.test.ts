@@ -257,6 +257,7 @@ test.each([
   [["(A) Lorries like it.", "(A) Lorries may cross."], "supported", [1]],
   [["(A) Lorries may cross.", "(B) Lorries are banned."], "partial", [0]],
   [["(A) Lorries like it.", "(B) Lorries are banned."], "contradicted", [1]],
+  [["(A) Lorries may cross if it is dry."], "partial", [0]],
   [["(A) Dogs are banned."], "unsupported", []],
 ])("%j make a claim %s, on the basis of %j", async (passages, mark, basis) => {
   const { entail } = scriptedEncoder((premise) => (premise.includes("banned") ? contradicted() : undefined));

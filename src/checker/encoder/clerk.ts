@@ -17,6 +17,14 @@ export function sharedWords(text: string, statement: string): number {
   return isLatin(text) === isLatin(statement) ? overlap(text, statement) : 1;
 }
 
+const CONDITION = /\b(?:if|unless|provided that|as long as)\b/i;
+
+/** An encoder may read past an "if". This holds when the claim's words stand only in sentences that have one. */
+function dropsCondition(claim: string, premise: string): boolean {
+  const stating = premise.split(/(?<=[.!?])\s+/).filter((sentence) => overlap(sentence, claim) === 1);
+  return !CONDITION.test(claim) && stating.length > 0 && stating.every((sentence) => CONDITION.test(sentence));
+}
+
 /** One after another, so that a failure is not repeated for each. */
 async function inTurn<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
   const results: Result[] = [];
@@ -31,7 +39,7 @@ async function supportOf(reader: Reader, { claim, passages }: SupportItem): Prom
   const markNow = () => markOf(readings.map(({ scores }) => scores));
   if (related.length > 1 && markNow() === "unsupported")
     readings.push(await readTogether(reader, related.flat(), claim));
-  const mark = markNow();
+  const mark = markNow() === "supported" && dropsCondition(claim, premiseOf(passages)) ? "partial" : markNow();
   const side = mark === "contradicted" ? "against" : "for";
   const counted = readings.filter(
     ({ scores }) => bearingOf(scores, mark === "partial" ? LEVELS.likely : LEVELS.firm) === side,
