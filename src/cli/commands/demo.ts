@@ -19,7 +19,7 @@ async function* replay(entries: Entry[], isWatched: boolean): AsyncGenerator<Ent
 async function demo(flags: OutputFlags): Promise<void> {
   const { readPortable } = await import("../../exports/portable.ts");
   const { entries, state, verdict } = await readPortable(packagePath("demo", "debate.json"));
-  const label = `A replay of a real debate, recorded on ${state.setup.today} with ${state.setup.models.join(", ")}. No model runs now.`;
+  const label = `A replay of a real debate, recorded on ${state.setup.today} over examples/recovery. A strong model played each seat, from that seat's prompts alone. No model runs now.`;
 
   const screen = new Screen(flags.quiet);
   screen.notify(label);
