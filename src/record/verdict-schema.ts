@@ -40,8 +40,12 @@ export const Verdict = z.object({
   caveats: z.array(z.string()),
   /** Every finding, with those that say the same as one. Faults come first, the worst at the top. */
   allFindings: z.array(part.PooledFinding),
-  /** How many sections matched the question, and which of them nobody read whole. */
-  reading: z.object({ matched: z.number(), unread: z.array(z.object({ location: z.string(), heading: z.string() })) }),
+  /** How many sections matched the question, whether the sources were read whole, and which of them nobody read whole. */
+  reading: z.object({
+    matched: z.number(),
+    isWhole: z.boolean(),
+    unread: z.array(z.object({ location: z.string(), heading: z.string() })),
+  }),
   /** The files, links and pages that no model was shown. A warning names them too. */
   skipped: z.array(Skipped),
   /** Where secrets were masked. */

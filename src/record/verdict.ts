@@ -79,6 +79,7 @@ export function toVerdict(recorded: State, lang = languageOf(recorded)): Verdict
     allFindings: decision.findings ?? [],
     reading: {
       matched: state.sections.length,
+      isWhole: state.isAllRead,
       unread: state.sections.filter(({ read }) => !read).map(({ location, heading }) => ({ location, heading })),
     },
     skipped: setup.intake?.skipped ?? [],

@@ -169,6 +169,7 @@ test("the clerk reads a table's row under its columns", async () => {
 test("no seat may ask to read more when the sources are shown whole", async () => {
   const run = await playOpen({ draft: amend({ requests: [{ action: "find", target: "winch" }] }) });
   expect(callsOf(run, "draft").map(({ data }) => data.mayAsk)).toEqual([false, false, false]);
+  expect(renderMarkdown(run.verdict, { brief: true })).toContain("Your documents, whole.");
 });
 
 test("a seat that asks to read more gets it alone, three times at most", async () => {

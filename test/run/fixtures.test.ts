@@ -11,7 +11,7 @@ import { openStore } from "../../src/store/open.ts";
 import { verifyRun } from "../../src/verify/verify.ts";
 import { scratchUser } from "../support/cli.ts";
 
-describe.each([1])("format %i", (format) => {
+describe.each([1, 2])("format %i", (format) => {
   const folder = fileURLToPath(new URL(`../fixtures/store/format-${format}`, import.meta.url));
   const file = join(folder, "run.export");
 

@@ -43,7 +43,10 @@ inChromium("a verdict", () => {
 
   test("a small model's quotation is marked as one, and its dissent as having lost", async () => {
     const { page, arena } = await visit(SAMPLES.easy);
-    const id = await arena.command("import", fileURLToPath(new URL("../fixtures/small-debate.export", import.meta.url)));
+    const id = await arena.command(
+      "import",
+      fileURLToPath(new URL("../fixtures/small-debate.export", import.meta.url)),
+    );
     await page.goto(`${arena.url}/runs/${id.trim()}`);
     expect(await textOf(page, ".answer blockquote")).toMatch(/^“.*30 days.*”/s);
     expect(await textOf(page, ".verdict")).not.toContain("own reasoning");

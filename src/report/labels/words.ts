@@ -43,6 +43,7 @@ const english = {
   reading: {
     read: "Read",
     unread: "Not read",
+    whole: "Your documents, whole.",
     all: (n: number) => `All that matched the question in the sources: ${count(n, "section")}.`,
     part: (unread: number, n: number) => `${unread} of the ${count(n, "section")} that matched the question:`,
     soFar: (read: number, n: number) => `Read ${read} of ${count(n, "matching section")}`,
@@ -178,6 +179,7 @@ const korean: Words = {
   reading: {
     read: "읽은 범위",
     unread: "읽지 못한 부분",
+    whole: "주신 문서를 처음부터 끝까지 읽었습니다.",
     all: (n) => `질문과 관련된 절 ${n}개를 모두 읽었습니다.`,
     part: (unread, n) => `질문과 관련된 절 ${n}개 중 ${unread}개:`,
     soFar: (read, n) => `관련된 절 ${n}개 중 ${read}개 읽음`,

@@ -90,10 +90,13 @@ function dissent(scene: Scene, verdict: Verdict): Field {
   return field(label, [spoken(claim.text), cites(scene, claim), " ", tag("plain", words.dissent[fate])]);
 }
 
-function reading({ words }: Scene, { reading: { matched, unread }, skipped }: Verdict): Field {
+function reading({ words }: Scene, { reading: { matched, isWhole, unread }, skipped }: Verdict): Field {
   // A file that was skipped might have matched too. The warnings name it.
   if (unread.length === 0)
-    return field(words.reading.read, matched > 0 && skipped.length === 0 && words.reading.all(matched));
+    return field(
+      words.reading.read,
+      skipped.length === 0 && (isWhole ? words.reading.whole : matched > 0 && words.reading.all(matched)),
+    );
   const names = [...new Set(unread.map(({ location, heading }) => (heading ? `“${heading}”` : location)))];
   const more = names.length - MOST_UNREAD_NAMED;
   const named = joined([...names.slice(0, MOST_UNREAD_NAMED), more > 0 && words.more(more)], ", ");

@@ -10,7 +10,7 @@ import { CLAIM_RULE, claimList, FAULT_RULE, faultList, MOST_CLAIMS, speech } fro
 
 const MOST_UNREAD_SHOWN = 25;
 
-const REQUESTS = `If you need to read more before you can answer well, give only "requests", at most ${MOST_REQUESTS}, and leave the rest empty. Each is {"action", "target"}: "search" with keywords in the sources' language, "find" with exact text, or "open" with the id of a passage (to read on from it), a source or an unread section. If you have enough, give "requests": [] and answer.`;
+const REQUESTS = `If you need to read more before you can answer well, give only "requests", at most ${MOST_REQUESTS}, and leave the rest empty. Each is {"action", "target"}: "search" with keywords in the sources' language, "find" with exact text, or "open" with the id of a passage (to read on from it), a source or an unread section. Each gives only so much, and goes on where it stopped if you ask again. If you have enough, give "requests": [] and answer.`;
 
 function unreadSections({ sections }: State): string | false {
   const unread = sections.flatMap(({ read, location, heading, characters }, index) =>
