@@ -82,7 +82,7 @@ function toFinding(verdict: Verdict, finding: PooledFinding): z.infer<typeof Fin
 
 export function compact(verdict: Verdict): z.infer<typeof Compact> {
   const claimOf = (id: string) => byId(verdict.claims, id);
-  const { matched, unread } = verdict.reading;
+  const { unread } = verdict.reading;
   const faults = faultsOf(verdict);
   const argued = [
     ...verdict.sentences.map(({ claim }) => claim),
@@ -104,7 +104,7 @@ export function compact(verdict: Verdict): z.infer<typeof Compact> {
     doubtful: doubtfulOf(verdict).map((finding) => toFinding(verdict, finding)),
     caveats: verdict.caveats.map((id) => claimOf(id).text),
     dropped: verdict.dropped.map(({ text }) => text),
-    reading: { matched, unreadCount: unread.length, unread: unread.slice(0, MOST_UNREAD_NAMED) },
+    reading: { ...verdict.reading, unreadCount: unread.length, unread: unread.slice(0, MOST_UNREAD_NAMED) },
     seats: verdict.seats
       .filter(({ votes }) => votes)
       .map(({ model, firstStance, lastStance }) => ({ model, firstStance, lastStance })),

@@ -4,7 +4,6 @@ import type { Mark } from "../record/parts.ts";
 export const RULES_VERSION = 4;
 
 export const MAX_ROUNDS = 5;
-export const MAX_SEATS = 7;
 /** The most characters of material under review, or of a document to check. */
 export const MOST_MATERIAL = 2_000_000;
 
