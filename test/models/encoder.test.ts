@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isStored, openEmbedder, openEntailer, openReranker } from "../../src/models/encoder/encoders.ts";
+import { isStored, openEntailer, openReranker } from "../../src/models/encoder/encoders.ts";
 import { sequences } from "../../src/models/encoder/inputs.ts";
 import { startHub } from "./local-support/hub.ts";
 import { ENTAILMENT_LABELS, tinyEncoder } from "./local-support/tiny-encoder.ts";
@@ -14,12 +14,6 @@ describe("an encoder gives what PyTorch gives for the same weights", () => {
   it("as a reranker", async () => {
     const { score } = await openReranker((await reranker()).settings, undefined, "a/tiny");
     expect(await score("The cat", ["A dog sat on the mat"])).toEqual(near([-0.6946]));
-  });
-
-  it("as an embedder", async () => {
-    const { settings } = await startHub({ "a/tiny": tinyEncoder("bert") });
-    const [vector] = await (await openEmbedder(settings, undefined, "a/tiny")).embed(["the cat sat"], "query");
-    expect([...vector.slice(0, 3)]).toEqual(near([-0.1903, -0.0727, -0.0194]));
   });
 
   it.each([
@@ -73,9 +67,12 @@ describe("getting an encoder", () => {
   it("stores nothing of a damaged download, or of another kind of model", async () => {
     const other = tinyEncoder("bert", { config: { hidden_act: "relu" } });
     const damage = (response, bytes) => response.end(Buffer.concat([bytes.subarray(0, -1), Buffer.of(1)]));
-    const { settings, filesOnDisk } = await startHub({ "a/tiny": tinyEncoder("bert"), "a/other": other }, damage);
-    await expect(openEmbedder(settings, undefined, "a/tiny")).rejects.toThrow(/checksum/);
-    await expect(openEmbedder(settings, undefined, "a/other")).rejects.toThrow(/hidden_act differs/);
+    const { settings, filesOnDisk } = await startHub(
+      { "a/tiny": tinyEncoder("bert", { labels: ["score"] }), "a/other": other },
+      damage,
+    );
+    await expect(openReranker(settings, undefined, "a/tiny")).rejects.toThrow(/checksum/);
+    await expect(openReranker(settings, undefined, "a/other")).rejects.toThrow(/hidden_act differs/);
     expect(filesOnDisk()).toEqual([]);
   });
 

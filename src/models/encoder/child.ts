@@ -25,7 +25,7 @@ async function load() {
     extra: { session: { intra_op: { allow_spinning: "0" } } },
   });
   return async ([first, second]: Texts) => {
-    const other = second === undefined ? undefined : tokenise(second);
+    const other = tokenise(second);
     const outputs: number[][][] = [];
     for (const row of sequences(tokenise(first), other, { start, end }, config.max_position_embeddings)) {
       const results: number[][] = [];

@@ -12,7 +12,6 @@ import { checkConfig, FILES } from "./config.ts";
 import { EncoderProcess } from "./process.ts";
 
 export const RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2";
-export const EMBEDDER = "intfloat/e5-small-v2";
 /** Names the folder, so that a change of format converts afresh. */
 const FORMAT = "onnx-1";
 const MOST_THREADS = 8;
@@ -21,12 +20,6 @@ export interface Reranker {
   readonly name: string;
   /** A logit for each passage: higher is more relevant. Long text scores as its best window. */
   score(query: string, passages: string[], signal?: AbortSignal): Promise<number[]>;
-}
-
-export interface Embedder {
-  readonly name: string;
-  /** Vectors of length 1. Long text is the mean of its windows. */
-  embed(texts: string[], kind: "query" | "passage", signal?: AbortSignal): Promise<Float32Array[]>;
 }
 
 export interface Entailer {
@@ -42,17 +35,6 @@ export async function openReranker(settings: HubSettings, signal?: AbortSignal, 
     score: (query, passages, signal) =>
       Promise.all(passages.map(async (passage) => Math.max(...(await encoder.run([query, passage], signal)).flat(2)))),
   };
-}
-
-export async function openEmbedder(settings: HubSettings, signal?: AbortSignal, name = EMBEDDER): Promise<Embedder> {
-  const encoder = await open(name, settings, signal);
-  async function embed(text: string, signal?: AbortSignal) {
-    const windows = (await encoder.run([text], signal)).flat();
-    const sum = windows.reduce((total, window) => total.map((value, index) => value + (window[index] as number)));
-    const length = Math.hypot(...sum);
-    return Float32Array.from(sum, (value) => value / length);
-  }
-  return { name, embed: (texts, kind, signal) => Promise.all(texts.map((text) => embed(`${kind}: ${text}`, signal))) };
 }
 
 export async function openEntailer(name: string, settings: HubSettings, signal?: AbortSignal): Promise<Entailer> {

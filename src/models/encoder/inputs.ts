@@ -1,6 +1,6 @@
 import type { Config } from "./config.ts";
 
-/** The tokens of one text, or of two, with the marks around them. */
+/** The tokens of two texts, with the marks around them. */
 export interface Sequence {
   tokens: number[];
   /** How many of them belong to the first text. */
@@ -19,15 +19,15 @@ function windows(items: number[], size: number): number[][] {
 /** Each window of the first text with each of the second. A text that takes at most half of the room stays whole. */
 export function sequences(
   first: number[],
-  second: number[] | undefined,
+  second: number[],
   marks: { start: number; end: number },
   limit: number,
 ): Sequence[][] {
-  const room = limit - (second ? 3 : 2);
-  const firstRoom = Math.max(Math.floor(room / 2), room - (second?.length ?? 0));
+  const room = limit - 3;
+  const firstRoom = Math.max(Math.floor(room / 2), room - second.length);
   return windows(first, firstRoom).map((window) => {
     const head = [marks.start, ...window, marks.end];
-    const tails = second ? windows(second, room - window.length).map((tail) => [...tail, marks.end]) : [[]];
+    const tails = windows(second, room - window.length).map((tail) => [...tail, marks.end]);
     return tails.map((tail) => ({ tokens: [...head, ...tail], firstLength: head.length }));
   });
 }

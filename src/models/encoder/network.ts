@@ -2,15 +2,11 @@ import { type Config, FILES } from "./config.ts";
 import { integerProduct } from "./eight-bits.ts";
 import { Graph, type Placed, TYPE } from "./onnx.ts";
 
-/**
- * BERT or DeBERTa-v3 as an ONNX graph over one sequence, so with no padding or mask. It gives a classifier's logits;
- * or, if the model has none, the mean of the tokens' vectors.
- */
+/** BERT or DeBERTa-v3 as an ONNX graph over one sequence, so with no padding or mask. It gives a classifier's logits. */
 export function buildNetwork(config: Config, placed: Map<string, Placed>): Uint8Array {
   const graph = new Graph();
   const apply = graph.apply.bind(graph);
   const bert = config.model_type === "bert";
-  const classifies = placed.has("classifier.weight");
   const heads = config.num_attention_heads;
   const headSize = config.hidden_size / heads;
 
@@ -79,11 +75,9 @@ export function buildNetwork(config: Config, placed: Map<string, Placed>): Uint8
     const join = (input: string, name: string) => normalise(add(linear(input, `${name}.dense`), state), name);
     let attended = attend(state, layer);
     // A classifier reads only the first token, so the last layer need not finish the others.
-    if (classifies && index === config.num_hidden_layers - 1)
-      [attended, state] = [firstToken(attended), firstToken(state)];
+    if (index === config.num_hidden_layers - 1) [attended, state] = [firstToken(attended), firstToken(state)];
     state = join(attended, `${layer}.attention.output`);
     state = join(apply("Gelu", [linear(state, `${layer}.intermediate.dense`)]), `${layer}.output`);
   }
-  if (!classifies) return graph.encode(apply("ReduceMean", [state], { axes: [0] }));
   return graph.encode(linear(apply(bert ? "Tanh" : "Gelu", [linear(state, "pooler.dense")]), "classifier"));
 }

@@ -5,7 +5,7 @@ import { packagePath } from "../../common/package-path.ts";
 import { firstLine } from "../local/library.ts";
 import { ModelError } from "../model.ts";
 
-export type Texts = [first: string, second?: string];
+export type Texts = [first: string, second: string];
 /** By window of the first text, then by window of the second. */
 export type Outputs = number[][][];
 export type Reply = { outputs: Outputs } | { cause: string };
