@@ -7,14 +7,21 @@ const listOf = (byId: unknown) => Object.entries(Object(byId)).map(([id, entry])
 const keyed = (reply: Reply, prefix: string) => Object.entries(reply).filter(([key]) => key.startsWith(prefix));
 
 function marks(reply: Reply, { items = [], passages = [] }: TaskData) {
-  return keyed(reply, "claim").map(([id, mark]) => {
+  const all = keyed(reply, "claim").map(([id, mark]) => {
     const own = items.find((item) => item.id === id)?.passages ?? [];
     const named = [reply[id.replace("claim", "basis")] ?? []]
       .flat()
       .map((letter) => own[String(letter).charCodeAt(0) - 97]);
     const basis = passages.flatMap(({ id, text }) => (named.includes(text) ? Number(id) : []));
-    return { id, mark, basis, flaw: "", figuresHold: reply[id.replace("claim", "figures")] === true };
+    return { claim: Number(id.replace("claim", "")), mark, basis };
   });
+  return {
+    supported: all.flatMap(({ claim, mark, basis }) => (mark === "supported" ? { claim, basis } : [])),
+    failed: all.flatMap(({ claim, mark }) =>
+      mark === "supported" ? [] : { claim, flaw: reply[`flaw${claim}`] ?? "", mark },
+    ),
+    figuresHold: all.flatMap(({ claim }) => (reply[`figures${claim}`] === true ? claim : [])),
+  };
 }
 
 function bearings(reply: Reply) {
@@ -32,7 +39,7 @@ function bearings(reply: Reply) {
 
 /** A script gives its replies by id, which is handy to amend. This lists them where the schema does, and drops what it lacks. */
 export function inSchemaForm(reply: Reply, role: string, data: TaskData, schema?: Record<string, unknown>): Reply {
-  if (role === "support") return { marks: marks(reply, data) };
+  if (role === "support") return marks(reply, data);
   if (role === "bearing") return bearings(reply);
   if (role === "critique") return { critiques: listOf(reply) };
   const fields = Object(schema?.properties);

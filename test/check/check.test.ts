@@ -26,9 +26,8 @@ afterEach(() => vi.useRealTimers());
 test("a claim that goes beyond its source says which part", async () => {
   const literal = checkerScript().replies.support;
   const support = (turn) => {
-    const marks = turn.data.items.map(({ id, text }) => ({ id, text, mark: literal(turn)[id] }));
-    const beyond = ({ text }) => (text.includes("dredged") ? { mark: "partial", flaw: "by the navy" } : {});
-    return JSON.stringify({ marks: marks.map((one) => ({ basis: [1], flaw: "", ...one, ...beyond(one) })) });
+    const id = turn.data.items.find(({ text }) => text.includes("dredged"))?.id;
+    return { ...literal(turn), ...(id && { [id]: "partial", [id.replace("claim", "flaw")]: "by the navy" }) };
   };
   const models = [checker({ replies: { support } })];
   const { claims } = await (await desk()).check("The harbour was dredged in 2019 by the navy.", { models });

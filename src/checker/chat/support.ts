@@ -1,19 +1,29 @@
-import { choice, entries, flag, numbers, object, oneOf, optionalText } from "../../prompts/fields.ts";
+import { z } from "zod";
+import { choice, numbers, object, optionalList, optionalText } from "../../prompts/fields.ts";
 import { DATA_RULE, data, describeExcerpt, lines, oneLine } from "../../prompts/text.ts";
 import { sentenceEnds } from "../../referee/text/sentences.ts";
 import type { Support, SupportItem } from "../clerk.ts";
 import type { ClerkTask } from "./ask.ts";
 
-const MARKS = ["supported", "partial", "unsupported", "contradicted"] as const;
+const FAILURES = ["partial", "unsupported", "contradicted"] as const;
+const MOST_READ = 1000;
 
 const SYSTEM = `You check claims against passages. Judge each claim by its own passages alone, not by what you know. ${DATA_RULE} Reply with one JSON object.`;
 
-const RULES = `Under "marks", give each claim's "id" and its "mark":
-"supported": its passages say it, in any words, or it follows from them.
+const RULES = `Put each claim, by its number, in one of two lists.
+"supported": its passages say it, in any words, or it follows from them. Give as "basis" the numbers of those of its passages that support it.
+"failed": any other. Give as "flaw", in a few words, what is not borne out, and a "mark":
 "partial": they say only part of it, or it drops a condition that they set.
 "unsupported": they do not say it.
-"contradicted": they say otherwise. Watch for a missing "not", swapped names, and changed numbers or comparisons.
-"basis" is the numbers of those of its passages that support it. "flaw" says in a few words what is not borne out, and is empty for a supported claim.`;
+"contradicted": they say otherwise. Watch for a missing "not", swapped names, and changed numbers or comparisons.`;
+
+// Most claims hold, so theirs is the short entry: the debate waits while the clerk writes.
+const claimNumber = z.preprocess((value) => Number(/\d+/.exec(String(value))), z.int());
+const REPLY = object({
+  supported: optionalList(object({ claim: claimNumber, basis: numbers }), MOST_READ),
+  failed: optionalList(object({ claim: claimNumber, flaw: optionalText(200), mark: choice(FAILURES) }), MOST_READ),
+  figuresHold: numbers,
+});
 
 /** What the asker says of their own case, without what they ask. */
 function givensOf(question: string): string[] {
@@ -56,21 +66,16 @@ export function supportTask(question: string, items: SupportItem[]): ClerkTask<S
       "A passage that is under review supports only claims about what it says or does, never claims about the world.",
     excerpts.some(({ lines }) => lines) && "Read code as a programmer would: what it does when run follows from it.",
     described.some(({ figures }) => figures.length > 0)
-      ? `Code could not match the figures to confirm. Set "figuresHold" only if each is in the passages with that meaning, is right by count or arithmetic, is plainly only an example, or is the asker's own.`
-      : `"figuresHold" is false.`,
+      ? `Code could not match the figures to confirm. List a claim under "figuresHold" only if each is in the passages with that meaning, is right by count or arithmetic, is plainly only an example, or is the asker's own.`
+      : `"figuresHold" is [].`,
     givens.length > 0 && "Take what the asker says of their own case as given.",
     data("what the asker says", givens),
     data("claims", blocks),
   );
-  const keys = described.map(({ id }) => id);
-  const mark = object({
-    id: oneOf(keys, ""),
-    mark: choice(MARKS),
-    basis: numbers,
-    flaw: optionalText(200),
-    figuresHold: flag,
-  });
-  const shape = object({ marks: entries(keys, mark) });
+  const shape = REPLY.refine(
+    ({ supported, failed }) => items.every((_, at) => [...supported, ...failed].some(({ claim }) => claim === at + 1)),
+    `it needs an entry for each of the claims 1 to ${items.length}`,
+  );
   return {
     name: "support",
     system: SYSTEM,
@@ -81,21 +86,19 @@ export function supportTask(question: string, items: SupportItem[]): ClerkTask<S
     maxOutputTokens: 60 + 50 * items.length + 3 * excerpts.length,
     forVerdict: true,
     read(given) {
-      const { marks } = shape.parse(given);
-      return described.map(({ id, passages, figures }): Support => {
-        const {
-          mark = "unsupported",
-          basis: named = [],
-          flaw = "",
-          figuresHold,
-        } = marks.find((one) => one.id === id) ?? {};
+      const { supported, failed, figuresHold } = shape.parse(given);
+      return described.map(({ passages, figures }, index): Support => {
+        const isIts = ({ claim }: { claim: number }) => claim === index + 1;
         const all = passages.map((_, position) => position);
-        const basis = all.filter((position) => named.includes(numberOf(passages[position] ?? "")));
+        const { mark, flaw } = failed.find(isIts) ?? {};
+        if (mark) return { mark, basis: mark === "contradicted" ? [] : all, ...(flaw && { flaw }) };
+        const basis = all.filter((position) =>
+          supported.find(isIts)?.basis.includes(numberOf(passages[position] ?? "")),
+        );
         return {
-          mark,
-          basis: mark === "contradicted" ? [] : basis.length > 0 ? basis : all,
-          ...(mark !== "supported" && flaw && { flaw }),
-          ...(figuresHold && figures.length > 0 && { figuresConfirmed: true }),
+          mark: "supported",
+          basis: basis.length > 0 ? basis : all,
+          ...(figures.length > 0 && figuresHold.includes(index + 1) && { figuresConfirmed: true }),
         };
       });
     },
