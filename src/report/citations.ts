@@ -1,3 +1,4 @@
+import { nearestHeading } from "../record/headings.ts";
 import type { Claim, Passage } from "../record/parts.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import { linkTo } from "./inert.ts";
@@ -6,6 +7,18 @@ export interface Citation {
   number: number;
   passage: Passage;
   source: Verdict["sources"][number];
+  /** Where a number stands for a place, all the passages that are cited from it. */
+  others?: Passage[];
+}
+
+const LINES = /:(\d+(?:-\d+)?)$/;
+
+export const rangeOf = ({ lines }: Passage) => LINES.exec(lines ?? "")?.[1];
+
+/** A file of code, or a section of prose. */
+export function placeOf({ passage, source }: Pick<Citation, "passage" | "source">) {
+  const file = passage.lines?.replace(LINES, "") ?? source.location;
+  return { file, heading: passage.lines ? "" : nearestHeading(passage.text) };
 }
 
 /** As much of a citation as it takes to say where it is from. */

@@ -25,7 +25,9 @@ export type Length = keyof typeof LENGTHS;
 /** A run at any stage: the verdict first, if there is one, and then how it came about. */
 export function composeReport(scene: Scene, { length = "full" as Length, repeatAnswer = false } = {}): View {
   const { state, verdict, lang, labels, words } = scene;
-  const blocks = [...LENGTHS[length], ...(repeatAnswer ? [reprise] : [])].flatMap((write) => write(scene));
+  const blocks = [...LENGTHS[length], ...(repeatAnswer ? [reprise] : [])].flatMap((write) =>
+    write({ ...scene, citesPlaces: length !== "full" }),
+  );
   return {
     lang,
     spokenLang: state ? languageOf(state) : lang,

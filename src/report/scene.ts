@@ -27,7 +27,9 @@ export interface Scene {
   lang: string;
   labels: Labels;
   words: Words;
-  /** By passage id. Both fill as the view is written, so it holds only what it cites. */
+  /** A report that quotes no passages numbers their places, which are fewer. */
+  citesPlaces?: boolean;
+  /** By passage id, or by place. Both fill as the view is written, so it holds only what it cites. */
   citations: Map<string, Citation>;
   cards: Map<string, Card>;
 }

@@ -27,7 +27,7 @@ const english = {
   besides: "Besides",
   alsoFound: "Also found",
   legend: {
-    cited: "Each number is a passage that the words before it were checked against.",
+    cited: "Each number is a place in the sources that the words before it were checked against.",
     reasoning: "Text without one is the models' own reasoning.",
     unverified: "“Unverified” means that no source bears all of it out.",
   },
@@ -163,7 +163,7 @@ const korean: Words = {
   besides: "덧붙임",
   alsoFound: "그 밖에 찾은 내용",
   legend: {
-    cited: "번호는 바로 앞의 내용을 대조한 원문 구절입니다.",
+    cited: "번호는 바로 앞의 내용을 대조한 원문의 위치입니다.",
     reasoning: "번호가 없는 내용은 모델의 추론입니다.",
     unverified: "“미검증”은 전부를 뒷받침하는 출처를 찾지 못했다는 뜻입니다.",
   },

@@ -1,7 +1,6 @@
-import { nearestHeading } from "../../record/headings.ts";
 import type { Search } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import { type Citation, locationOf, runsOf } from "../citations.ts";
+import { locationOf, placeOf, rangeOf } from "../citations.ts";
 import { type Block, bullets, joined, line, list, paragraph, place, section, styled } from "../document.ts";
 import { linkTo } from "../inert.ts";
 import { describeFound, describeSource } from "../phrases.ts";
@@ -52,31 +51,13 @@ export function sources(scene: Scene): Block[] {
 
 /** Where the citations so far are from, without their text. Prose is listed by section, and code by file with its lines. */
 export function placesCited({ citations, labels }: Scene): Block[] {
-  const cited = [...citations.values()];
-  const LINES = /:(\d+(?:-\d+)?)$/;
-  const fileOf = ({ passage, source }: Citation) => passage.lines?.replace(LINES, "") ?? source.location;
-  const headingOf = ({ passage }: Citation) => (passage.lines ? "" : nearestHeading(passage.text));
-  const keyOf = (one: Citation) => `${fileOf(one)}\n${headingOf(one)}`;
-  const items = [...new Map(cited.map((one) => [keyOf(one), one]))].map(([key, one]) => {
-    const [file, heading] = [fileOf(one), headingOf(one)];
-    const same = cited.filter((other) => keyOf(other) === key);
-    const numbers = [...runsOf(same.map(({ number }) => number)).values()];
-    const lines = linkTo(one.source.location)
-      ? []
-      : same.flatMap(({ passage }) => LINES.exec(passage.lines ?? "")?.[1] ?? []);
-    const where = lines.length
-      ? [place(`${file}:${lines[0]}`), lines.slice(1).map((range) => `, ${range}`)]
-      : place(locationOf(one));
-    return {
-      blocks: [
-        paragraph(
-          `[${numbers.join(", ")}] `,
-          where,
-          heading && ` · “${heading}”`,
-          styled("faint", ` · ${describeSource(one, labels)}`),
-        ),
-      ],
-    };
+  const items = [...citations.values()].map((one) => {
+    const { file, heading } = placeOf(one);
+    const ranges = linkTo(one.source.location) ? [] : (one.others ?? []).flatMap((passage) => rangeOf(passage) ?? []);
+    const [first, ...more] = ranges.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10));
+    const where = first ? [place(`${file}:${first}`), more.map((range) => `, ${range}`)] : place(locationOf(one));
+    const about = styled("faint", ` · ${describeSource(one, labels)}`);
+    return { blocks: [paragraph(`[${one.number}] `, where, heading && ` · “${heading}”`, about)] };
   });
   return section(labels.field.sources, list(items));
 }

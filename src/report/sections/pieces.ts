@@ -1,7 +1,7 @@
 import { withHeadingsRunIn, withoutHeadings } from "../../record/headings.ts";
 import type { Claim, Level, Mark, Passage } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import { type Citation, evidenceOf, locationOf, runsOf, withoutFalseCitations } from "../citations.ts";
+import { type Citation, evidenceOf, locationOf, placeOf, runsOf, withoutFalseCitations } from "../citations.ts";
 import { type Block, group, type Inline, joined, line, place, type Span, styled, type Tone, tag } from "../document.ts";
 import type { Words } from "../labels/words.ts";
 import { describeMark, describeSetback, describeSource } from "../phrases.ts";
@@ -53,20 +53,20 @@ export function speaker(scene: Scene, id: string): Span {
   };
 }
 
-/** A passage gets its number when it is first cited. */
-function citationOf({ record, citations }: Scene, id: string): Citation {
+/** A passage, or its place, gets its number when it is first cited. */
+function citationOf({ record, citations, citesPlaces }: Scene, id: string): Citation {
   const passage = byId(record.passages, id);
   const source = byId(record.sources, passage.source);
-  const citation = citations.get(id) ?? { number: citations.size + 1, passage, source };
-  citations.set(id, citation);
+  const key = citesPlaces ? JSON.stringify(placeOf({ passage, source })) : id;
+  const citation = citations.get(key) ?? { number: citations.size + 1, passage, source };
+  citation.others = [...new Set([...(citation.others ?? []), passage])];
+  citations.set(key, citation);
   return citation;
 }
 
 export function citedBy(scene: Scene, claim: Claim, most = Number.POSITIVE_INFINITY): Citation[] {
-  return [...new Set(evidenceOf(claim))]
-    .slice(0, most)
-    .map((id) => citationOf(scene, id))
-    .sort((a, b) => a.number - b.number);
+  const cited = [...new Set(evidenceOf(claim))].slice(0, most).map((id) => citationOf(scene, id));
+  return [...new Set(cited)].sort((a, b) => a.number - b.number);
 }
 
 function markOf({ labels, words, live }: Scene, claim: Claim): Span {

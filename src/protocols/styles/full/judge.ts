@@ -86,7 +86,7 @@ function writing(name: string, state: State, stances: string[], shown: string[],
     own: [
       ...brief,
       ruled.rule,
-      `Write the answer as "sentences", for an asker who will act on it and sees nothing else. Open with a lead of one to three sentences that answers directly. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, from the claims and from the passages themselves: reasons, figures, exceptions, evidence on the other side, what to do about it, and what the sources leave open. Group it under headings, use a table to compare or to pair the old with the new, and give any command or setting that they must type as code. Quote the source where its words decide the matter. Be terse: say each thing once, and never what its heading has said.`,
+      `Write the answer as "sentences", for an asker who will act on it and sees nothing else. Open with a lead of one to three sentences that answers directly, and no more firmly than the evidence allows. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, from the claims and from the passages themselves: reasons, figures, exceptions, evidence on the other side, what to do about it, and what the sources leave open. Group it under headings, use a table to compare or to pair the old with the new, and give any command or setting that they must type as code. Quote the source where its words decide the matter. Be terse: say each thing once, and never what its heading has said.`,
       outline(state, claims),
       `Where a dispute stays open, still say which version is likelier, and why. Where sure general knowledge completes what the sources hint at, or tips a dispute, give it in a sentence of its own that says it is general knowledge, as "reasoning" that cites nothing.`,
       `Each sentence is {"form", "covers": the ids of the claims that it states, "passages": the ids of any further passages that it rests on, "text", "kind": "fact" if the passages say it, or "reasoning" for inference and advice, which may cite nothing}. ${FORM_RULE} Every sentence, the lead too, is checked against the passages of what it covers and cites. Its text holds no ids and no Markdown but \`code\`.`,
@@ -183,7 +183,7 @@ export const repair: NonNullable<Tasks["repair"]> = (state, failed, shown) => {
     own: [
       describeDraft(state),
       data("sentences that failed their check", failed.map(whyFailed)),
-      `You are the judge. Under "repairs", give each of these sentences again, with its "id": cite the passages that do support it, or say only what they support, so that it still fits its place. An empty "text" drops it.`,
+      `You are the judge. Under "repairs", give each of these sentences again, with its "id": cite the passages that do support it, or say only what they support, so that it still fits its place. An empty "text" drops it. Leave out one that is general knowledge: it stays, marked as unverified.`,
       CLAIM_RULE,
     ],
     data: { ...taskData(state, shown), items: itemsOf(failed) },
