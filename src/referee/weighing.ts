@@ -16,7 +16,7 @@ export function weighingsOf(state: State, stance: string | null): Weighing[] {
 }
 
 /** The fewer seats came to the same view blind, the surer a reading must be. */
-export function sideOf(state: State, weighing: Weighing): Bearing {
+function sideOf(state: State, weighing: Weighing): Bearing {
   const { ballots } = blindTally(state);
   const isFor = bearingOf(weighing.scores, 0) === "for";
   const agreeing = ballots.filter(

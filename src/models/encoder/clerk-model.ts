@@ -16,7 +16,7 @@ const OTHER_WORDS =
   /(?<![\p{L}'’])(?:de|del|la|le|les|el|los|las|il|der|die|das|und|ist|nicht|est|es|et|un|una|une|que|não|het|een|van|och|är|jest|się|bir|ve|và|của|yang|dan)(?![\p{L}'’])/gu;
 
 /** English may quote a foreign name or two. */
-export function isEnglish(text: string): boolean {
+function isEnglish(text: string): boolean {
   const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
   return count(/[^\P{L}a-z]/giu) <= count(/[a-z]/gi) / 20 && count(OTHER_WORDS) <= count(ENGLISH_WORDS);
 }
