@@ -194,6 +194,15 @@ test("a fault keeps its support though its example has a figure of its own", asy
   expect(standings(run, "204")).toEqual(["checked"]);
 });
 
+test("two harms of one line are one finding, as grave as the worse", async () => {
+  const harm = (text, severity) => ({ passages: ["P1"], line: "save(account);", text, severity, fix: "Await it." });
+  const draft = amend({ faults: [harm("It is slow.", "minor"), harm("It loses money.", "critical")], claims: [] });
+  const { verdict } = await playOpen({ draft }, {}, { attachments: [], material: SAMPLES.review.material });
+  expect(verdict.allFindings).toMatchObject([
+    { text: "It loses money. It is slow.", severity: "critical", fix: "Await it." },
+  ]);
+});
+
 test("a fault has the line that it copies, its severity and its fix, and the worst comes first", async () => {
   const text = `--- a/pay.js\n+++ b/pay.js\n@@ -10,4 +10,4 @@\n const account = load(user);\n-check(account);\n account.balance -= amount;\n+log(user.password);\n save(account);\n`;
   const fault = (line, severity) => ({ passages: ["P1"], line, text: line, severity, fix: "Undo it." });

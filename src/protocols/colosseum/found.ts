@@ -1,6 +1,6 @@
 import { isDiff } from "../../evidence/text/diff.ts";
 import { note } from "../../record/notes.ts";
-import type { Passage } from "../../record/parts.ts";
+import { type Passage, Severity, type Statement } from "../../record/parts.ts";
 import { byId, type State, sourceOf } from "../../record/state.ts";
 import { eachOnce } from "../common/claims.ts";
 import { recordClaim, withoutTypedCitations } from "../common/turns.ts";
@@ -55,6 +55,25 @@ function placeOf(state: State, { line, passages }: SpokenFault): { place: string
   return { place: (changed[0] ?? near[0])?.place ?? (cited[0] ? sourceOf(state, cited[0]).location : null) };
 }
 
+type Placed = { text: string; passages: string[]; fault: NonNullable<Statement["fault"]> };
+
+/** The harms of one line are one fault, as grave as the worst of them. */
+function oneALine(faults: Placed[]): Placed[] {
+  const gravity = ({ fault }: Placed) => Severity.options.indexOf(fault.severity);
+  const lineOf = (one: Placed) => (one.fault.code ? one.fault.place : one);
+  return [...new Set(faults.map(lineOf))].flatMap((line) => {
+    const [worst, ...rest] = faults.filter((one) => lineOf(one) === line).sort((a, b) => gravity(a) - gravity(b));
+    if (!worst) return [];
+    const all = [worst, ...rest];
+    const joined = (texts: (string | null)[]) => [...new Set(texts)].filter(Boolean).join(" ");
+    return {
+      text: joined(all.map(({ text }) => text)),
+      passages: [...new Set(all.flatMap(({ passages }) => passages))],
+      fault: { ...worst.fault, fix: joined(all.map(({ fault }) => fault.fix)) || null },
+    };
+  });
+}
+
 /** Records the findings of a draft, or those that a later turn adds, and returns their ids. */
 export function recordFound(debate: Debate, speaker: string, side: string | null, said: Found): string[] {
   const { state } = debate;
@@ -66,7 +85,7 @@ export function recordFound(debate: Debate, speaker: string, side: string | null
     };
     return { text: one.text, passages: one.passages, fault };
   });
-  const all = eachOnce(state, [...faults, ...(said.claims ?? [])]);
+  const all = eachOnce(state, [...oneALine(faults), ...(said.claims ?? [])]);
   if (all.length > MOST_CLAIMS) warn(debate, note("claims-cut", all.length, MOST_CLAIMS));
   return all
     .slice(0, MOST_CLAIMS)
