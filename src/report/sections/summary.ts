@@ -81,9 +81,13 @@ function dissent(scene: Scene, verdict: Verdict): Field {
   const claim = byId(verdict.claims, dissent.claim);
   if (claim.mark !== "supported") return field(label, claimText(scene, claim.id));
   const has = (wanted: string) => why.some(({ code }) => code === wanted);
+  const datesOf = (ids: string[]) =>
+    ids.flatMap((id) => byId(verdict.sources, byId(verdict.passages, id).source).date ?? []);
+  const backing = datesOf(verdict.sentences.flatMap(({ passages }) => passages));
+  const isOlder = datesOf(claim.basis).some((date) => backing.some((other) => date < other));
   const fates = [
     ["lost", isOutweighed(verdict, claim)],
-    ["replaced", has("source-replaced")],
+    ["replaced", has("source-replaced") && isOlder],
     ["answered", has("opposed-answered")],
   ] as const;
   const fate = fates.find(([, applies]) => applies)?.[0] ?? "stands";
