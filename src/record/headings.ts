@@ -5,19 +5,17 @@ export function withoutHeadings(passage: string): string {
   return passage.replace(HEADINGS, "");
 }
 
+function headingsOf(passage: string): string[] {
+  return (HEADINGS.exec(passage)?.[0] ?? "").split("\n").flatMap((line) => (line ? line.replace(/^#+ /, "") : []));
+}
+
 /** The passage for a reader: its headings run in before it, less the one that is the source's title. */
 export function withHeadingsRunIn(passage: string, title: string): string {
-  const headings = (HEADINGS.exec(passage)?.[0] ?? "").split("\n").map((line) => line.replace(/^#+ |:$/g, "").trim());
+  const headings = headingsOf(passage).map((heading) => heading.replace(/:$/, "").trim());
   return [...headings.filter((heading) => heading && heading !== title), withoutHeadings(passage)].join(": ");
 }
 
 /** The heading that a passage stands right under, if any. */
-export function nearestHeading(text: string): string {
-  const headings = text.slice(0, text.length - withoutHeadings(text).length).trim();
-  return (
-    headings
-      .split("\n")
-      .at(-1)
-      ?.replace(/^#+\s*/, "") ?? ""
-  );
+export function nearestHeading(passage: string): string {
+  return headingsOf(passage).at(-1)?.trim() ?? "";
 }

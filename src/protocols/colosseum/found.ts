@@ -44,13 +44,14 @@ function placeOf(state: State, { line, passages }: SpokenFault): { place: string
   const isMaterial = (id: string) => sourceOf(state, id).kind === "material";
   const cited = passages.toSorted((a, b) => Number(isMaterial(b)) - Number(isMaterial(a)));
   const linesOf = (ids: string[]) => ids.flatMap((id) => placedLines(state, byId(state.passages, id)));
-  const [near, far] = [linesOf(cited), linesOf(state.passages.map(({ id }) => id).filter(isMaterial))];
+  const near = linesOf(cited);
+  const far = () => linesOf(state.passages.map(({ id }) => id).filter(isMaterial));
   const wanted = bare(line);
   const exact = ({ words }: { words: string }) => wanted !== "" && words === wanted;
   const partial = ({ words }: { words: string }) =>
     Math.min(wanted.length, words.length) > 5 && (words.includes(wanted) || wanted.startsWith(words));
   const changed = near.filter(({ isChanged }) => isChanged);
-  const copied = changed.find(exact) ?? near.find(exact) ?? near.find(partial) ?? far.find(exact);
+  const copied = changed.find(exact) ?? near.find(exact) ?? near.find(partial) ?? far().find(exact);
   if (copied) return { place: copied.place, code: copied.code() };
   return { place: (changed[0] ?? near[0])?.place ?? (cited[0] ? sourceOf(state, cited[0]).location : null) };
 }
