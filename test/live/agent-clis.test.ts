@@ -1,4 +1,4 @@
-// Drives the real CLIs against a scripted server on loopback. See docs/agent-clis.md for how to run it.
+// Drives the real CLIs against a scripted server on loopback. See docs/architecture.md for how to run it.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";

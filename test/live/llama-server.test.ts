@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratchUser } from "../support/cli.ts";
 
-// Needs a llama-server of your own. docs/results.md says how to run these.
+// Needs a llama-server of your own. docs/architecture.md says how to run these.
 const {
   COLOSSEUM_LIVE_URL: url,
   COLOSSEUM_LIVE_FM2: fm2,
