@@ -37,8 +37,11 @@ test("each set-up line starts a server that answers the example call", async () 
 
   const { call, tools } = await connect(await configuredUser(), commands[0].slice(2));
   expect(await call(example.name, example.arguments)).toMatchObject({ status: "finished", outcome: "decided" });
-  for (const name of tools.flatMap((tool) => [tool.name, ...Object.keys(tool.inputSchema.properties)]))
+  for (const { name, inputSchema } of tools) {
     expect(read(PAGE)).toContain(`\`${name}\``);
+    for (const [argument, { description }] of Object.entries(inputSchema.properties))
+      expect(description, `${name}'s ${argument}`).toBeTruthy();
+  }
 });
 
 test("the shell lines of the page and of the skill work", async () => {
