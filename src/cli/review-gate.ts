@@ -1,8 +1,8 @@
 import { PROFILES } from "../protocols/registry.ts";
 import { styleOf } from "../protocols/styles/style.ts";
 import { RunError, UsageError } from "../record/errors.ts";
-import { faultsOf, gapsOf } from "../record/faults.ts";
-import { Severity } from "../record/parts.ts";
+import { faultsOf, gapsOf, gravityOf } from "../record/faults.ts";
+import type { Severity } from "../record/parts.ts";
 import { separateCode } from "../record/pasted-code.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import type { Plan } from "../run/plan.ts";
@@ -23,8 +23,7 @@ export function requireReview(question: string, { setup }: Plan): void {
 
 /** Fails the command on a fault that is at least this bad, and on a review that was not made in full. */
 export function gateReview(least: Severity, verdict: Verdict): void {
-  const failing = Severity.options.slice(0, Severity.options.indexOf(least) + 1);
-  const faults = faultsOf(verdict).filter(({ severity }) => severity && failing.includes(severity));
+  const faults = faultsOf(verdict).filter((fault) => gravityOf(fault) >= gravityOf({ severity: least }));
   if (faults.length > 0)
     throw new RunError(
       `Failed on: ${faults.map(({ severity, place }) => (place ? `${severity} at ${place}` : severity)).join(", ")}.`,

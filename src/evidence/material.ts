@@ -1,6 +1,7 @@
 import { messageOf } from "../record/errors.ts";
 import type { Excerpt, Origin } from "../record/evidence.ts";
 import type { Skipped, Unread } from "../record/intake.ts";
+import { linesIn } from "../record/places.ts";
 import { MOST_MATERIAL } from "../referee/rules.ts";
 import { listFiles, settleSkipped } from "./documents/files.ts";
 import { type Document, readBytesDocument, readFileDocument, readUrlDocument, unreadable } from "./documents/read.ts";
@@ -95,7 +96,7 @@ export function materialExcerpts(documents: NamedText[], retrievedAt: string): E
 
 /** Whether the material has these words at these lines. A stored run may have cut it in other places. */
 export function materialHolds(documents: NamedText[], { origin, text, lines, snippet }: Excerpt): boolean {
-  const [, path, first = 1, last = first] = /^(.*):(\d+)(?:-(\d+))?$/.exec(lines ?? "") ?? [];
+  const { path, first = 1, last = first } = linesIn(lines) ?? {};
   if (origin.kind !== "material" || snippet || !text || (lines !== null && path !== origin.location)) return false;
   return documents.some((document) => {
     if (document.name !== origin.location) return false;
@@ -105,7 +106,7 @@ export function materialHolds(documents: NamedText[], { origin, text, lines, sni
         ? whole
         : whole
             .split("\n")
-            .slice(Number(first) - 1, Number(last))
+            .slice(first - 1, last)
             .join("\n");
     return named.includes(text);
   });

@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { CheckReport } from "../protocols/check/result-schema.ts";
 import { faultsOf, gapsOf } from "../record/faults.ts";
+import { linesIn } from "../record/places.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import { inertCode, linkTo } from "../report/inert.ts";
 import { VERSION } from "../run/version.ts";
@@ -33,10 +34,10 @@ function uriOf(path: string): string {
 }
 
 function locationOf(place: string) {
-  const [, path = place, first, last = first] = /^(.*):(\d+)(?:-(\d+))?$/s.exec(place) ?? [];
+  const lines = linesIn(place);
   // A diff that empties a file has its lines at 0.
-  const region = first && { startLine: Math.max(1, Number(first)), endLine: Math.max(1, Number(last)) };
-  return { physicalLocation: { artifactLocation: { uri: uriOf(path) }, region } };
+  const region = lines ? { startLine: Math.max(1, lines.first), endLine: Math.max(1, lines.last) } : undefined;
+  return { physicalLocation: { artifactLocation: { uri: uriOf(lines?.path ?? place) }, region } };
 }
 
 function ofVerdict(verdict: Verdict): Result[] {

@@ -1,14 +1,15 @@
 import type { Masked } from "./intake.ts";
 import { note, wordNote } from "./notes.ts";
 import type { Claim, PooledFinding } from "./parts.ts";
+import { linesIn } from "./places.ts";
 import { type State, sourceOf } from "./state.ts";
 
 const OF_A_SECRET = /secret|password|token|\bkeys?\b|credential|비밀|암호|토큰|자격/i;
 
 /** Whether `path:12` or `path:12-20` takes in the secret's line. */
 function covers(lines: string | null, { name, line }: Masked): boolean {
-  const [, path, first, last = first] = /^(.*):(\d+)(?:-(\d+))?$/.exec(lines ?? "") ?? [];
-  return path === name && Number(first) <= line && line <= Number(last);
+  const range = linesIn(lines);
+  return range?.path === name && range.first <= line && line <= range.last;
 }
 
 function claimOf(state: State, secret: Masked, id: string, lang: string): Claim {

@@ -1,6 +1,11 @@
-import type { PooledFinding } from "./parts.ts";
+import { type PooledFinding, Severity } from "./parts.ts";
 import { byId } from "./state.ts";
 import type { Verdict } from "./verdict-schema.ts";
+
+/** The worse, the higher, and 0 for what is no fault. */
+export function gravityOf(fault?: { severity: Severity | null }): number {
+  return fault?.severity ? Severity.options.length - Severity.options.indexOf(fault.severity) : 0;
+}
 
 /** Models that rate no faults only make claims about the material, so the standing ones take their place. */
 function unrated({ findings, claims, passages, sources }: Verdict): PooledFinding[] {

@@ -17,5 +17,5 @@ export function withHeadingsRunIn(passage: string, title: string): string {
 
 /** The heading that a passage stands right under, if any. */
 export function nearestHeading(passage: string): string {
-  return headingsOf(passage).at(-1)?.trim() ?? "";
+  return headingsOf(passage).at(-1)?.replace(/¶$/, "").trim() ?? "";
 }

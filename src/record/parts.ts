@@ -168,6 +168,8 @@ export const Statement = z.object({
     .optional(),
   /** The claims that a sentence of the answer says it states. */
   covers: z.array(z.string()).optional(),
+  /** Where the text is set in bold, each as its start and its end. */
+  stress: z.array(z.array(z.number())).optional(),
 });
 export type Statement = z.infer<typeof Statement>;
 
@@ -311,7 +313,18 @@ export const Jury = z.object({ judge: z.string(), advocate: z.string(), expert: 
 export type Jury = z.infer<typeof Jury>;
 
 /** How a sentence is set. A `paragraph` starts a new one, and a `sentence` runs on. Cells are split by " | ". */
-export const Form = z.enum(["lead", "paragraph", "sentence", "heading", "item", "step", "columns", "row", "code"]);
+export const Form = z.enum([
+  "lead",
+  "paragraph",
+  "sentence",
+  "heading",
+  "item",
+  "step",
+  "subitem",
+  "columns",
+  "row",
+  "code",
+]);
 export type Form = z.infer<typeof Form>;
 
 export const Answer = z.object({

@@ -1,4 +1,5 @@
-import { type Claim, type Conflict, type PooledFinding, Severity } from "../record/parts.ts";
+import { gravityOf } from "../record/faults.ts";
+import type { Claim, Conflict, PooledFinding } from "../record/parts.ts";
 import { byId, isStanding, type State } from "../record/state.ts";
 import { allStances } from "./stances.ts";
 import { argued, bearingOn, isOnFinding, liveConflicts, relatedTo } from "./standing.ts";
@@ -35,13 +36,11 @@ function groupsOf(state: State): Claim[][] {
   return groups;
 }
 
-const gravity = ({ fault }: Claim) => (fault ? Severity.options.length - Severity.options.indexOf(fault.severity) : 0);
-
 function isBetter(a: Claim, b: Claim): boolean {
   const worth = (claim: Claim) => [
     Number(isStanding(claim)),
     Number(!claim.withdrawn),
-    gravity(claim),
+    gravityOf(claim.fault),
     claim.text.length,
   ];
   const theirs = worth(b);
@@ -61,7 +60,7 @@ const toFinding = (claims: Claim[]): Finding => ({
 export function findingsOf(state: State): Finding[] {
   return groupsOf(state)
     .map(toFinding)
-    .sort((a, b) => gravity(b.chief) - gravity(a.chief));
+    .sort((a, b) => gravityOf(b.chief.fault) - gravityOf(a.chief.fault));
 }
 
 export function findingOf(state: State, claimId: string | null): Finding | undefined {

@@ -1,5 +1,6 @@
 import { nearestHeading } from "../record/headings.ts";
 import type { Claim, Passage } from "../record/parts.ts";
+import { linesIn } from "../record/places.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import { linkTo } from "./inert.ts";
 
@@ -11,13 +12,9 @@ export interface Citation {
   others?: Passage[];
 }
 
-const LINES = /:(\d+(?:-\d+)?)$/;
-
-export const rangeOf = ({ lines }: Passage) => LINES.exec(lines ?? "")?.[1];
-
 /** A file of code, or a section of prose. */
 export function placeOf({ passage, source }: Pick<Citation, "passage" | "source">) {
-  const file = passage.lines?.replace(LINES, "") ?? source.location;
+  const file = linesIn(passage.lines)?.path ?? passage.lines ?? source.location;
   return { file, heading: passage.lines ? "" : nearestHeading(passage.text) };
 }
 

@@ -1,5 +1,7 @@
 import { isObject } from "../models/schema.ts";
 import type { TaskData } from "../prompts/task-data.ts";
+import { setAsMarkdown } from "../record/answer-text.ts";
+import type { Form } from "../record/parts.ts";
 
 type Reply = Record<string, unknown>;
 
@@ -37,24 +39,33 @@ function bearings(reply: Reply) {
   };
 }
 
-/** A script gives its replies by id, which is handy to amend. This lists them where the schema does, and drops what it lacks. */
+type Scripted = { text: string; form?: Form; passages?: string[]; covers?: string[]; kind?: string };
+
+function markdownOf(sentences: Scripted[]): string {
+  const groundsOf = ({ form, covers = [], passages = [], kind }: Scripted) => {
+    const ids = [...covers, ...passages].join(", ");
+    if (form === "code") return "";
+    return kind === "reasoning" ? `[${ids ? `from ${ids}` : "own"}]` : ids && `[${ids}]`;
+  };
+  // Words with no grounds would run on into those of the next sentence.
+  const apart = sentences.map((one, index) => {
+    const before = sentences[index - 1];
+    return before && !one.form && !groundsOf(before) ? { ...one, form: "paragraph" as const } : one;
+  });
+  return setAsMarkdown(apart, groundsOf);
+}
+
+/** A script gives its replies by id, and an answer by sentence, which is handy to amend. This sets them as the schema does, and drops what it lacks. */
 export function inSchemaForm(reply: Reply, role: string, data: TaskData, schema?: Record<string, unknown>): Reply {
   if (role === "support") return marks(reply, data);
   if (role === "bearing") return bearings(reply);
   if (role === "critique") return { critiques: listOf(reply) };
   const fields = Object(schema?.properties);
-  const entries = Object.entries({ shortAnswer: reply.stance, ...reply }).filter(([key]) => !schema || key in fields);
+  const markdown = Array.isArray(reply.sentences) ? markdownOf(reply.sentences) : undefined;
+  const entries = Object.entries({ shortAnswer: reply.stance, markdown, ...reply }).filter(
+    ([key]) => !schema || key in fields,
+  );
   return Object.fromEntries(
-    entries.map(([key, value]) => {
-      if (fields[key]?.type !== "array") return [key, value];
-      return [
-        key,
-        isObject(value)
-          ? listOf(value)
-          : key === "answer" && typeof value === "string"
-            ? [{ form: "lead", text: value }]
-            : value,
-      ];
-    }),
+    entries.map(([key, value]) => [key, fields[key]?.type === "array" && isObject(value) ? listOf(value) : value]),
   );
 }

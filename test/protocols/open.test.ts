@@ -40,6 +40,25 @@ describe("a list", () => {
     expect(run.verdict.allFindings.map(({ foundBy }) => foundBy)).toEqual(CHANGES.map(() => ["A", "B", "C"]));
   });
 
+  test("keeps the judge's bold and nesting, and marks what it left without grounds or gave an invented one", async () => {
+    const judge = ({ data: { claims } }) => ({
+      markdown: `**Twelve are gone.** ${claims[0].text} [${claims[0].id}]\n\n- **First:**\n  - [${claims[1].id}]\n- The oar is new [P999].\n- So is the sail.`,
+    });
+    const run = await playOpen({ judge });
+    const { verdict } = run;
+    expect(verdict.answer).toContain(
+      `- First:\n  - ${run.verdict.claims[1].text}\n- The oar is new. [unverified]\n- So is the sail. [unverified]`,
+    );
+    expect(renderMarkdown(verdict)).toMatch(/- \*\*First:\*\*\s+- The beacon option/);
+  });
+
+  test("shows the judge what the seats read and did not cite", async () => {
+    const attachments = [notes([...CHANGES, "The oar is painted red."])];
+    const run = await playOpen({}, {}, { attachments });
+    expect(run.verdict.claims.some(({ text }) => text.includes("oar"))).toBe(false);
+    expect(callsOf(run, "judge").at(-1).prompt).toContain("The oar is painted red.");
+  });
+
   test("cites by section, and its version's old notes still earn HIGH", async () => {
     const { name, text } = notes(CHANGES);
     const dated = `---\ndate: 2019-03-01\n---\n${text.replace("\n\n", "\n\n## Removed\n\n")}`;

@@ -178,7 +178,7 @@ describe("the report", () => {
       expect(html).toContain(`<li>${change.replace(/`(.*)`/, "<code>$1</code>")}[`);
     }
     expect(html).toMatch(
-      /<h3>Removed options.*<ol>\s*<li>Take a backup. Keep it.*<pre>.*\n {2}\| sort.*<td>upgrade now/s,
+      /<h3>Removed options.*<ol>\s*<li><p>Take a backup. Keep it.*<pre>.*\n {2}\| sort.*<td>upgrade now/s,
     );
     expect(prose(verdict).split("Who found what")[1]).toMatch(/legacy_1`.*checked.*compat:/);
   });
@@ -280,21 +280,21 @@ describe("the report", () => {
     expect(prose(verdictOf("review"), { length: "brief" })).toContain("1. src/pay.js:10-12 · found by 3 of 3");
   });
 
-  test("shows what the judge wrote of a fault with that fault, and leaves no heading bare", () => {
+  test("shows what the judge wrote under a fault's heading with that fault, and leaves no heading bare", () => {
     const verdict = verdictOf("faults");
-    const minor = verdict.allFindings[1];
-    const judged = { ...verdict.claims[0], id: "J", covers: [minor.id] };
-    verdict.claims.push(judged);
+    const judged = { ...verdict.claims[0], id: "J", covers: [verdict.allFindings[1].id] };
+    verdict.claims.push(judged, { ...judged, id: "K", covers: [] });
     verdict.sentences = [
       verdict.sentences[0],
-      { form: "heading", text: "Saving", claim: "C1", status: "reasoning", passages: [] },
-      { form: "item", text: "The save is not awaited.", claim: "J", status: "verified", passages: judged.basis },
+      { form: "heading", text: "Saves are lost", claim: "J", status: "reasoning", passages: [] },
+      { form: "paragraph", text: "The save is not awaited.", claim: "K", status: "verified", passages: judged.basis },
+      { form: "heading", text: "Harmless", claim: "K", status: "reasoning", passages: [] },
     ];
     const text = prose(verdict, { length: "brief" });
     expect(text).toContain(
-      "MINOR · src/pay.js:12 · found by 3 of 3 │ save(account); The save is not awaited.[1] Fix: Await `save`.",
+      "2. Saves are lost MINOR · src/pay.js:12 · found by 3 of 3 │ save(account); The save is not awaited.[1] Fix: Await `save`.",
     );
-    expect(text).not.toContain("Saving");
+    expect(text).not.toContain("Harmless");
   });
 
   test("quotes code as it was laid out", () => {

@@ -9,6 +9,7 @@ import { backingOf, claimsOf } from "../../referee/standing.ts";
 import { unstatedNumbers } from "../../referee/text/quotes.ts";
 import { spelledOut } from "../common/claims.ts";
 import { recordClaim, withoutTypedCitations } from "../common/turns.ts";
+import { sentencesIn } from "../common/written.ts";
 import { type Debate, warn } from "../debate.ts";
 import { withQuotations } from "../styles/quoted-answer.ts";
 import type { Judgement, Sentence } from "../styles/spoken.ts";
@@ -18,6 +19,18 @@ const MOST_LEAD_PASSAGES = 60;
 /** A weak judge gives "P1, P2" where it was asked for a sentence. */
 function isOnlyIds(state: State, text: string): boolean {
   return (text.match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => state.passages.some(({ id }) => id === word));
+}
+
+function sentencesOf(state: State, stance: string | null, { answer, markdown, sentences = [] }: Judgement): Sentence[] {
+  if (answer) return withQuotations(state, stance, answer);
+  if (markdown === undefined) return sentences;
+  const known = new Set([...state.passages, ...state.claims].map(({ id }) => id));
+  return sentencesIn(markdown).map((sentence) => ({
+    ...sentence,
+    passages: sentence.passages.filter((id) => known.has(id)),
+    covers: sentence.covers.filter((id) => known.has(id)),
+    ...(state.parse?.selfContained && { kind: "reasoning" }),
+  }));
 }
 
 function groundsOf(state: State, { covers = [], passages = [] }: Sentence): string[] {
@@ -36,14 +49,14 @@ function recordSentence(debate: Debate, stance: string | null, sentence: Sentenc
     !sentence.passages?.length &&
     unstatedNumbers(sentence.text, [setup.question, ...passages.map(({ text }) => text)]).length > 0;
   const said = isFraming(sentence.form)
-    ? { text: sentence.text, kind: "reasoning" as const, isCode: sentence.form === "code" }
+    ? { ...sentence, passages: [], kind: "reasoning" as const, isCode: sentence.form === "code" }
     : sentence;
   return recordClaim(debate, "judge", stance, smuggles ? { ...said, kind: "fact" } : said);
 }
 
 export function recordAnswer(debate: Debate, stance: string | null, author: string | null, drafted: Judgement): void {
   const { state } = debate;
-  const spoken: Sentence[] = drafted.answer ? withQuotations(state, stance, drafted.answer) : (drafted.sentences ?? []);
+  const spoken = sentencesOf(state, stance, drafted);
   const hasLead = spoken.some(({ form }) => form === "lead");
   const everything = [...new Set(spoken.flatMap((sentence) => groundsOf(state, sentence)))].slice(
     0,
@@ -109,7 +122,7 @@ export function recordRepairs(debate: Debate, repairs: (Sentence & { id: string 
     if (!repair?.text) return { id, form, isDropped: repair !== undefined };
     const { covers } = byId(state.claims, id);
     return {
-      id: recordSentence(debate, answer.stance, { ...repair, text: repair.text, form, covers }),
+      id: recordSentence(debate, answer.stance, { ...repair, text: repair.text, form, covers, hasStress: true }),
       form,
       isDropped: false,
     };

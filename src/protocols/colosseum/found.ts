@@ -1,6 +1,8 @@
 import { isDiff } from "../../evidence/text/diff.ts";
+import { gravityOf } from "../../record/faults.ts";
 import { note } from "../../record/notes.ts";
-import { type Passage, Severity, type Statement } from "../../record/parts.ts";
+import type { Passage, Statement } from "../../record/parts.ts";
+import { linesIn } from "../../record/places.ts";
 import { byId, type State, sourceOf } from "../../record/state.ts";
 import { eachOnce } from "../common/claims.ts";
 import { recordClaim, withoutTypedCitations } from "../common/turns.ts";
@@ -18,12 +20,13 @@ const bare = (line: string) =>
 
 /** Each line of a passage of code with its place. A line that a diff removes has the place of the one that follows it. */
 function placedLines(state: State, { id, text, lines }: Passage) {
-  const [, path, first, last = first] = /^(.*):(\d+)(?:-(\d+))?$/.exec(lines ?? "") ?? [];
-  if (!path) return [];
+  const range = linesIn(lines);
+  if (!range) return [];
+  const { path, first, last } = range;
   const { kind, location } = sourceOf(state, id);
   const inDiff = kind === "material" && state.setup.material.some((one) => one.name === location && isDiff(one.text));
   const rows = text.split("\n");
-  let next = Number(first);
+  let next = first;
   const body = rows.slice(inDiff ? rows.findIndex((row) => row.startsWith("@@ ")) + 1 : 0);
   const isChanged = (row = "") => inDiff && /^[+-]/.test(row);
   const changeAround = (at: number) => {
@@ -33,7 +36,7 @@ function placedLines(state: State, { id, text, lines }: Passage) {
     return (to - from > MOST_LINES_SHOWN ? body.slice(at, at + 1) : body.slice(from, to)).join("\n");
   };
   return body.map((row, at) => {
-    const place = `${path}:${Math.min(next, Number(last))}`;
+    const place = `${path}:${Math.min(next, last)}`;
     if (!(inDiff && /^[-\\]/.test(row))) next++;
     return { words: bare(row), place, isChanged: isChanged(row), code: () => changeAround(at) };
   });
@@ -60,10 +63,11 @@ type Placed = { text: string; passages: string[]; fault: NonNullable<Statement["
 
 /** The harms of one line are one fault, as grave as the worst of them. */
 function oneALine(faults: Placed[]): Placed[] {
-  const gravity = ({ fault }: Placed) => Severity.options.indexOf(fault.severity);
   const lineOf = (one: Placed) => (one.fault.code ? one.fault.place : one);
   return [...new Set(faults.map(lineOf))].flatMap((line) => {
-    const [worst, ...rest] = faults.filter((one) => lineOf(one) === line).sort((a, b) => gravity(a) - gravity(b));
+    const [worst, ...rest] = faults
+      .filter((one) => lineOf(one) === line)
+      .sort((a, b) => gravityOf(b.fault) - gravityOf(a.fault));
     if (!worst) return [];
     const all = [worst, ...rest];
     const joined = (texts: (string | null)[]) => [...new Set(texts)].filter(Boolean).join(" ");

@@ -18,7 +18,7 @@ import { styleOf } from "../styles/style.ts";
 import { tasksOf } from "../styles/tasks.ts";
 import { tellingAgainst, weighPassages } from "../styles/weighing.ts";
 import { answerFromRecord, failedSentences, recordAnswer, recordRepairs } from "./answer.ts";
-import { readingPlan } from "./reading.ts";
+import { readByJudge, readingPlan } from "./reading.ts";
 
 const SENTENCES_SEARCHED = 5;
 
@@ -27,13 +27,21 @@ function bench(state: State): string[] {
   return understudies(state, state.answers.at(-1)?.author ?? state.jury?.judge ?? null);
 }
 
-function askBench<T>(debate: Debate, key: string, extra: string[], build: (shown: string[]) => Task<T>) {
+function askBench<T>(
+  debate: Debate,
+  key: string,
+  extra: string[],
+  build: (shown: string[]) => Task<T>,
+  readsAll = false,
+) {
   const passages = [
     ...extra,
     ...tasksOf(debate.state).juryPassages(debate.state),
     ...(debate.state.weighings ?? []).flatMap(({ basis }) => basis),
   ];
-  return assign(debate, "judge", key, bench(debate.state), (model) => fitted(debate, model, passages, build));
+  return assign(debate, "judge", key, bench(debate.state), (model) =>
+    fitted(debate, model, [...passages, ...(readsAll ? readByJudge(debate, model) : [])], build),
+  );
 }
 
 /** The jury rules on each conflict, and in the same call the judge drafts the answer. */
@@ -45,7 +53,7 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
   const stances = conflicts.length > 0 ? [...contenders(state), IT_DEPENDS] : [ruledStance(state) ?? IT_DEPENDS];
   const experts = jury.expert && conflicts.length > 0 ? understudies(state, jury.expert) : [];
   const [judge, expert] = await Promise.all([
-    askBench(debate, "jury/judge", [], (shown) => tasksOf(debate.state).judge(state, stances, shown)),
+    askBench(debate, "jury/judge", [], (shown) => tasksOf(debate.state).judge(state, stances, shown), true),
     askInTurn(debate, "jury/expert", experts, (model) =>
       fitted(debate, model, tasksOf(state).juryPassages(state), (shown) =>
         tasksOf(debate.state).expert(state, stances, shown),
@@ -69,7 +77,13 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
     judge.value === null || isOpen(state) || sameStance(state, judge.value.stance || (stances[0] ?? null), wanted);
   const draft = fits
     ? judge
-    : await askBench(debate, "jury/redraft", [], (shown) => tasksOf(debate.state).redraft(state, [wanted], shown));
+    : await askBench(
+        debate,
+        "jury/redraft",
+        [],
+        (shown) => tasksOf(debate.state).redraft(state, [wanted], shown),
+        true,
+      );
   if (draft.value) recordAnswer(debate, stance, draft.model, draft.value);
   else answerFromRecord(debate, stance);
 }

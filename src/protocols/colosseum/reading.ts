@@ -1,4 +1,4 @@
-import { type State, sourceOf } from "../../record/state.ts";
+import { byId, type State, sourceOf } from "../../record/state.ts";
 import { voters } from "../../referee/stances.ts";
 import { type Lookup, materialTokens, smallestContext } from "../common/passages.ts";
 import type { Debate } from "../debate.ts";
@@ -12,6 +12,9 @@ const DRAFTS_SHARE = 0.6;
 export const WRITING_COST = 5;
 /** The share of the smallest context that the material and the first reading may fill. */
 const CONTEXT_SHARE = 0.5;
+/** The shares of the cost limit and of its context that the judge may spend on passages that nobody cited. */
+const JUDGE_SHARE = 0.08;
+const JUDGE_CONTEXT_SHARE = 0.25;
 
 function wantedTokens({ parse, setup }: State): number {
   if (parse?.shape === "open") return TOKENS.open;
@@ -63,4 +66,18 @@ export function firstReading(debate: Debate, { query, outward }: Lookup): Lookup
     { by: null, query: [...names].join(", "), outward: "", limit: 0, isSurvey: true, reach: related },
     { ...sections, reach: { read: Math.round(first * 0.1) } },
   ];
+}
+
+/** What the seats read before they drafted, as far as the judge's context and price allow it to read that too. */
+export function readByJudge(debate: Debate, model: string): string[] {
+  const { state } = debate;
+  if (!styleOf(state).readsSections) return [];
+  const researched = state.searches.flatMap(({ round, by, passages }) => (round === 0 && by ? passages : []));
+  let room =
+    Math.min(debate.affordableTokens([model], JUDGE_SHARE), JUDGE_CONTEXT_SHARE * debate.traits(model).contextTokens) -
+    materialTokens(state);
+  return [...new Set([...state.reading, ...researched])].filter((id) => {
+    room -= byId(state.passages, id).text.length / CHARACTERS_A_TOKEN;
+    return room >= 0;
+  });
 }

@@ -15,6 +15,8 @@ export interface SpokenClaim {
   covers?: string[] | undefined;
   /** Its words are kept as they are. */
   isCode?: boolean;
+  /** Its text marks what is bold as Markdown does. */
+  hasStress?: boolean;
 }
 
 /** How a speaker who is shown some passages makes a claim: its fields, how a form shows them, and the rule. */

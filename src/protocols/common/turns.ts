@@ -1,6 +1,7 @@
 import type { Asked, Task } from "../../prompts/task.ts";
 import { failureEvents, stopForOutage } from "../../prompts/task.ts";
 import { oneLine } from "../../prompts/text.ts";
+import { withoutStress } from "../../record/answer-text.ts";
 import { RunError } from "../../record/errors.ts";
 import { note, wordNote } from "../../record/notes.ts";
 import type { Draft } from "../../record/parts.ts";
@@ -71,11 +72,17 @@ export function recordClaim(debate: Debate, speaker: string, side: string | null
   const id = `C${state.claims.length + 1}`;
   const byReason = state.parse?.selfContained ?? true;
   const kind = spoken.kind ?? (byReason ? "reasoning" : "fact");
-  const text = spoken.isCode
+  const clean = spoken.isCode
     ? withoutTypedLinks(state, spoken.text)
     : withoutTypedCitations(state, oneLine(spoken.text));
+  const { text, stress } = spoken.hasStress ? withoutStress(clean) : { text: clean, stress: [] };
   const { added, fault, covers } = spoken;
-  const marks = { ...(added && { added }), ...(fault && { fault }), ...(covers?.length && { covers }) };
+  const marks = {
+    ...(added && { added }),
+    ...(fault && { fault }),
+    ...(covers?.length && { covers }),
+    ...(stress.length > 0 && { stress }),
+  };
   debate.emit({
     type: "claimed",
     claim: { id, speaker, round: state.round, text, kind, cited: spoken.passages ?? [], side, ...marks },

@@ -24,6 +24,7 @@ import {
   takeTurns,
   withoutTypedCitations,
 } from "../common/turns.ts";
+import { sentencesIn } from "../common/written.ts";
 import { assign, type Debate, emitAll, warn } from "../debate.ts";
 import type { Protocol } from "../protocol.ts";
 import { styleOf } from "../styles/style.ts";
@@ -145,12 +146,9 @@ async function writeAnswer(debate: Debate): Promise<void> {
   const positions = (leader === null ? heldStances(state) : [leader]).flatMap(
     (stance) => liveVoters(state).find((seat) => sameStance(state, seat.stance, stance))?.position ?? [],
   );
-  const written = value?.answer ?? positions.join(" ");
-  const parts = (typeof written === "string" ? [{ form: "lead" as const, text: written }] : written).filter(
-    ({ text }) => text,
-  );
-  const sentences = parts.map(({ form, text }) =>
-    recordClaim(debate, "judge", leader, { text, isCode: form === "code" }),
+  const parts = sentencesIn(value?.answer ?? positions.join(" ")).filter(({ text }) => text);
+  const sentences = parts.map(({ form, text, hasStress }) =>
+    recordClaim(debate, "judge", leader, { text, hasStress, isCode: form === "code" }),
   );
   const forms = parts.map(({ form }) => form);
   debate.emit({ type: "answered", answer: { stance: leader, sentences, forms, wrongIf: "", author: model } });

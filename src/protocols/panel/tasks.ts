@@ -3,13 +3,13 @@ import { choice, entries, list, longText, object, oneOf, optionalText, text } fr
 import type { Task } from "../../prompts/task.ts";
 import type { TaskData } from "../../prompts/task-data.ts";
 import { DATA_RULE, data, lines } from "../../prompts/text.ts";
-import { Critique, Form } from "../../record/parts.ts";
+import { Critique } from "../../record/parts.ts";
 import type { SeatState, State } from "../../record/state.ts";
 import { currentTally, liveVoters, stanceName } from "../../referee/stances.ts";
 import { CANNOT_TELL } from "../../referee/text/labels.ts";
 import { stanceFields } from "../common/ballot.ts";
 import { form, opening, personaOf, reminder, taskData } from "../common/briefing.ts";
-import { FORM_RULE } from "../styles/full/judge.ts";
+import { MARKDOWN_RULE } from "../common/written.ts";
 import { styleOf } from "../styles/style.ts";
 
 const SYSTEM = `You sit on a panel that is scored on being right, not on agreeing. ${DATA_RULE} Reply with one JSON object.`;
@@ -131,9 +131,8 @@ export function summaryTask(state: State, shown: string[]) {
     `You are the judge. ${leader === null ? "No stance won: say that the panel is split, and when each stance would be right." : `The panel's answer is "${leader}".`}`,
     guided
       ? `Give "answer": two to four sentences for the user, the answer first. Never state a confidence.`
-      : `Give "answer" as a list of {"form", "text"}: a lead of one to three sentences that answers directly, then as much as the question needs, with the best of every proposal. ${FORM_RULE} Use no Markdown but \`code\`, and never state a confidence.`,
+      : `Give "answer" in Markdown: a first paragraph of one to three sentences that answers directly, then as much as the question needs, with the best of every proposal. ${MARKDOWN_RULE} Never state a confidence.`,
   );
-  const part = object({ form: choice(Form.options, "sentence"), text: longText(1000) });
-  const shape = object({ answer: guided ? text(900) : list(part, 1, 200) });
+  const shape = object({ answer: guided ? text(900) : longText(12_000).refine(Boolean, "it is empty") });
   return { ...task("summary", prompt, { stance: leader }, shape, 0.2, replyTokens(state)), forVerdict: true };
 }

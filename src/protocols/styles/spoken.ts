@@ -63,6 +63,8 @@ export interface Judgement {
   stance?: string | undefined;
   answer?: string | undefined;
   sentences?: Sentence[] | undefined;
+  /** The sentences of a judge that writes freely, with their grounds among them. */
+  markdown?: string | undefined;
   wrongIf?: string | undefined;
 }
 

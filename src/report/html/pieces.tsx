@@ -55,7 +55,7 @@ function draw(span: Span, lang: string) {
       return drawStyled(span);
     case "spoken":
       return (
-        <bdi lang={lang} class={drawn.look}>
+        <bdi lang={lang} class={drawn.look ?? (style === "strong" ? "toned strong" : undefined)}>
           {text.split("\n").map(inert).join("\n")}
         </bdi>
       );

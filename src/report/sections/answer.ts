@@ -1,6 +1,6 @@
+import { cellsOf, inBlocks, inItems } from "../../record/answer-text.ts";
 import { faultsOf } from "../../record/faults.ts";
 import { withoutHeadings } from "../../record/headings.ts";
-import type { Form } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
 import {
@@ -18,7 +18,7 @@ import {
 } from "../document.ts";
 import { stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
-import { cites, spoken } from "./pieces.ts";
+import { cites, spoken, spokenPart } from "./pieces.ts";
 
 type Sentence = Verdict["sentences"][number];
 
@@ -26,19 +26,6 @@ type Sentence = Verdict["sentences"][number];
 const SHORT_ANSWER = 700;
 /** A lead may rest on all that follows it, which has its own citations. */
 const MOST_LEAD_CITATIONS = 4;
-
-/** Neighbours of one kind make one block. */
-const KINDS: Record<Form, string> = {
-  lead: "prose",
-  paragraph: "prose",
-  sentence: "prose",
-  heading: "heading",
-  item: "list",
-  step: "steps",
-  columns: "table",
-  row: "table",
-  code: "code",
-};
 
 /** An item that is quoted from a list comes with that list's bullet. */
 const BULLET = /^[-*•] (?=\p{L}|`)/u;
@@ -63,85 +50,72 @@ function marks(scene: Scene, { status, claim, form }: Sentence): Inline {
   ];
 }
 
+/** Stands at both ends of what is bold. */
+const BOLD = "\0";
+
+function withBold({ record }: Scene, { text, claim }: Sentence): string {
+  const cuts = byId(record.claims, claim).stress?.flat() ?? [];
+  return [0, ...cuts].map((cut, index) => text.slice(cut, cuts[index]).replaceAll(BOLD, "")).join(BOLD);
+}
+
+const stressed = (text: string): Inline =>
+  text.split(BOLD).map((part, index) => spokenPart(part, undefined, index % 2 ? "strong" : "plain"));
+
 function written(scene: Scene, sentence: Sentence): Inline {
-  return [spoken(sentence.text.replace(BULLET, "")), marks(scene, sentence)];
+  return [stressed(withBold(scene, sentence).replace(BULLET, "")), marks(scene, sentence)];
 }
 
 function tableOf(scene: Scene, sentences: Sentence[]): Block[] {
-  const cellsOf = ({ text }: Sentence) => text.split(" | ");
-  const width = Math.max(...sentences.map((sentence) => cellsOf(sentence).length));
-  const padded = (cells: string[]) => Array.from({ length: width }, (_, column) => cells[column] ?? "");
-  const [head] = sentences.filter(({ form }) => form === "columns");
+  const width = Math.max(...sentences.map(({ text }) => cellsOf(text).length));
+  const padded = (row: string) => Array.from({ length: width }, (_, column) => cellsOf(row)[column] ?? "");
+  const head = sentences.find(({ form }) => form === "columns");
   const rows = sentences
     .filter((sentence) => sentence !== head)
     .map((row) =>
-      padded(cellsOf(row)).map((cell, column) => [[spoken(cell), column === width - 1 && marks(scene, row)]]),
+      padded(withBold(scene, row)).map((cell, column) => [[stressed(cell), column === width - 1 && marks(scene, row)]]),
     );
-  return table(
-    padded(head ? cellsOf(head) : []).map((name) => name.replaceAll("`", "")),
-    rows,
-  );
-}
-
-function runsOf(scene: Scene, sentences: Sentence[]) {
-  const runs: { kind: string; sentences: Sentence[] }[] = [];
-  for (const sentence of sentences) {
-    const { form = "sentence" } = sentence;
-    const last = runs.at(-1);
-    const kind = KINDS[form] === "prose" && isQuotation(scene, sentence) ? "quotation" : KINDS[form];
-    const continuesItem = form === "sentence" && (last?.kind === "list" || last?.kind === "steps");
-    const continues = kind === last?.kind && ["lead", "sentence", "item", "step", "row"].includes(form);
-    if (last && (continuesItem || (continues && kind !== "quotation"))) last.sentences.push(sentence);
-    else runs.push({ kind, sentences: [sentence] });
-  }
-  return runs;
+  return table(padded(head?.text.replaceAll("`", "") ?? ""), rows);
 }
 
 /** The sentences as paragraphs, lists, tables and code, each with its citations or its mark. */
-function setOut(scene: Scene, all: Sentence[]): Block[] {
+function setOut(scene: Scene, all: Sentence[], inList = false): Block[] {
   const write = (sentence: Sentence) => written(scene, sentence);
-  return runsOf(scene, all).flatMap(({ kind, sentences }): Block[] => {
+  return inBlocks(all, (one) => !inList && isQuotation(scene, one)).flatMap(({ kind, sentences }): Block[] => {
     if (kind === "table") return tableOf(scene, sentences);
     if (kind === "code") return sentences.map(({ text }) => ({ type: "code", text }));
     if (kind === "heading") return [{ type: "subheading", text: sentences.map(write) }];
-    if (kind === "quotation")
+    if (kind === "alone")
       return sentences.map((one) => ({ type: "quotation", text: ["“", spoken(one.text), "”", marks(scene, one)] }));
     if (kind === "prose") return [paragraph(joined(sentences.map(write), " "))];
-    const items: Inline[][] = [];
-    for (const sentence of sentences)
-      if (sentence.form === "item" || sentence.form === "step") items.push([write(sentence)]);
-      else items.at(-1)?.push(" ", write(sentence));
-    const marked = (index: number) => (kind === "steps" ? `${index + 1}.` : undefined);
-    return list(
-      items.map((text, index) => ({ marker: marked(index), blocks: [paragraph(text)] })),
-      "items",
-    );
+    const items = inItems(sentences).map((item, index) => ({
+      marker: kind === "steps" ? `${index + 1}.` : undefined,
+      blocks: setOut(scene, item, true),
+    }));
+    return list(items, "items");
   });
 }
 
-/** Takes out what the judge wrote of each fault, which is shown with that fault. */
+/** Takes out what the judge wrote under a heading that names a fault, which is shown with that fault. */
 function byFault(verdict: Verdict, sentences: Sentence[]) {
   const faults = faultsOf(verdict);
   const ofFaults = new Map<string, Sentence[]>(faults.map(({ id }) => [id, []]));
+  const faultOf = (ids: string[] = []) => faults.find(({ claims }) => claims.some((id) => ids.includes(id)))?.id ?? "";
   const rest: Sentence[] = [];
   let home = rest;
-  for (const sentence of sentences) {
-    const stated = [sentence.claim, ...(byId(verdict.claims, sentence.claim).covers ?? [])];
-    const [fault, another] = faults.filter(({ claims }) => claims.some((id) => stated.includes(id)));
-    const isMovable = ["item", "paragraph", "sentence"].includes(sentence.form ?? "sentence");
-    const own = isMovable && fault && !another ? ofFaults.get(fault.id) : undefined;
-    home = own ?? (sentence.form === "sentence" && !fault ? home : rest);
-    home.push(sentence);
+  for (const sentence of sentences.filter(({ claim }) => !faultOf([claim]))) {
+    if (sentence.form === "heading") home = ofFaults.get(faultOf(byId(verdict.claims, sentence.claim).covers)) ?? rest;
+    (sentence.listed ? rest : home).push(sentence);
   }
   const headsNothing = ({ form }: Sentence, at: number) =>
-    form === "heading" && (rest[at + 1]?.listed || (rest[at + 1]?.form ?? "heading") === "heading");
+    form === "heading" && (rest[at + 1]?.listed ?? !rest[at + 1]);
   return { ofFaults, rest: rest.filter((sentence, at) => !headsNothing(sentence, at)) };
 }
 
 /** What the first screen has of the answer, what follows it, and what code added below the judge's text. */
 function partsOf(verdict: Verdict) {
   const bare = (text: string) => text.toLowerCase().replace(/[.!:]$/, "");
-  const isHeadline = ({ text }: Sentence) => verdict.outcome === "decided" && bare(text) === bare(verdict.stance ?? "");
+  const isHeadline = ({ text }: Sentence) =>
+    verdict.outcome === "decided" && bare(text) === bare(verdict.stance ?? "") && !opensWithStance(verdict);
   const all = verdict.sentences.filter((sentence) => !isHeadline(sentence));
   const bodyStarts = all.findIndex(({ form }) => form && form !== "lead");
   const lead = bodyStarts < 0 ? all : all.slice(0, bodyStarts);
@@ -149,19 +123,23 @@ function partsOf(verdict: Verdict) {
   const [body, listed] = [rest.filter((one) => !one.listed), rest.filter((one) => one.listed)];
   const isShort =
     ofFaults.size === 0 &&
-    body.every(({ form = "sentence" }) => KINDS[form] === "prose") &&
+    body.every(({ form = "sentence" }) => ["lead", "paragraph", "sentence"].includes(form)) &&
     [...lead, ...body].reduce((sum, { text }) => sum + text.length, 0) <= SHORT_ANSWER;
   return { lead: isShort ? [...lead, ...body] : lead, body: isShort ? [] : body, listed, ofFaults };
 }
 
-/** For each fault, what the answer says of it. */
-export function toldOfFaults(scene: Scene, verdict: Verdict): (fault: string) => Inline {
+/** For each fault, the heading that the answer gives it, and what it says there. */
+export function toldOfFaults(scene: Scene, verdict: Verdict) {
   const { ofFaults } = partsOf(verdict);
-  return (fault) =>
-    joined(
-      (ofFaults.get(fault) ?? []).map((sentence) => written(scene, sentence)),
-      " ",
-    );
+  return (fault: string) => {
+    const [heading, ...body] = ofFaults.get(fault) ?? [];
+    const isStated = body.some(({ status }) => status === "verified");
+    return {
+      title: heading ? spoken(heading.text, undefined, "strong") : null,
+      isStated,
+      set: () => setOut(scene, body),
+    };
+  };
 }
 
 /** A stance may be a name such as "npm", so it gets a capital only where the answer gives it one. */
@@ -184,9 +162,19 @@ function headline({ labels, words, profile }: Scene, { outcome, stance, shape, a
   ];
 }
 
+/** The stance is code's to state. A lead that opens by stating it in bold, with whatever hedge, needs no headline above it. */
+function opensWithStance(verdict: Verdict): boolean {
+  const [first] = verdict.sentences;
+  const [start, end] = (first && byId(verdict.claims, first.claim).stress?.[0]) ?? [];
+  const wordsOf = (text = "") => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const said: string[] = wordsOf(first?.text.slice(0, end));
+  const isStated = wordsOf(verdict.stance ?? "").every((word) => said.includes(word));
+  return verdict.outcome === "decided" && start === 0 && isStated;
+}
+
 export function lead(scene: Scene, verdict: Verdict): Block[] {
   const text = verdict.sentences.length ? setOut(scene, partsOf(verdict).lead) : [paragraph(verdict.answer)];
-  return group("answer", [...headline(scene, verdict), ...text]);
+  return group("answer", [...(opensWithStance(verdict) ? [] : headline(scene, verdict)), ...text]);
 }
 
 /** What the marks in the answer mean. */

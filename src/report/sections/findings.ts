@@ -10,7 +10,6 @@ import {
   line,
   list,
   paragraph,
-  partsOf,
   place,
   section,
   styled,
@@ -84,21 +83,19 @@ export function faults(scene: Scene): Block[] {
   if (!verdict) return [];
   const all = faultsOf(verdict);
   const told = toldOfFaults(scene, verdict);
-  // The judge's words stand in for a finding's own only where they state it.
-  const textOf = (finding: PooledFinding) => {
-    const said = told(finding.id);
-    const isStated = partsOf(said).length > 0 && (finding.inAnswer || !finding.severity);
-    return isStated ? said : joined([statement(scene, finding), said], " ");
-  };
-  const items = all.map((finding, index) => ({
-    marker: `${index + 1}.`,
-    blocks: [
+  const items = all.map((finding, index) => {
+    const { title, isStated, set } = told(finding.id);
+    const blocks = [
+      ...line("", title),
       ...line("small", particulars(scene, finding)),
       ...codeOf(verdict, finding),
-      paragraph(textOf(finding)),
+      // The judge's words stand in for a finding's own only where they were checked.
+      ...(isStated ? [] : [paragraph(statement(scene, finding))]),
+      ...set(),
       ...line("fix", finding.fix && [styled("strong", `${words.finding.fix}:`), " ", spoken(finding.fix)]),
-    ],
-  }));
+    ];
+    return { marker: `${index + 1}.`, blocks };
+  });
   const note = key(
     scene,
     all.filter(({ standing }) => standing !== "checked"),

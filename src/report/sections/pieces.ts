@@ -27,16 +27,15 @@ export function levelSpan(level: Level, text: string, words: Words, isChecked = 
 /** Backticks that stand apart from any other, around one line of visible text. */
 const TICKED = /((?<!`)`(?! )[^`\p{C}\p{Zl}\p{Zp}]+`(?!`))/u;
 
-/** Text that a model or the user wrote. */
-export function spoken(text: string, look?: string, style: Span["style"] = "plain"): Span[] {
-  return text
-    .trim()
-    .split(TICKED)
-    .flatMap((part, index): Span[] => {
-      if (index % 2) return [styled("ticked", part)];
-      return part ? [{ text: withoutFalseCitations(part), style, drawn: { as: "spoken", look } }] : [];
-    });
+/** A part of a text that a model or the user wrote, with the spaces at its ends. */
+export function spokenPart(text: string, look?: string, style: Span["style"] = "plain"): Span[] {
+  return text.split(TICKED).flatMap((part, index): Span[] => {
+    if (index % 2) return [styled("ticked", part)];
+    return part ? [{ text: withoutFalseCitations(part), style, drawn: { as: "spoken", look } }] : [];
+  });
 }
+
+export const spoken: typeof spokenPart = (text, ...how) => spokenPart(text.trim(), ...how);
 
 /** The class that gives a seat its colour. */
 export function hueOf({ record }: Scene, id: string): string {

@@ -94,13 +94,18 @@ function dissent(scene: Scene, verdict: Verdict): Field {
   return field(label, [spoken(claim.text), cites(scene, claim), " ", tag("plain", words.dissent[fate])]);
 }
 
-function reading({ words }: Scene, { reading: { matched, isWhole, unread }, skipped }: Verdict): Field {
+function reading({ words }: Scene, verdict: Verdict): Field {
+  const { skipped, sources, why } = verdict;
+  const { matched, isWhole, unread } = verdict.reading;
   // A file that was skipped might have matched too. The warnings name it.
   if (unread.length === 0)
     return field(
       words.reading.read,
       skipped.length === 0 && (isWhole ? words.reading.whole : matched > 0 && words.reading.all(matched)),
     );
+  // What a review leaves unread is code that shares a name with the change, and its headings say little.
+  if (sources.some(({ kind }) => kind === "material") && !why.some(({ code }) => code === "partly-read"))
+    return field(words.reading.read, words.reading.around(matched - unread.length, matched));
   const names = [...new Set(unread.map(({ location, heading }) => (heading ? `“${heading}”` : location)))];
   const more = names.length - MOST_UNREAD_NAMED;
   const named = joined([...names.slice(0, MOST_UNREAD_NAMED), more > 0 && words.more(more)], ", ");

@@ -12,6 +12,13 @@ const MOST_UNREAD_SHOWN = 25;
 
 const REQUESTS = `If you need to read more before you can answer well, give only "requests", at most ${MOST_REQUESTS}, and leave the rest empty. Each is {"action", "target"}: "search" with keywords in the sources' language, "find" with exact text, or "open" with the id of a passage (to read on from it), a source or an unread section. Each gives only so much, and goes on where it stopped if you ask again. If you have enough, give "requests": [] and answer.`;
 
+/** Seats that look for the same things find the same things. */
+const LOOKOUTS = [
+  "Look hardest for every item, figure and condition where the sources treat the question most directly.",
+  "Look hardest for what tells against the obvious answer: false premises, weak evidence, exceptions and hidden harms.",
+  "Look hardest for what a quick reader would miss: what other sections and sources add, and what happens in practice.",
+];
+
 function unreadSections({ sections }: State): string | false {
   const unread = sections.flatMap(({ read, location, heading, characters }, index) =>
     read ? [] : `[U${index + 1}] ${oneLine(`${location}: ${heading}`)} (${characters} characters)`,
@@ -63,6 +70,7 @@ export const draft: Tasks["draft"] = (state: State, seat: SeatState, notes: Note
         ? REQUESTS
         : `${state.isAllRead ? "The sources are shown whole" : "You can read no more"}, so answer now, with "requests": [].`,
       personaOf(seat),
+      !state.parse?.selfContained && LOOKOUTS[state.seats.findIndex(({ id }) => id === seat.id) % LOOKOUTS.length],
       reminder(state),
     ],
     data: { ...taskData(state, shown), mayAsk: notes.mayAsk, asked: notes.asked, shape: state.parse?.shape },

@@ -2,9 +2,7 @@ import {
   choice,
   entries,
   flag,
-  idList,
   likeOneOf,
-  list,
   longText,
   object,
   oneOf,
@@ -13,22 +11,22 @@ import {
   text,
 } from "../../../prompts/fields.ts";
 import { data, lines } from "../../../prompts/text.ts";
-import { type Claim, Form, Winner } from "../../../record/parts.ts";
+import { type Claim, Winner } from "../../../record/parts.ts";
 import { byId, type State } from "../../../record/state.ts";
 import { isOpen } from "../../../referee/stances.ts";
 import { claimsOf } from "../../../referee/standing.ts";
 import { describeClaim, itemsOf, reminder, taskData } from "../../common/briefing.ts";
 import { jurorData, mattersOf } from "../../common/conflicts.ts";
+import { MARKDOWN_RULE } from "../../common/written.ts";
 import { IT_DEPENDS, type Tasks } from "../spoken.ts";
 import { dossier } from "./dossier.ts";
 import { withPassages } from "./listing.ts";
 import { CLAIM_RULE, claimFields, speech } from "./wording.ts";
 
 const MOST_SENTENCES = 400;
+const LONGEST_ANSWER = 30_000;
 const LONG_LIST = 80;
 const JUROR = { temperature: 0.2, forVerdict: true };
-
-export const FORM_RULE = `A "form" is "lead", "paragraph" (starts a new one), "sentence" (runs on), "heading", "item", "step", "columns" then "row" (a table, with " | " between cells) or "code".`;
 
 function rulings(state: State, areDue: boolean) {
   const keys = areDue ? mattersOf(state).map(([{ id }]) => id) : [];
@@ -58,50 +56,48 @@ function stanceRule(state: State, stances: string[]): string {
 /** What an answer of this kind needs beyond its lead. */
 function outline(state: State, claims: Claim[]): string {
   if (claims.some(({ fault }) => fault))
-    return "Each fault is printed below your text with its place, severity and fix, so do not go through them again, and keep the rest to a few sentences: how the faults bear on one another, if they do, and which changes are harmless.";
+    return `Give each real fault a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it explain the cause, then each way that it shows, with an input and its result. Code adds its place, severity, lines and fix, so leave those out. Then, under a heading with no id, say which changes are harmless, and what to do before merging.`;
   if (state.parse?.type === "decision")
-    return "Lead with the recommendation. Then give what decides it, go through the asker's own figures and symptoms, weigh each option, give the steps to take now and later, and name the missing fact that would change it.";
+    return "Lead with the recommendation. Then give what decides it, going through the asker's own figures, plans and symptoms; then the main price of following it; then the steps to take, with the settings and commands.";
   return lines(
-    "Where evidence has to be weighed, give each piece with its design, size and figures, the strongest first, then what was set aside and why.",
-    isOpen(state) && "Code adds, as a list below your text, each checked claim that no sentence covers.",
+    "Where evidence has to be weighed, group it by kind, and give each study's design, size and figures, what it cannot show, and why studies differ. Where something is explained, make each point concrete with a worked example, and end with which to choose in which situation. In a list, keep the source's own classes apart (what it calls breaking, what only deprecated, what you add from elsewhere), and put in bold what is likeliest to hurt.",
+    isOpen(state) && "Code adds, as a list below your text, each checked claim whose id you do not give.",
     claims.length > LONG_LIST &&
-      `Do not copy out a long list: place a claim as it stands by giving its id in "covers" with an empty "text".`,
+      `Do not copy out a long list: an item that is only "[C7]" places that claim as it stands.`,
   );
 }
+
+const MANNER = `Write the answer as "markdown", for an asker who will act on it and sees nothing else. Its first paragraph is the lead: one short sentence in bold that answers directly, and no more firmly than the evidence allows, then at most three on why and on the main catch. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, in the order that they need it. The claims are what others found, and no outline: read the passages too, and add what they missed. Explain as to a colleague, in plain full sentences: say why a point matters, define a term of art, quote the source where its words decide the matter, and name the document or study that you draw on. Say each thing once, leave out what does not bear on the question, and say what the sources do not cover. ${MARKDOWN_RULE} Start an item with a few words in bold where that helps a reader to scan.`;
+
+const GROUNDS = `End each sentence, or each run of them in one paragraph, item or table row, with its grounds in brackets. "[C7, P3]" says that the passages state it, and gives the id of each claim that it states and of any further passage. "[from P3, C7]" marks what you infer or advise from them, and "[own]" advice or an example that rests on none. Word an inference as one, and call general knowledge so, in a sentence of its own. The words are checked against their grounds alone, the lead's too, and words with no brackets after them fail.`;
 
 const record = (state: State, shown: string[]) => withPassages(state, shown, dossier(state).text);
 
 function writing(name: string, state: State, stances: string[], shown: string[], brief: (string | false)[]) {
   const ruled = rulings(state, name === "judge");
   const { claims } = dossier(state);
-  const covers = idList(state.claims.map(({ id }) => id));
-  const sentence = object({
-    form: choice(Form.options, "sentence"),
-    covers,
-    ...claimFields(shown),
-    text: longText(1000),
-  });
+  const hasSources = !state.parse?.selfContained;
   return speech(name, {
     shared: [record(state, shown)],
     own: [
       ...brief,
       ruled.rule,
-      `Write the answer as "sentences", for an asker who will act on it and sees nothing else. Open with a lead of one to three sentences that answers directly, and no more firmly than the evidence allows. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, from the claims and from the passages themselves: reasons, figures, exceptions, evidence on the other side, what to do about it, and what the sources leave open. Group it under headings, use a table to compare or to pair the old with the new, and give any command or setting that they must type as code. Quote the source where its words decide the matter. Be terse: say each thing once, and never what its heading has said.`,
+      MANNER,
       outline(state, claims),
-      `Where a dispute stays open, still say which version is likelier, and why. Where sure general knowledge completes what the sources hint at, or tips a dispute, give it in a sentence of its own that says it is general knowledge, as "reasoning" that cites nothing.`,
-      `Each sentence is {"form", "covers": the ids of the claims that it states, "passages": the ids of any further passages that it rests on, "text", "kind": "fact" if the passages say it, or "reasoning" for inference and advice, which may cite nothing}. ${FORM_RULE} Every sentence, the lead too, is checked against the passages of what it covers and cites. Its text holds no ids and no Markdown but \`code\`.`,
+      "Where a dispute stays open, still say which version is likelier, and why. Sure general knowledge may complete what the sources hint at, or tip a dispute.",
+      hasSources && GROUNDS,
       stanceRule(state, stances),
-      `"wrongIf" says in a sentence what would make the answer wrong. Do not mention the debate, the debaters or any confidence.`,
+      `"wrongIf" names, in a short sentence, a fact that the asker can look up and that would overturn the lead. It is empty if there is none but that the sources are wrong or incomplete. Do not mention the debate, the debaters or any confidence.`,
       reminder(state),
     ],
     data: { ...jurorData(state, stances, shown), claims: itemsOf(claims), shape: isOpen(state) ? "open" : "closed" },
     shape: object({
       rulings: ruled.field,
       stance: likeOneOf(stances),
-      sentences: list(sentence, 1, MOST_SENTENCES),
+      markdown: longText(LONGEST_ANSWER).refine(Boolean, "it is empty"),
       wrongIf: optionalText(400),
     }),
-    maxOutputTokens: Math.min(8000, 1500 + 150 * claims.length) + ruled.room,
+    maxOutputTokens: Math.min(8000, 2000 + 150 * claims.length) + ruled.room,
     ...JUROR,
   });
 }
@@ -125,7 +121,7 @@ export const redraft: Tasks["redraft"] = (state, stances, shown) => {
     ? [
         describeDraft(state),
         describeObjection(state, objection),
-        'You are the judge. The objection\'s evidence holds, so write the answer again and take it in, citing its passages. Change the answer itself only if that evidence overturns it. To keep a cited sentence of the draft as it is, give its id in "covers" with an empty "text".',
+        "You are the judge. The objection's evidence holds, so write the answer again and take it in, citing its passages. Change the answer itself only if that evidence overturns it. To keep a cited sentence of the draft as it is, give only its id in brackets, as a paragraph or an item.",
       ]
     : ["You are the judge. The rulings are final."];
   return writing("redraft", state, stances, shown, brief);
