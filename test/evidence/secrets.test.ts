@@ -44,6 +44,19 @@ const SECRETS = [
   ["a.md", "The password for the router is §.", PASSWORD, "password"],
   ["a.md", "- **Password:** `§`", PASSWORD, "password"],
   ["a.md", "비밀번호: §", PASSWORD, "password"],
+  ["config/app.yaml", "password: §", "사랑해요오늘도", "password"],
+  [".env", "DB_PASSWORD=§", "секретноеслово", "password"],
+  ["a.json", '{"password":"§"}', "ひみつのことば", "password"],
+  ["a.md", "The password is § for now.", "Größe2024!", "password"],
+  ["a.md", "비밀번호는 §입니다.", PASSWORD, "password"],
+  ["a.md", "관리자 비밀번호: §", "사랑해요", "password"],
+  ["a.md", "密码：§", "我爱北京天安门", "password"],
+  ["standard input", "db:\n  password: §\n  port: 5432", "swordfish", "password"],
+  ["a.xlsx", "User: kim | Password: § | Floor: 2", "swordfish", "password"],
+  [".env", 'DB_PASSWORD="§"', "correct horse battery", "password"],
+  ["a.md", "| User | **Admin password**  |\n|---|---|\n| kim  | §        |", "swordfish", "password"],
+  ["logins.csv", "이름,비밀번호\n김,§", "사랑해요", "password"],
+  ["logins.csv", 'note,login_password,Age (days)\n\nshort\n"two\nlines",§,3', "correct horse", "password"],
   ["logins.csv", "site,password,note\nshop,§,old", "swordfish", "password"],
   ["a.docx", "User | Password\nkim | §\n\nRoom | Floor\nlobby | ground", PASSWORD, "password"],
 ];
@@ -71,6 +84,10 @@ test.each([
   [".env", "API_KEY=your-key-here\nPASSWORD=\nMAX_TOKENS=4096\nPWD=/home/kim"],
   ["a.md", "The password is case-sensitive. Password: 8-character minimum. The secret: patience! A token is 4 bytes."],
   ["a.md", "postgres://user:password@localhost/db, and https://shop.example:8080/a@b"],
+  ["a.ts", 'const labels = { password: "비밀번호", newPassword: "新しいパスワード", oldPassword: "Старый пароль" };'],
+  ["locales/th.yml", 'password: รหัสผ่าน\nforgot_password: "Lupa kata sandi"'],
+  ["a.md", "비밀번호는 90일마다 바꾼다. 비밀번호는 AES256으로 암호화한다.\n비밀번호: 필수\n密码：至少8位，包含数字。"],
+  ["a.md", "Then reset your password, and log in\nagain, as before\n\nPassword: mandatory"],
   ["a.md", "Plan | Password\nFree | Yes\nTeam | Optional"],
 ])("leaves names, expressions and hashes in %s: %j", async (name, text) => {
   expect(await fresh()(name, text)).toEqual({ text, masked: [] });
@@ -99,6 +116,16 @@ test.each([
   expect(text).toMatch(/BEGIN [A-Z ]*PRIVATE KEY.*The end\.$/s);
 });
 
+test("masks every secret column of a table", async () => {
+  const { text } = await fresh()("a.csv", "password,user,API key\nswordfish,kim,marlinspike");
+  expect(untagged(text)).toBe("password,user,API key\n«password»,kim,«key»");
+});
+
+test("a picture of many megabytes in a page is passed over", async () => {
+  const { masked } = await fresh()("a.md", `![](data:image/png;base64,${"QUJD".repeat(5e6)})\n${GITHUB_TOKEN}`);
+  expect(masked).toEqual([{ name: "a.md", line: 2, kind: "github token" }]);
+});
+
 test("one secret has one placeholder in a data folder, and another elsewhere", async () => {
   const { home } = scratch();
   const tag = async (mask, name, secret) => (await mask(name, `password: ${secret}`)).text;
@@ -118,7 +145,7 @@ test("a diff's secrets are placed in its files, and only new ones count as added
 
 test("whatever stands around them, secrets go, lines stay, and masking again changes nothing", async () => {
   const mask = fresh();
-  const lines = SECRETS.filter(([, , secret]) => secret.length > 12).filter(([name]) => !/secrets|docx/.test(name));
+  const lines = SECRETS.filter(([, , secret]) => secret.length > 12).filter(([name]) => !/secrets|docx|csv/.test(name));
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(fc.string(), fc.constantFrom(...lines)), { maxLength: 6 }), async (parts) => {
       const given = parts.map(([filler, [, line, secret]]) => `${filler}\n${line.replace("§", secret)}\n`).join("");

@@ -6,8 +6,7 @@ import { namedValues } from "./named-values.ts";
 import { otherTokens, passwordsInAddresses, privateKeys } from "./shapes.ts";
 
 /** Every service's token is a long word. Only those are put to the rules, which keeps them fast. */
-const LONG_WORD = /(?<![\w+/=.:-])[\w+/=.:-]{20,}/g;
-const LONGEST_TOKEN = 10_000;
+const LONG_WORD = /(?<![\w+/=.:-])[\w+/=.:-]{20,10000}/g;
 
 /** Kept, as an import() for each of many thousand files adds up. */
 let keptRules: Promise<typeof import("./kept-rules.ts")> | undefined;
@@ -16,7 +15,7 @@ async function tokens(text: string): Promise<Found[]> {
   const words = [...text.matchAll(LONG_WORD)].filter(([word]) => /[\dA-Z]/.test(word));
   if (words.length === 0) return [];
   keptRules ??= import("./kept-rules.ts");
-  const parts = words.map(([word]) => word.slice(0, LONGEST_TOKEN));
+  const parts = words.map(([word]) => word);
   const joined = parts.join("\n");
   const found = [...(await keptRules).serviceTokens(joined), ...otherTokens(joined)].sort((a, b) => a.start - b.start);
   let [index, offset] = [0, 0];
@@ -51,7 +50,7 @@ export async function findSecrets(name: string, text: string): Promise<Found[]> 
     ...(await tokens(text)),
     ...passwordsInAddresses(text),
     ...namedIn(name, text),
-    ...(kindOf(name) === "code" ? [] : secretColumns(text)),
+    ...(kindOf(name) === "code" ? [] : secretColumns(text, kindOf(name) === "table")),
   ];
   const merged: Found[] = [];
   for (const found of all.filter(({ start, end }) => end > start).sort((a, b) => a.start - b.start)) {

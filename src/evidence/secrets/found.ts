@@ -19,7 +19,7 @@ const PASSWORD_HASH = /^(?:\$(?:2[abxy]|argon2\w+|scrypt|pbkdf2[\w-]*|apr1|[156y
 const EXAMPLE =
   /^(?:your|insert|replace)[\W_]|[_-]here$|example|placeholder|redacted|change[_-]?me|x{4}|\*{3}|\.{3}|…|•|^(.)\1*$/i;
 const PLAIN_WORD =
-  /^(?:pass(?:word|wd)?|pwd?|secret|token|key|true|false|yes|no|on|off|null|nil|none|undefined|string|str|text|required|optional|hidden|empty|unset|missing|invalid|default|include|inherit|write|read|todo)$/i;
+  /^(?:pass(?:word|wd)?|pwd?|secret|token|key|true|false|yes|no|on|off|null|nil|none|undefined|string|str|text|required|mandatory|optional|always|never|enabled|disabled|hidden|empty|unset|missing|invalid|default|include|inherit|write|read|todo)$/i;
 
 /** It only stands for a secret: a variable, a template, a hash, or what a manual prints in its place. */
 export function isStandIn(value: string): boolean {

@@ -2,31 +2,13 @@
 
 import { kindOf } from "../text/kinds.ts";
 import { type Found, isStandIn, looksRandom, valueIn } from "./found.ts";
+import { isFieldLabel, isVagueName, kindNamed, NAME_HINT, wordsOf } from "./names.ts";
 
-/** Cheap to search for, and part of every name below. A placeholder is matched only to be passed over. */
-const NAME_HINT = /\[masked [\w -]{1,40}\]|pass|pwd|secret|token|key|auth|bearer|identified by|비밀번호|암호/gi;
+/** A placeholder is matched only to be passed over. */
+const HINT = new RegExp(`\\[masked [\\w -]{1,40}\\]|${NAME_HINT}|bearer|identified by`, "gi");
 
-const STAGE = "(?: (?:prod|production|live|staging|dev|test|old|new|value|base|data|\\d+))?$";
-/** By a name's last words, so `password_file` and `token_count` are none. */
-const NAMES: [kind: string, words: RegExp][] = [
-  [
-    "password",
-    new RegExp(
-      `(?:password|passwd|passphrase|\\w pwd|(?:db|smtp|mail|ftp|admin|user|root|redis|mysql|sql|auth|require|store|key) ?pass|^pwd|비밀번호|암호)${STAGE}`,
-    ),
-  ],
-  ["secret", new RegExp(`secret${STAGE}`)],
-  [
-    "key",
-    new RegExp(
-      `(?:api|secret|access|private|signing|encryption|master|account|auth|client|app|subscription) ?key${STAGE}`,
-    ),
-  ],
-  ["token", new RegExp(`(?:api|access|auth|refresh|bearer|bot|private|secret|admin) ?token${STAGE}`)],
-];
-/** These also name harmless things, such as a lexer's token or a cache's key. */
-const VAGUE_NAME = new RegExp(`(?:token|(?:^| )(?:auth|pass))${STAGE}`);
-
+const TRANSLATIONS =
+  /(?:^|[\\/])(?:locales?|i18n|l10n|langs?|translations?|values(?=-\w+[\\/])|messages(?=_))[\\/._-]|\.po$/i;
 const SETTINGS = /(?:\.(?:ya?ml|ini|cfg|conf|cnf|properties|env)|(?:^|[\\/])(?:\.env[\w.-]*|\.\w+rc|credentials))$/i;
 const SECRETS =
   /(?:^|[\\/._-])(?:secrets?|credentials?|passwords)(?:[._-]\w+)?\.(?:ya?ml|json|toml|ini|env|properties)$/i;
@@ -35,7 +17,7 @@ const VALUE = `(?:[bru]?(?<quote>\\\\?["'\`])(?<value>(?:(?!\\k<quote>)(?:\\\\.|
 /** What may stand between a name and its value. */
 const LINKS = [
   // An assignment, perhaps typed, or a key of JSON, YAML or a Markdown list.
-  `(?:\\\\?["'\`]|\\*\\*)?\\]?(?:: ?&?(?:[Ss]tring|str)(?= =))?[ \\t]*(?:=>|:=|=(?![=~])|:(?!:))(?:\\*\\*(?= ))?[ \\t]*`,
+  `(?:\\\\?["'\`]|\\*\\*)?\\]?(?:: ?&?(?:[Ss]tring|str)(?= =))?[ \\t]*(?:=>|:=|=(?![=~])|[:：](?!:))(?:\\*\\*(?= ))?[ \\t]*`,
   // Kubernetes' variables, and .NET's settings.
   `["']?\\s{1,3}[-+]?\\s{0,40}value(?:: +|=)`,
   // A default for a variable of the environment, or a constant of PHP.
@@ -52,37 +34,45 @@ const MENTIONED = new RegExp(
 const HEADER =
   /(?:bearer|authorization["']?[:=,] ?["']?(?:basic|token)|(?<sql>identified by)) ['"]?(?<value>[^\s"'`]{4,4000})/diy;
 const NAME_START = /(?:(?:api|secret|access) )?[\w.가-힣-]{0,60}$/i;
-const NAME_END = /[\w-]{0,40}(?:(?<=비밀번호|암호)[는가])?/y;
+const NAME_END = /[\w-]{0,40}(?:(?<=비밀번호|암호|패스워드)[는가])?/y;
+/** In Korean, "is" and the particles are joined to the word before them. */
+const COPULA = /(?<=[!-~])(?:입니다|이다|이?예요|이에요|이고|이며)$/;
+const WITH_PARTICLE = /^[!-~]+[가-힣]+$/;
 const EXPRESSION = /^[A-Za-z_$@][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<].*)?$/;
 const PLACE =
   /^(?:[a-z]+:\/\/|[.~]{0,2}\/[A-Za-z][a-z_.-]*(?:\/|$))|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|com|org|net|io|internal|local)$/;
-
-function wordsOf(name: string): string {
-  return name
-    .replace(/([a-z\d])([A-Z])|([a-z])(\d)/g, "$1$3 $2$4")
-    .replace(/[_.-]+|[는가]$/g, " ")
-    .toLowerCase()
-    .trim();
-}
 
 /** No word, figure or piece of code: letters with digits or signs among them. */
 function looksMadeUp(value: string): boolean {
   if (looksRandom(value)) return true;
   const isCode = EXPRESSION.test(value) && /[.([<:>]/.test(value);
-  const isWording = /^[A-Za-z]+(?:-\d+)?[!?]$|^\d[\d.,]*-?[a-z-]+$|^[A-Z]+-\d+$|^[:!&*(<[{]/.test(value);
-  return /^[!-~]{6,}$/.test(value) && /[A-Za-z]/.test(value) && /[\d!@#$%^]/.test(value) && !isCode && !isWording;
+  const isWording = /^\p{L}+(?:-\d+)?[!?]$|^\d[\d.,]*-?[\p{Ll}\p{Lo}-]+$|^[A-Z]+-\d+$|^[:!&*(<[{]/u.test(value);
+  // Chinese and Korean put no space around a small number.
+  const signs = /\p{LC}/u.test(value) ? /[\d!@#$%^]/ : /\d{3}|[!@#$%^]/;
+  const hasSigns = /^\S{6,}$/.test(value) && /\p{L}/u.test(value) && signs.test(value);
+  return hasSigns && !isCode && !isWording && !WITH_PARTICLE.test(value);
 }
 
 /** Whether a value that is certainly text, and not code, is the secret that its name promises. */
-function isSecretText(kind: string, words: string, value: string): boolean {
-  if (/\s/.test(value))
-    return (
-      words.endsWith("passphrase") || (value.split(" ").some(looksMadeUp) && !/[.:?]$/.test(value) && value.length < 40)
-    );
+function isSecretText(kind: string, name: string, value: string, isSetting: boolean): boolean {
+  if (isFieldLabel(value)) return false;
+  if (/\s/.test(value)) {
+    const isPhrase = wordsOf(name).endsWith("passphrase") || (kind === "password" && isSetting);
+    return isPhrase || (value.split(" ").some(looksMadeUp) && !/[.:?]$/.test(value) && value.length < 40);
+  }
   const isAName =
     /^[A-Za-z_.:#/-]+$/.test(value) && /passw|pwd|secret|token|key/i.test(value) && /[_.:#/-]|[a-z][A-Z]/.test(value);
-  const isLabel = !/[!-~]/.test(value) || /^[\d.]{1,3}$/.test(value);
-  return !isAName && !isLabel && value.length >= (kind === "password" ? 4 : 8);
+  return !isAName && value.length >= (kind === "password" ? 4 : 8);
+}
+
+/** `Password: swordfish` with a line or a table's cell to itself, where it cannot be part of a sentence. */
+function standsAlone(text: string, link: RegExpExecArray, { end }: Found): boolean {
+  const before = text.slice(Math.max(0, link.index - 80), link.index);
+  return (
+    /^(?:\*\*)?[:：]/.test(link[0]) &&
+    /(?:^|\n|\| )[-*+ \t]*(?:[^\s.]+ )?\S+$/.test(before) &&
+    /^(?:[ \t]*(?:\n|$)| \| )/.test(text.slice(end, end + 40))
+  );
 }
 
 /** An unquoted value ends before the punctuation around it, except in a file of settings, where it has its line. */
@@ -94,7 +84,9 @@ function bareValue(text: string, match: RegExpExecArray, isSetting: boolean): Fo
   const value =
     isWhole && !/[;&]\w+=|["'][),;]*$/.test(word)
       ? word
-      : (word.split(/[;&](?=[\w ]+=|$)|["'`]|\\n|<\//, 1)[0] ?? "").replace(/[.,;:)\]}]{1,9}$/, "");
+      : (word.split(/[;&](?=[\w ]+=|$)|["'`，。、]|\\n|<\//, 1)[0] ?? "")
+          .replace(/[.,;:)\]}]{1,9}$/, "")
+          .replace(COPULA, "");
   return { start, end: start + value.length, kind: isWhole ? "setting" : "" };
 }
 
@@ -104,10 +96,8 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 }
 
 function secretNamed(text: string, name: string, end: number, file: string): Found | null {
-  const words = wordsOf(name);
-  const kind = NAMES.find(([, pattern]) => pattern.test(words))?.[0];
-  const isVague = !kind && (VAGUE_NAME.test(words) || (/^[A-Z\d_]+_KEY$/.test(name) && !name.includes("PUBLIC")));
-  if (!kind && !isVague) return null;
+  const kind = kindNamed(name);
+  if (!kind && !isVagueName(name)) return null;
   const assigned = matchAt(ASSIGNED, text, end) ?? matchAt(ELEMENT, text, end);
   const match = assigned ?? matchAt(MENTIONED, text, end);
   if (!match) return null;
@@ -115,20 +105,23 @@ function secretNamed(text: string, name: string, end: number, file: string): Fou
   const isCode = kindOf(file) === "code" && !SETTINGS.test(file) && !/\.(?:log|xml)$/.test(file);
   const isVariable = /^[A-Z\d_]+$/.test(name) && /^=\S/.test(match[0]) && !/^=[^"']*[(,)]/.test(match[0]);
   const isQuoted = match.groups?.quote !== undefined;
-  const span = isQuoted ? valueIn(match, "") : bareValue(text, match, SETTINGS.test(file) || isVariable);
+  const isSetting = SETTINGS.test(file) || isVariable;
+  const span = isQuoted ? valueIn(match, "") : bareValue(text, match, isSetting);
   const value = text.slice(span.start, span.end);
   if (isStandIn(value) || PLACE.test(value)) return null;
   // What lies between two strings that are joined, as in "password=" + given + "&".
   if (isQuoted && /^\s*[+,.)%]|[+(]\s*$/.test(value) && /\s|^[+.][\w$]+[+.]$/.test(value)) return null;
 
-  const isText = assigned && (isQuoted || (span.kind === "setting" && !/^[!&*|>{[]\S*[a-z]$|^[|>]/.test(value)));
+  const isField = kind === "password" && !isCode && standsAlone(text, match, span);
+  const isText =
+    assigned && (isQuoted || ((span.kind === "setting" || isField) && !/^[!&*|>{[]\S*[a-z]$|^[|>]/.test(value)));
   const mayBeCode =
     isCode && !isQuoted && EXPRESSION.test(value) && !/^=\S+;\w/.test(match[0]) && !name.startsWith("-");
   const isSecret =
     !kind || (!assigned && kind !== "password")
       ? looksRandom(value)
-      : isText
-        ? isSecretText(kind, words, value)
+      : isText && !TRANSLATIONS.test(file)
+        ? isSecretText(kind, name, value, isSetting)
         : mayBeCode
           ? looksRandom(value) && !value.includes(".")
           : looksMadeUp(value);
@@ -150,7 +143,7 @@ function unnamedSecrets(text: string): Found[] {
 export function namedValues(text: string, file: string): Found[] {
   const found: Found[] = [];
   let done = 0;
-  for (const { index, 0: hint } of text.matchAll(NAME_HINT)) {
+  for (const { index, 0: hint } of text.matchAll(HINT)) {
     if (index < done || hint.startsWith("[")) continue;
     const header = matchAt(HEADER, text, index);
     const { sql, value = "" } = header?.groups ?? {};
