@@ -80,6 +80,15 @@ test("a runtime comes once, with its size and progress, for this machine alone a
   expect([...new Set(told)]).toEqual([expect.stringMatching(/^Installing tiny-runtime \(about 1 MB/), "part", "all"]);
 });
 
+test("an install goes on for those who still wait when the first gives up", async () => {
+  const { settings } = await registry();
+  const first = new AbortController();
+  const [left, stayed] = [first.signal, never].map((signal) => obtainRuntime(RUNTIME, settings, signal));
+  first.abort();
+  await expect(left).rejects.toMatchObject({ name: "AbortError" });
+  expect(existsSync(await stayed)).toBe(true);
+});
+
 test("one that has lost a part is installed again", async () => {
   const { settings } = await registry();
   const binary = join(await obtainRuntime(RUNTIME, settings, never), "../tiny-here");

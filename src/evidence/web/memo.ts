@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { untilAborted } from "../../common/abort.ts";
+import { SharedWork } from "../../common/shared-work.ts";
 
 const MAX_AGE_MS = 15 * 60_000;
 
@@ -11,18 +11,11 @@ interface Options<T> {
   failureMs?: number;
 }
 
-interface Flight<T> {
-  result: Promise<T>;
-  controller: AbortController;
-  waiting: number;
-  since: number;
-}
-
-/** Does each piece of work once for all who ask. The work is aborted only when the last of them has left. */
+/** Shared work whose results are kept for a while. */
 export class Memo<T> {
   readonly #options: Options<T>;
   readonly #settled: LRUCache<string, Promise<T>>;
-  readonly #flights = new Map<string, Flight<T>>();
+  readonly #flights = new SharedWork<T>();
 
   constructor(options: Options<T>) {
     this.#options = options;
@@ -31,38 +24,24 @@ export class Memo<T> {
 
   async get(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     signal.throwIfAborted();
-    const settled = this.#settled.get(key);
-    if (settled) return settled;
-    const flight = this.#flights.get(key) ?? this.#start(key, work);
-    flight.waiting++;
-    try {
-      return await untilAborted(flight.result, signal);
-    } finally {
-      if (--flight.waiting === 0) {
-        this.#flights.delete(key);
-        flight.controller.abort();
-      }
-    }
+    return this.#settled.get(key) ?? this.#flights.join(key, signal, (shared) => this.#start(key, shared, work));
   }
 
   /** When the work that is under way for this key began, by `performance.now`. */
   since(key: string): number | undefined {
-    return this.#flights.get(key)?.since;
+    return this.#flights.since(key);
   }
 
-  #start(key: string, work: (signal: AbortSignal) => Promise<T>): Flight<T> {
+  #start(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const { sizeOf, failureMs } = this.#options;
-    const controller = new AbortController();
-    const result = work(controller.signal);
+    const result = work(signal);
     const keep = (size: number, ttl?: number) => {
-      if (!controller.signal.aborted) this.#settled.set(key, result, { size: size + 1, ttl });
+      if (!signal.aborted) this.#settled.set(key, result, { size: size + 1, ttl });
     };
     result.then(
       (value) => keep(sizeOf(value)),
       () => failureMs && keep(0, failureMs),
     );
-    const flight = { result, controller, waiting: 0, since: performance.now() };
-    this.#flights.set(key, flight);
-    return flight;
+    return result;
   }
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { SharedWork } from "../../common/shared-work.ts";
 import type { Entailment } from "../../record/entailment.ts";
 import type { HubSettings } from "../local/hub.ts";
 import { parseHubName } from "../local/names.ts";
@@ -72,14 +73,15 @@ const folderOf = (name: string, { home }: Pick<HubSettings, "home">) =>
   join(home, "models", parseHubName(name).repository, FORMAT);
 
 /** By folder: all the runs of a process share an encoder, and its download. */
-const opened = new Map<string, Promise<EncoderProcess>>();
+const opened = new Map<string, EncoderProcess>();
+const opening = new SharedWork<EncoderProcess>();
 
-function open(name: string, settings: HubSettings, signal = new AbortController().signal): Promise<EncoderProcess> {
+async function open(name: string, settings: HubSettings, signal = new AbortController().signal) {
   const folder = folderOf(name, settings);
-  const opening = opened.get(folder) ?? obtain(name, folder, settings, signal);
-  opened.set(folder, opening);
-  opening.catch(() => opened.delete(folder));
-  return opening;
+  const encoder =
+    opened.get(folder) ?? (await opening.join(folder, signal, (shared) => obtain(name, folder, settings, shared)));
+  opened.set(folder, encoder);
+  return encoder;
 }
 
 async function obtain(name: string, folder: string, settings: HubSettings, signal: AbortSignal) {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { packagePath } from "../../common/package-path.ts";
+import { SharedWork } from "../../common/shared-work.ts";
 import type { HubSettings } from "../local/hub.ts";
 import { store } from "../local/scratch.ts";
 import { ModelError } from "../model.ts";
@@ -18,7 +19,7 @@ const INSTALL =
 const PROGRESS_MS = 1000;
 
 /** By folder: what needs a runtime at the same time shares its download. */
-const installing = new Map<string, Promise<void>>();
+const installing = new SharedWork<void>();
 
 /** The folder of the runtime's package, which is installed first if need be. */
 export async function obtainRuntime(runtime: RuntimePackage, settings: HubSettings, signal: AbortSignal) {
@@ -28,12 +29,7 @@ export async function obtainRuntime(runtime: RuntimePackage, settings: HubSettin
     throw new ModelError(`${runtime.name} has no build for ${process.platform} on ${process.arch}.`);
   refuseOffline(runtime.name, settings.env);
   const folder = folderOf(runtime, settings.home);
-  if (!installing.has(folder))
-    installing.set(
-      folder,
-      install(runtime, folder, settings, signal).finally(() => installing.delete(folder)),
-    );
-  await installing.get(folder);
+  await installing.join(folder, signal, (shared) => install(runtime, folder, settings, shared));
   return join(folder, "node_modules", runtime.name);
 }
 
