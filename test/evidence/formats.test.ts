@@ -85,6 +85,13 @@ test.each([
   await expect(read(name, content)).rejects.toThrow(cause);
 });
 
+test.each([
+  ["deps.dot", "digraph { rent -> due }", "rent -> due"],
+  ["export.doc", "<html><body><p>Rent is <b>due</b>.</p></body></html>", "Rent is due."],
+])("%s is read as what it holds", async (name, content, text) => {
+  expect((await read(name, content)).text).toContain(text);
+});
+
 test("in a folder, a format that is not read is named", async () => {
   const { open, notices } = workspace({ "d/a.md": "Rent is due.", "d/b.rtf": "{\\rtf1 Rent}" });
   await open(["d"]);

@@ -28,7 +28,6 @@ describe("Word", () => {
     );
     expect(await read("a.docx", file)).toMatchObject({
       title: "Tides",
-      date: "2023-07-08",
       text: "## 조수\n\nEbb & flow.\n\nPort: North | Range: 4 m\n\nDraft only",
     });
   });
@@ -109,9 +108,10 @@ describe("Word", () => {
     ]);
   });
 
-  test("the date in the text counts before that of the metadata", async () => {
+  test("the date is that in the text, and never that of the metadata", async () => {
     const core = { "docProps/core.xml": "<p><dcterms:created>2013-01-01T00:00:00Z</dcterms:created></p>" };
     expect((await read("a.docx", docx(line(run("Updated: 2025-04-02")), core))).date).toBe("2025-04-02");
+    expect((await read("a.docx", docx(line(run("Rent is due.")), core))).date).toBeNull();
   });
 
   test("merged and empty cells keep their columns", async () => {

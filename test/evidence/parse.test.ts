@@ -136,6 +136,22 @@ describe("HTML", () => {
     );
   });
 
+  test.each([
+    ['<div style="font-size:0px">SECRET<p style="font-size:13px">Rent is <b>due</b>.</p></div>', "Rent is due."],
+    [
+      '<style>.row{font-size:0}.row .cell{font-size:1rem}</style><div class="row"><i>SECRET</i><p class="cell">Due.</div>',
+      "Due.",
+    ],
+    ['<p>Due.<span style="font-size:0"><b style="font-size:2em">SECRET</b></span>', "Due."],
+    [
+      '<h3><button aria-expanded="false">Can I cancel?</button></h3><p>No.<button>Copy</button>',
+      "### Can I cancel?\n\nNo.",
+    ],
+    [`<h1>Vendors</h1><ul>${'<li><a href="/a">Acme</a>'.repeat(3)}</ul>`, "# Vendors\n\nAcme\n\nAcme\n\nAcme"],
+  ])("keeps what a person sees of %s", async (source, text) => {
+    expect(await textOf(source)).toBe(text);
+  });
+
   test("takes its date from structured data or a byline, never from a date in the story", async () => {
     expect((await html('<script type="application/ld+json">{"datePublished":"2025-02-03"}</script>')).date).toBe(
       "2025-02-03",

@@ -114,6 +114,8 @@ group("title and date", () => {
     ["# Refunds\n\n**Last updated:** March 3, 2024\n\nText.", "Refunds", "2024-03-03"],
     ["환불 규정\n===\n작성일: 2024년 3월 1일", "환불 규정", "2024-03-01"],
     ["# Notes\n\n3 March 2024\n\nText.", "Notes", "2024-03-03"],
+    ["# Notes\n\nMonday, 4th March 2024", "Notes", "2024-03-04"],
+    ["# Notes\n\n2024年3月4日", "Notes", "2024-03-04"],
     ["# Notes\n\nDate: 01/02/2024", "Notes", null],
     ["# Notes\n\nDate: 2024-02-31", "Notes", null],
     ["# War\n\nIt ended on 8 May 1945.", "War", null],

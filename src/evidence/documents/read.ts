@@ -3,13 +3,12 @@ import { basename } from "node:path";
 import { messageOf, UsageError } from "../../record/errors.ts";
 import { REPLACEMENT } from "../parse/decode.ts";
 import { formatOf } from "../parse/format.ts";
-import { type Format, MB, type Reading, type Unread } from "../parse/job.ts";
+import { type Format, LIMITS, megabytes, type Reading, type Unread } from "../parse/job.ts";
 import { kindOf } from "../text/kinds.ts";
 import { cleanText, describe } from "../text/passages.ts";
 import { withoutLogin } from "../web/url.ts";
 import type { Page, WebSettings } from "../web/web.ts";
 
-const LARGEST_FILE = 50 * MB;
 const CURES: Record<string, string> = {
   ENOENT: "it does not exist. Check the path.",
   ENOTDIR: "it does not exist. Check the path.",
@@ -34,7 +33,8 @@ export function unreadable(name: string, error: unknown): UsageError {
 }
 
 function checkSize(bytes: number): void {
-  if (bytes > LARGEST_FILE) throw new Error(`it is larger than ${LARGEST_FILE / MB} MB. Split it into parts.`);
+  if (bytes > LIMITS.inputBytes)
+    throw new Error(`it is larger than ${megabytes(LIMITS.inputBytes)}. Split it into parts.`);
 }
 
 /** Reads a file of known size, or, with none, a pipe such as `<(git diff)`. */
@@ -50,7 +50,7 @@ export async function readFileDocument(name: string, path: string, size: number 
 }
 
 async function readPipe(path: string): Promise<Uint8Array> {
-  return Buffer.concat(await createReadStream(path, { end: LARGEST_FILE }).toArray());
+  return Buffer.concat(await createReadStream(path, { end: LIMITS.inputBytes }).toArray());
 }
 
 export async function readBytesDocument(name: string, bytes: Uint8Array): Promise<Document> {

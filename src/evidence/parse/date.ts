@@ -3,7 +3,7 @@ const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "
 const FORMS = [
   /^(?<year>\d{4})\s?[-/.년年]\s?(?<month>\d{1,2})\s?[-/.월月]\s?(?<day>\d{1,2})/,
   /^(?:D:)?(?<year>\d{4})(?<month>\d{2})(?<day>\d{2})/,
-  /\b(?<day>\d{1,2}) (?<month>[a-z]{3})[a-z]*\.?,? (?<year>\d{4})/i,
+  /\b(?<day>\d{1,2})(?:st|nd|rd|th)? (?<month>[a-z]{3})[a-z]*\.?,? (?<year>\d{4})/i,
   /\b(?<month>[a-z]{3})[a-z]*\.? (?<day>\d{1,2})(?:st|nd|rd|th)?,? (?<year>\d{4})/i,
 ];
 

@@ -20,6 +20,9 @@ const FOREIGN: [extensions: string, name: string, instead: string][] = [
 
 export const FOREIGN_EXTENSIONS = FOREIGN.map(([extensions]) => extensions).join(" ");
 
+/** Other things go by these names too, such as a Graphviz graph or an exported web page, so their content decides. */
+const SHARED_EXTENSION = /\.(?:do[ct]|xls|msg)$/i;
+
 const MAIL_HEADERS = /^(?:[\w-]+:.*\r?\n(?:[ \t].*\r?\n)*)*?(?:MIME-Version|Content-Transfer-Encoding):/i;
 
 function foreign(extension: string): Error | undefined {
@@ -27,11 +30,13 @@ function foreign(extension: string): Error | undefined {
   return name ? new Error(`it is ${name}, which is not read. Save it as ${instead}.`) : undefined;
 }
 
+const foreignNamed = (name: string) => foreign(extname(name).slice(1).toLowerCase());
+
 /** Says what bytes are that no reader takes. */
 export async function refusal(bytes: Uint8Array, name = ""): Promise<Error> {
   const { fileTypeFromBuffer } = await import("file-type");
   const { ext = "" } = (await fileTypeFromBuffer(bytes).catch(() => undefined)) ?? {};
-  const known = foreign(ext) ?? foreign(extname(name).slice(1).toLowerCase());
+  const known = foreign(ext) ?? foreignNamed(name);
   if (known) return known;
   if (ext === "cfb")
     return new Error("it is protected by a password, or in a format of Office 97–2003. Save a plain copy.");
@@ -52,7 +57,7 @@ function headOf(bytes: Uint8Array): string {
 export async function formatOf(bytes: Uint8Array, claimed: Format | null, name = ""): Promise<Format> {
   const head = headOf(bytes).replace(/^\xef\xbb\xbf/, "");
   if (/^\s*%PDF-\d/.test(head)) return "pdf";
-  const named = foreign(extname(name).slice(1).toLowerCase());
+  const named = !SHARED_EXTENSION.test(name) && foreignNamed(name);
   if (head.startsWith("PK\x03\x04") && !named) return "office";
   const isBinary = head.includes("\0") && !/^\xff\xfe(?!\0\0)|^\xfe\xff/.test(head);
   if (named || (isBinary && claimed !== "pdf") || /^(?:\{\\rtf|%!PS)/.test(head)) throw await refusal(bytes, name);

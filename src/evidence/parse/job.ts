@@ -35,7 +35,7 @@ export type Reply = { parsed: Reading } | { cause: string };
 export const MB = 1024 * 1024;
 
 export const LIMITS = {
-  inputBytes: 100 * MB,
+  inputBytes: 50 * MB,
   /** The text parts of an Office file, or one stream of a PDF. */
   inflatedBytes: 128 * MB,
   heapMb: 1024,

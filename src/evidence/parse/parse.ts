@@ -1,7 +1,7 @@
 import { metadataOf } from "../text/metadata.ts";
 import { checkDecoded, decode } from "./decode.ts";
 import { refusal } from "./format.ts";
-import { type Format, type Job, LIMITS, megabytes, type ParsedText } from "./job.ts";
+import { type Format, type Job, LIMITS, type ParsedText } from "./job.ts";
 import { LEAST_WORKERS, parseInWorker } from "./pool.ts";
 
 export type { ParsedText };
@@ -20,7 +20,6 @@ interface ParseOptions extends Omit<Job, "bytes" | "format"> {
 export async function parseBytes(bytes: Uint8Array, format: Format, options: ParseOptions = {}): Promise<ParsedText> {
   const { timeoutMs = LIMITS.timeoutMs, signal, ...about } = options;
   signal?.throwIfAborted();
-  if (bytes.length > LIMITS.inputBytes) throw new Error(`it is larger than ${megabytes(LIMITS.inputBytes)}`);
   const blank = { title: null, date: null, canonical: null, unread: [] };
   if (format === "text") {
     const text = (await decode(bytes, format, about.contentType)).replace(/\r\n?/g, "\n");
@@ -29,9 +28,8 @@ export async function parseBytes(bytes: Uint8Array, format: Format, options: Par
     return { ...blank, text };
   }
   const parsed = { ...blank, ...(await parseInWorker({ bytes, format, ...about }, timeoutMs, signal)) };
-  // A file's metadata often dates only its template, or the day on which it was exported.
-  const stated = format === "pdf" || format === "office" ? metadataOf(parsed.text).date : null;
-  return { ...parsed, date: stated ?? parsed.date };
+  // Their metadata dates a template or an export, by which an old document would pass for the newer one.
+  return format === "pdf" || format === "office" ? { ...parsed, date: metadataOf(parsed.text).date } : parsed;
 }
 
 /** A worker takes longer to load its code than to parse a page, so this has it done while pages are on their way. */

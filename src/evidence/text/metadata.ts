@@ -5,7 +5,7 @@ const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[\w-]+\s*[:=]|#)([\s\S]{0,8000}?)\
 const REVISED = "(?:last[ _-]?)?(?:updated|modified|revised|mod)|(?:최종 ?)?(?:수정|개정)일자?";
 const WRITTEN = "date|dated|published|posted|issued|effective(?: date| from)?|날짜|일자|(?:작성|게시|발행|시행)일자?";
 const ONLY_A_DATE =
-  /^(?:\d{4} ?[-./년] ?\d\d? ?[-./월] ?\d\d?(?:일|[T ]\d\d:[\d:.Z+ -]+)?|(?:\d\d? [a-z]+\.?|[a-z]+\.? \d\d?(?:st|nd|rd|th)?),? \d{4})\.?$/i;
+  /^(?:\d{4} ?[-./년年] ?\d\d? ?[-./월月] ?\d\d?(?:[일日]|[T ]\d\d:[\d:.Z+ -]+)?|(?:[a-z]{3,6}day,? )?(?:\d\d?(?:st|nd|rd|th)? [a-z]+\.?|[a-z]+\.? \d\d?(?:st|nd|rd|th)?),? \d{4})\.?$/i;
 const LABELLED = [REVISED, WRITTEN, ""].map((label) => new RegExp(`^(?:${label})(?: on| ?at)? ?[:=]? ?(.+)`, "i"));
 const OPENING_LINES = 10;
 const LONGEST_DATELINE = 100;

@@ -18,7 +18,7 @@ const parseRobots = robotsParser as unknown as (
 ) => { isAllowed(url: string, agent: string): boolean | undefined };
 
 const RESULT = { bytes: 10 * MB, downloadMs: 6000, parseMs: 8000, characters: 500_000 };
-const GIVEN = { bytes: 50 * MB, downloadMs: 60_000, parseMs: LIMITS.timeoutMs, characters: Infinity };
+const GIVEN = { bytes: LIMITS.inputBytes, downloadMs: 60_000, parseMs: LIMITS.timeoutMs, characters: Infinity };
 const MAX_REDIRECTS = 5;
 const ROBOTS_BYTES = MB / 2;
 /** Matching costs up to the file's length times the path's, on the main thread. */

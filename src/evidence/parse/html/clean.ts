@@ -32,6 +32,7 @@ const KEPT_ATTRIBUTES = "class id role href itemprop rel colspan rowspan start t
 
 interface CleanOptions {
   hiddenSelectors: Set<string>;
+  isSizeZero(name: string, attributes: Attributes): boolean | undefined;
   /** Those that the page's rules select by. */
   attributes: string[];
   /** Keeps the page's banner and footer. */
@@ -57,6 +58,8 @@ function labelOf(name: string, attributes: Attributes): string {
 export function clean(html: string, options: CleanOptions): string {
   const keptAttributes = [...new Set([...KEPT_ATTRIBUTES, ...options.attributes])];
   const endTags: string[] = [];
+  /** For each open element, whether its text has no size. */
+  const sizeless: boolean[] = [];
   let skipped = 0;
   let body = "";
   /** For the open cell: its icon's label, and what only a screen reader says. */
@@ -67,6 +70,8 @@ export function clean(html: string, options: CleanOptions): string {
     onopentag(given, attributes) {
       const name = TABLE_ROLES.get(attributes.role ?? "") ?? given;
       const isCell = name === "td" || name === "th";
+      const isSizeless = !UNWRAPPED.has(name) && (options.isSizeZero(given, attributes) ?? sizeless.at(-1));
+      sizeless.push(isSizeless ?? false);
       if (skipped > 0) return void skipped++;
       if (cell && !isCell) cell.label ||= labelOf(name, attributes);
       if (UNWRAPPED.has(name)) return void endTags.push("");
@@ -74,7 +79,11 @@ export function clean(html: string, options: CleanOptions): string {
       const startTag = `<${name}${kept.map((key) => ` ${key}="${escaped(attributes[key] ?? "")}"`).join("")}>`;
       const role = attributes.role ?? "";
       const isSite = NOT_TEXT_ROLE.test(role) || (!options.isWhole && SITE_ROLE.test(role));
-      if (NOT_TEXT.has(name) || isSite || isStruck(name, attributes) || isHidden(attributes, options.hiddenSelectors)) {
+      // The button that unfolds an answer holds its question.
+      const isText =
+        !NOT_TEXT.has(name) ||
+        (name === "button" && /^<\/(?:h\d|dt)>/.test(endTags.at(-1) ?? "") && "aria-expanded" in attributes);
+      if (!isText || isSite || isStruck(name, attributes) || isHidden(attributes, options.hiddenSelectors)) {
         skipped = 1;
         isSpoken = name === "svg" || /sr-only|visually|screen-reader/.test(attributes.class ?? "");
         // The cells after it must keep their columns.
@@ -92,6 +101,7 @@ export function clean(html: string, options: CleanOptions): string {
       }
     },
     onclosetag() {
+      sizeless.pop();
       if (skipped > 0) return void skipped--;
       if (endTags.length === inCode) inCode = 0;
       const endTag = endTags.pop() ?? "";
@@ -103,7 +113,7 @@ export function clean(html: string, options: CleanOptions): string {
       body += endTag;
     },
     ontext(text) {
-      if (skipped === 0) body += escaped(text);
+      if (skipped === 0) body += sizeless.at(-1) ? text.replace(/\S+/g, "") : escaped(text);
       else if (cell && isSpoken) cell.spoken += text;
     },
   }).end(html);

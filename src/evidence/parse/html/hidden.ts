@@ -1,13 +1,23 @@
 export type Attributes = Record<string, string>;
 
 const HIDING_STYLE =
-  /(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|color:transparent|(?:font-size|opacity):0(?:\.0+)?[a-z%]*|(?:left|top|text-indent):-\d{4,}[a-z]*)(?:!important)?(?:;|$)/;
+  /(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|color:transparent|opacity:0(?:\.0+)?[a-z%]*|(?:left|top|text-indent):-\d{4,}[a-z]*)(?:!important)?(?:;|$)/;
 const HIDING_CLASS = /^(?:hidden|d-none|sr-only|visually-?hidden|screen-reader-text)$/;
 /** Utility classes that show an element again on a wide screen. */
 const SHOWING_CLASS = /^(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)/;
 
+const compact = (declarations: string) => declarations.toLowerCase().replace(/\s+/g, "");
+
 function hides(declarations: string): boolean {
-  return HIDING_STYLE.test(declarations.toLowerCase().replace(/\s+/g, ""));
+  return HIDING_STYLE.test(compact(declarations));
+}
+
+/** Undefined if they leave the size of text to the parent. */
+function isSizeZero(declarations: string): boolean | undefined {
+  const size = /(?:^|;)font(?:-size)?:([^;]*)/.exec(compact(declarations))?.[1];
+  return size === undefined || /^[\d.]*[1-9][\d.]*(?:em|%)|^inherit/.test(size)
+    ? undefined
+    : /^0(?:\.0+)?(?![\d.])/.test(size);
 }
 
 export interface Rule {
@@ -56,4 +66,25 @@ export function isHidden(attributes: Attributes, selectors: Set<string>): boolea
     classes.some((name) => HIDING_CLASS.test(name) || selectors.has(`.${name}`)) &&
     !classes.some((name) => SHOWING_CLASS.test(name))
   );
+}
+
+/**
+ * Whether an element sets its text to no size, or undefined if it inherits. That hides less than the other ways:
+ * layouts, above all those of e-mail, give a wrapper no size and what is in it a size again.
+ */
+export function zeroSizes(rules: Rule[]): (name: string, attributes: Attributes) => boolean | undefined {
+  const bySubject = new Map<string, boolean>();
+  for (const { selectors, declarations, conditions } of rules) {
+    const isZero = isSizeZero(declarations);
+    if (isZero === undefined || (isZero && conditions.length > 0)) continue;
+    for (const selector of selectors) {
+      const subject = isZero ? selector : (/[.#]?[\w-]+$/.exec(selector.slice(-100))?.[0] ?? "");
+      bySubject.set(subject, isZero && (bySubject.get(subject) ?? true));
+    }
+  }
+  return (name, { style = "", id, class: names = "" }) =>
+    isSizeZero(style) ??
+    [`#${id}`, ...names.split(/\s+/).map((each) => `.${each}`), name]
+      .map((subject) => bySubject.get(subject))
+      .find((isZero) => isZero !== undefined);
 }

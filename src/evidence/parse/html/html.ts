@@ -6,7 +6,7 @@ import type { Job, Reading } from "../job.ts";
 import { oneLine, paragraphs, titleOf } from "../text.ts";
 import { barrierIn } from "./barrier.ts";
 import { clean } from "./clean.ts";
-import { hiddenSelectors, rulesOf } from "./hidden.ts";
+import { hiddenSelectors, rulesOf, zeroSizes } from "./hidden.ts";
 import { render } from "./render.ts";
 import { scan } from "./scan.ts";
 import { removeStruck, strikingRules } from "./struck.ts";
@@ -43,7 +43,12 @@ function documentOf(html: string, css: string, isWhole: boolean): Document {
   const rules = rulesOf(css);
   const striking = strikingRules(rules);
   const attributes = striking.flatMap(({ selectors }) => selectors.join().match(/(?<=\[)[\w-]+/g) ?? []);
-  const body = clean(html, { hiddenSelectors: hiddenSelectors(rules), attributes, isWhole });
+  const body = clean(html, {
+    hiddenSelectors: hiddenSelectors(rules),
+    isSizeZero: zeroSizes(rules),
+    attributes,
+    isWhole,
+  });
   const { document } = parseHTML(`<html><head></head><body>${body}</body></html>`);
   // Rules may select by the classes of the page's own root, whose tags are not kept.
   for (const name of ["html", "body"]) {
@@ -59,10 +64,12 @@ function linkedShare(element: Element): number {
   return oneLine(links.map((link) => link.textContent).join("")).length / (oneLine(element.textContent).length || 1);
 }
 
-/** A file is the user's own: nothing in it is taken for boilerplate but lists of bare links. */
+/** A file is the user's own: nothing in it is taken for boilerplate but lists of bare links that nothing introduces. */
 function withoutMenus({ body }: Document): string {
   for (const list of body.querySelectorAll("ul")) {
-    if (list.children.length > 2 && linkedShare(list) > 0.9 && !list.closest("main, article")) list.remove();
+    const isIntroduced = /^(?:p|h\d)$/.test(list.previousElementSibling?.localName ?? "");
+    if (!isIntroduced && list.children.length > 2 && linkedShare(list) > 0.9 && !list.closest("main, article"))
+      list.remove();
   }
   return render(body);
 }

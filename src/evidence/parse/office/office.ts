@@ -1,4 +1,3 @@
-import { dayOf } from "../date.ts";
 import { refusal } from "../format.ts";
 import type { Reading } from "../job.ts";
 import { titleOf } from "../text.ts";
@@ -22,5 +21,5 @@ export async function parseOffice(bytes: Uint8Array): Promise<Reading> {
   if (!load) throw await refusal(bytes, main.endsWith(".bin") ? "a.xlsb" : "");
   const core = archive.xml("docProps/core.xml");
   const title = titleOf(child(core, "title")?.text.replace(STOCK_TITLE, ""));
-  return { title, date: dayOf(child(core, "created")?.text), ...(await load())(archive, main) };
+  return { title, ...(await load())(archive, main) };
 }

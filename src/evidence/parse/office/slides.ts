@@ -29,7 +29,7 @@ export function readSlides(archive: Archive, main: string): Reading {
     const slide = archive.xml(path);
     if (!isTrue(slide.attributes.show ?? "1")) return [];
     const shapes = shapesIn(child(slide, "cSld", "spTree"));
-    const titleShape = shapes.find((shape) => /title/i.test(roleOf(shape)));
+    const titleShape = shapes.find((shape) => /^(?:title|ctrTitle)$/.test(roleOf(shape)));
     const title = oneLine(linesOf(titleShape).join(" "));
     const body = shapes
       .filter((shape) => shape !== titleShape && !/^(?:sldNum|dt)$/.test(roleOf(shape)))

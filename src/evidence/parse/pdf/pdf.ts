@@ -1,7 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { getDocumentProxy } from "unpdf";
 import { messageOf } from "../../../record/errors.ts";
-import { dayOf } from "../date.ts";
 import { LIMITS, megabytes, type Reading, type Unread } from "../job.ts";
 import { titleOf } from "../text.ts";
 import { layOut } from "./layout.ts";
@@ -10,7 +9,6 @@ import { readPage } from "./page.ts";
 
 interface Info {
   Title?: unknown;
-  CreationDate?: unknown;
   IsXFAPresent?: boolean;
   IsAcroFormPresent?: boolean;
 }
@@ -47,7 +45,7 @@ export function parsePdf(bytes: Uint8Array): Promise<Reading> {
           `it holds only pictures, on ${unread.length} of ${pages.length} pages; a scanned PDF needs OCR first`,
         );
       const title = /^(?:untitled|\(anonymous\))$/i.test(String(info.Title)) ? null : titleOf(info.Title);
-      return { title, date: dayOf(info.CreationDate), text, unread };
+      return { title, text, unread };
     } finally {
       await pdf.loadingTask.destroy();
     }
