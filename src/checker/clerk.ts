@@ -37,8 +37,15 @@ export interface Checklist {
   answers: string[];
   /** Labels that may give the same answer. */
   pairs: [string, string][];
-  /** Claims to compare with one another. It has its own question, since the controls may replace the other. */
-  pool?: { question: string; claims: string[] } | undefined;
+  pool?: Pool | undefined;
+}
+
+/** Claims to compare with one another. It has its own question, since the controls may replace the other. */
+export interface Pool {
+  question: string;
+  claims: string[];
+  /** How many, from the first on, have been compared with one another already. */
+  known: number;
 }
 
 /** Positions in the pool: groups that say the same, and pairs that cannot both be true. */

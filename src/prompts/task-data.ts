@@ -18,7 +18,7 @@ export interface TaskData {
   /** The stances to choose from, or to weigh claims against. */
   stances?: string[];
   passages?: { id: string; text: string }[];
-  /** The ids of the passages that this round's searches found. */
+  /** The ids of the passages that this round's searches found, or of the claims that are new to the clerk. */
   fresh?: string[];
   /** What the reply must go through one by one: attacks, conflicts, claims, sentences or proposals. */
   items?: Item[];

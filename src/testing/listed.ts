@@ -8,7 +8,7 @@ type Reply = Record<string, unknown>;
 const listOf = (byId: unknown) => Object.entries(Object(byId)).map(([id, entry]) => ({ id, ...Object(entry) }));
 const keyed = (reply: Reply, prefix: string) => Object.entries(reply).filter(([key]) => key.startsWith(prefix));
 
-function marks(reply: Reply, { items = [], passages = [] }: TaskData) {
+function marks(reply: Reply, { items = [], passages = [] }: TaskData, isTerse: boolean) {
   const all = keyed(reply, "claim").map(([id, mark]) => {
     const own = items.find((item) => item.id === id)?.passages ?? [];
     const named = [reply[id.replace("claim", "basis")] ?? []]
@@ -18,7 +18,11 @@ function marks(reply: Reply, { items = [], passages = [] }: TaskData) {
     return { claim: Number(id.replace("claim", "")), mark, basis };
   });
   return {
-    supported: all.flatMap(({ claim, mark, basis }) => (mark === "supported" ? { claim, basis } : [])),
+    supported: all
+      .filter(({ mark }) => mark === "supported")
+      .map(({ claim, basis }) =>
+        isTerse ? [claim, ...(items[claim - 1]?.passages?.length === 1 ? [] : basis)] : { claim, basis },
+      ),
     failed: all.flatMap(({ claim, mark }) =>
       mark === "supported" ? [] : { claim, flaw: reply[`flaw${claim}`] ?? "", mark },
     ),
@@ -26,17 +30,24 @@ function marks(reply: Reply, { items = [], passages = [] }: TaskData) {
   };
 }
 
-function bearings(reply: Reply) {
-  const answersThatIt = (is: string, row: unknown) =>
-    Object.values(Object(row)).flatMap((bearing, at) => (bearing === is ? at + 1 : []));
+function bearings(reply: Reply, byAnswer: boolean) {
+  const rows = keyed(reply, "claim").map(([, row]) => Object.values(Object(row)));
+  const lines = byAnswer ? (rows[0] ?? []).map((_, at) => rows.map((row) => row[at])) : rows;
+  const thatAre = (is: string, line: unknown[]) => line.flatMap((bearing, at) => (bearing === is ? at + 1 : []));
   return {
-    claims: keyed(reply, "claim").map(([id, row]) => ({
-      id,
-      for: answersThatIt("for", row),
-      against: answersThatIt("against", row),
+    [byAnswer ? "answers" : "claims"]: lines.map((line, at) => ({
+      id: `${byAnswer ? "" : "claim"}${at + 1}`,
+      for: thatAre("for", line),
+      against: thatAre("against", line),
     })),
     pairs: keyed(reply, "pair").map(([id, relation]) => ({ id, relation })),
   };
+}
+
+function onlyNews({ same = [], conflicts = [] }: Reply, { fresh = [] }: TaskData) {
+  const news = (groups: unknown) =>
+    (groups as number[][]).filter((group) => group.some((one) => fresh.includes(`claim${one}`)));
+  return { same: news(same), conflicts: news(conflicts) };
 }
 
 type Scripted = { text: string; form?: Form; passages?: string[]; covers?: string[]; kind?: string };
@@ -57,10 +68,11 @@ function markdownOf(sentences: Scripted[]): string {
 
 /** A script gives its replies by id, and an answer by sentence, which is handy to amend. This sets them as the schema does, and drops what it lacks. */
 export function inSchemaForm(reply: Reply, role: string, data: TaskData, schema?: Record<string, unknown>): Reply {
-  if (role === "support") return marks(reply, data);
-  if (role === "bearing") return bearings(reply);
-  if (role === "critique") return { critiques: listOf(reply) };
   const fields = Object(schema?.properties);
+  if (role === "support") return marks(reply, data, fields.supported?.items?.type !== "object");
+  if (role === "bearing") return bearings(reply, !("claims" in fields));
+  if (role === "pool") return onlyNews(reply, data);
+  if (role === "critique") return { critiques: listOf(reply) };
   const markdown = Array.isArray(reply.sentences) ? markdownOf(reply.sentences) : undefined;
   const entries = Object.entries({ shortAnswer: reply.stance, markdown, ...reply }).filter(
     ([key]) => !schema || key in fields,

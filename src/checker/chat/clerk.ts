@@ -10,15 +10,18 @@ export function chatClerk(chat: ChatModel, isStrong: boolean): Clerk {
     async read(key, checklist) {
       const { question, claims, pairs, pool } = checklist;
       const items = isStrong ? checklist.support : checklist.support.map((item) => ({ ...item, figures: [] }));
-      const pooling = pool && pool.claims.length > 0 && poolTask(pool.question, pool.claims);
+      const pooling = pool && pool.claims.length > 0 && poolTask(pool);
       const [support, sheets, pooled] = await allInOrder([
-        askAbout(chat, `${key}/support`, items, (part) => supportTask(question, part)),
+        askAbout(chat, `${key}/support`, items, (part) => supportTask(question, part, isStrong)),
         askAbout(chat, `${key}/bearing`, [...claims, ...pairs], (part) =>
-          bearingTask({
-            ...checklist,
-            claims: claims.filter((claim) => part.includes(claim)),
-            pairs: pairs.filter((pair) => part.includes(pair)),
-          }),
+          bearingTask(
+            {
+              ...checklist,
+              claims: claims.filter((claim) => part.includes(claim)),
+              pairs: pairs.filter((pair) => part.includes(pair)),
+            },
+            isStrong,
+          ),
         ),
         isStrong && pooling && fits(chat, pooling) ? hear(chat, `${key}/pool`, pooling) : Promise.resolve(undefined),
       ]);

@@ -1,13 +1,14 @@
 import { numbers, object, optionalList } from "../../prompts/fields.ts";
 import { DATA_RULE, data, lines } from "../../prompts/text.ts";
-import type { Pooling } from "../clerk.ts";
+import type { Pool, Pooling } from "../clerk.ts";
 import type { ClerkTask } from "./ask.ts";
 
 const MOST_GROUPS = 1000;
 const SHAPE = object({ same: optionalList(numbers, MOST_GROUPS), conflicts: optionalList(numbers, MOST_GROUPS) });
 
 /** The clerk sees the claims alone, and is not asked which are true. */
-export function poolTask(question: string, claims: string[]): ClerkTask<Pooling> {
+export function poolTask({ question, claims, known }: Pool): ClerkTask<Pooling> {
+  const items = claims.map((text, index) => ({ id: `claim${index + 1}`, text }));
   const prompt = lines(
     `Question: ${question}`,
     data(
@@ -16,6 +17,8 @@ export function poolTask(question: string, claims: string[]): ClerkTask<Pooling>
     ),
     `Under "same", give each group of claims that report one and the same fact, item or fault, in any words or detail, as in [[1, 7, 12], [2, 9]]. The effects of one fault, which one fix would mend, are one group. Claims that are only on the same topic stay apart.`,
     `Under "conflicts", give each pair that cannot both be true, as in [[3, 8]]; of a group, its first claim will do. Claims about namesakes or different times, studies with different results, and a claim and its exception can all be true.`,
+    known > 0 &&
+      `The claims before ${known + 1} have been compared with one another, so give only the groups and pairs that hold a later one.`,
   );
   const positions = (group: number[]) =>
     [...new Set(group)].filter((one) => one >= 1 && one <= claims.length).map((one) => one - 1);
@@ -23,7 +26,7 @@ export function poolTask(question: string, claims: string[]): ClerkTask<Pooling>
     name: "pool",
     system: `You compare the claims of a debate, and take no side. ${DATA_RULE} Reply with one JSON object.`,
     prompt,
-    data: { items: claims.map((text, index) => ({ id: `claim${index + 1}`, text })) },
+    data: { items, fresh: items.slice(known).map(({ id }) => id) },
     shape: SHAPE,
     temperature: 0,
     maxOutputTokens: 100 + 10 * claims.length,

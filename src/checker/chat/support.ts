@@ -10,20 +10,35 @@ const MOST_READ = 1000;
 
 const SYSTEM = `You check claims against passages. Judge each claim by its own passages alone, not by what you know. ${DATA_RULE} Reply with one JSON object.`;
 
-const RULES = `Put each claim, by its number, in one of two lists.
-"supported": its passages say it, in any words, or it follows from them. Give as "basis" the numbers of those of its passages that support it.
+const rules = (entry: string) => `Put each claim, by its number, in one of two lists.
+"supported": its passages say it, in any words, or it follows from them. ${entry}
 "failed": any other. Give as "flaw", in a few words, what is not borne out, and a "mark":
 "partial": they say only part of it, or it drops a condition that they set.
 "unsupported": they do not say it.
 "contradicted": they say otherwise. Watch for a missing "not", swapped names, and changed numbers or comparisons.`;
 
-// Most claims hold, so theirs is the short entry: the debate waits while the clerk writes.
 const claimNumber = z.preprocess((value) => Number(/\d+/.exec(String(value))), z.int());
-const REPLY = object({
-  supported: optionalList(object({ claim: claimNumber, basis: numbers }), MOST_READ),
-  failed: optionalList(object({ claim: claimNumber, flaw: optionalText(200), mark: choice(FAILURES) }), MOST_READ),
-  figuresHold: numbers,
-});
+const replyWith = (entry: z.ZodType<number[] | { claim: number; basis: number[] }>) =>
+  object({
+    supported: optionalList(entry, MOST_READ),
+    failed: optionalList(object({ claim: claimNumber, flaw: optionalText(200), mark: choice(FAILURES) }), MOST_READ),
+    figuresHold: numbers,
+  });
+
+// Most claims hold, and the debate waits while the clerk writes. Only a small model needs each number named.
+const TERSE = {
+  rules: rules(
+    "Its entry is a list: its number, then, if it has several passages, the numbers of those that support it. So [[1], [2, 4, 5]] is claim 1, and claim 2 by passages 4 and 5.",
+  ),
+  reply: replyWith(numbers),
+};
+const NAMED = {
+  rules: rules('Give as "basis" the numbers of those of its passages that support it.'),
+  reply: replyWith(object({ claim: claimNumber, basis: numbers })),
+};
+
+const named = (entry: z.infer<typeof TERSE.reply>["supported"][number]) =>
+  Array.isArray(entry) ? { claim: entry[0], basis: entry.slice(1) } : entry;
 
 /** What the asker says of their own case, without what they ask. */
 function givensOf(question: string): string[] {
@@ -34,7 +49,8 @@ function givensOf(question: string): string[] {
 }
 
 /** The clerk sees claims and their passages: not what is asked, and not who spoke. Each passage is shown once. */
-export function supportTask(question: string, items: SupportItem[]): ClerkTask<Support[]> {
+export function supportTask(question: string, items: SupportItem[], isStrong: boolean): ClerkTask<Support[]> {
+  const form = isStrong ? TERSE : NAMED;
   const described = items.map(({ claim, passages, figures = [] }, index) => ({
     id: `claim${index + 1}`,
     text: claim,
@@ -59,7 +75,7 @@ export function supportTask(question: string, items: SupportItem[]): ClerkTask<S
   const excerpts = items.flatMap(({ passages }) => passages);
   const givens = givensOf(question);
   const prompt = lines(
-    RULES,
+    form.rules,
     items.some(({ isInference }) => isInference) &&
       "An inference, such as advice or a summary, is supported if the facts that it states are in its passages and it is a sound conclusion from them.",
     excerpts.some(({ origin }) => origin.kind === "material") &&
@@ -72,8 +88,9 @@ export function supportTask(question: string, items: SupportItem[]): ClerkTask<S
     data("what the asker says", givens),
     data("claims", blocks),
   );
-  const shape = REPLY.refine(
-    ({ supported, failed }) => items.every((_, at) => [...supported, ...failed].some(({ claim }) => claim === at + 1)),
+  const shape = form.reply.refine(
+    ({ supported, failed }) =>
+      items.every((_, at) => [...supported.map(named), ...failed].some(({ claim }) => claim === at + 1)),
     `it needs an entry for each of the claims 1 to ${items.length}`,
   );
   return {
@@ -87,14 +104,13 @@ export function supportTask(question: string, items: SupportItem[]): ClerkTask<S
     forVerdict: true,
     read(given) {
       const { supported, failed, figuresHold } = shape.parse(given);
+      const held = supported.map(named);
       return described.map(({ passages, figures }, index): Support => {
-        const isIts = ({ claim }: { claim: number }) => claim === index + 1;
+        const isIts = ({ claim }: { claim: number | undefined }) => claim === index + 1;
         const all = passages.map((_, position) => position);
         const { mark, flaw } = failed.find(isIts) ?? {};
         if (mark) return { mark, basis: mark === "contradicted" ? [] : all, ...(flaw && { flaw }) };
-        const basis = all.filter((position) =>
-          supported.find(isIts)?.basis.includes(numberOf(passages[position] ?? "")),
-        );
+        const basis = all.filter((position) => held.find(isIts)?.basis.includes(numberOf(passages[position] ?? "")));
         return {
           mark: "supported",
           basis: basis.length > 0 ? basis : all,

@@ -91,7 +91,7 @@ export function gatherUnchecked(state: State) {
     answers: allStances(state),
     claims: [...weighed.values()],
     pairs,
-    pool: { question: state.setup.question, claims: pool.texts },
+    pool: { question: state.setup.question, claims: pool.texts, known: pool.known },
   };
 
   function mark(claim: Claim, readings: Readings | null, assumed: "supported" | "unchecked") {

@@ -6,6 +6,8 @@ import { findingOf } from "../../referee/findings.ts";
 import { isOpen } from "../../referee/stances.ts";
 import { styleOf } from "../styles/style.ts";
 
+type Relation = State["relations"][number]["relation"];
+
 const pairsIn = <Item>(items: Item[]) =>
   items.flatMap((a, index) => items.slice(index + 1).map((b) => [a, b] as const));
 
@@ -24,15 +26,23 @@ export function gatherUnpooled(state: State) {
   const claims = pools
     ? state.claims.filter((claim) => claim.passages.length > 0 && !claim.withdrawn && isCompared(claim))
     : [];
-  const texts = [...new Set(claims.map(wordsOf))];
-  const isDue = texts.length > 1 && claims.some(isNew);
+  const fresh = new Set(claims.filter(isNew).map(wordsOf));
+  const texts = [...new Set(claims.map(wordsOf))].filter((text) => !fresh.has(text)).concat([...fresh]);
+  const isDue = texts.length > 1 && fresh.size > 0;
 
   function record(pooling: Pooling | undefined): Pick<EventOf<"checked">, "pooled" | "relations"> {
     if (!pooling) return {};
     const saying = (position: number) => claims.filter((claim) => wordsOf(claim) === texts[position]);
+    // The clerk does not repeat what it found before, which holds for a new claim that says the same as an old one.
+    const positions = new Map(claims.map((claim) => [claim.id, texts.indexOf(wordsOf(claim))]));
+    const earlier = (wanted: Relation) =>
+      state.relations
+        .filter(({ a, b, relation }) => relation === wanted && positions.has(a) && positions.has(b))
+        .map(({ a, b }) => [a, b].flatMap((id) => positions.get(id) ?? []));
+    const twins = [...pooling.same, ...earlier("same")];
     const withTwins = (position: number) =>
-      (pooling.same.find((group) => group.includes(position)) ?? [position]).flatMap(saying);
-    const relate = (relation: "same" | "conflict", groups: number[][], claimsAt: typeof saying) =>
+      [...new Set([position, ...twins.filter((group) => group.includes(position)).flat()])].flatMap(saying);
+    const relate = (relation: Relation, groups: number[][], claimsAt: typeof saying) =>
       groups.flatMap(pairsIn).flatMap(([first, second]) =>
         claimsAt(first).flatMap((a) =>
           claimsAt(second)
@@ -40,10 +50,14 @@ export function gatherUnpooled(state: State) {
             .map((b) => ({ a: a.id, b: b.id, relation })),
         ),
       );
+    const found = [
+      ...relate("same", pooling.same, saying),
+      ...relate("conflict", [...pooling.conflicts, ...earlier("conflict")], withTwins),
+    ];
     return {
       pooled: claims.filter(isNew).map(({ id }) => id),
-      relations: [...relate("same", pooling.same, saying), ...relate("conflict", pooling.conflicts, withTwins)],
+      relations: [...new Map(found.map((one) => [`${[one.a, one.b].sort()} ${one.relation}`, one])).values()],
     };
   }
-  return { texts: isDue ? texts : [], record };
+  return { texts: isDue ? texts : [], known: texts.length - fresh.size, record };
 }
