@@ -90,6 +90,9 @@ export const longText = shared((maxLength: number) => {
   );
 });
 
+/** The number of an item, which may come as `claim3`. */
+export const ordinal = z.preprocess((value) => Number(/\d+/.exec(String(value))), z.int());
+
 export const numbers = z.preprocess(
   (value) =>
     [value].flat().flatMap(

@@ -16,9 +16,8 @@ export interface Debate extends Asker {
   /**
    * Plays on from a copy of the state as far as the next model calls, and starts those. Nothing else comes of it:
    * if the real debate asks the same, it finds the answer waiting, and if not, it never sees it.
-   * With `hears`, it gets the answers to that many calls, and plays on to the next.
    */
-  lookAhead(play: (forecast: Debate) => Promise<unknown>, options?: { hears: number }): void;
+  lookAhead(play: (forecast: Debate) => Promise<unknown>): void;
 }
 
 export function warn(debate: Debate, warning: Note): void {

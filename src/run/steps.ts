@@ -137,7 +137,7 @@ export function journalledDebate(
     return searched.result;
   };
 
-  function lookAhead(play: (forecast: Debate) => Promise<unknown>, { hears = 0 } = {}): void {
+  function lookAhead(play: (forecast: Debate) => Promise<unknown>): void {
     // On this machine a wasted call would take its time from the calls that count, and near the limit their money.
     if ([...models.values()].some((model) => model.local) || !budget.affordsForecast) return;
     const copy = copyState(state);
@@ -150,7 +150,7 @@ export function journalledDebate(
       entail,
       search,
       // The forecast ends at a call that is started and whose answer never comes back.
-      ask: (key, id, task) => (hears-- > 0 ? ask(key, id, task) : new Promise(() => ask(key, id, task).catch(ignore))),
+      ask: (key, id, task) => new Promise(() => ask(key, id, task).catch(ignore)),
       lookAhead: ignore,
     };
     play(forecast).catch(ignore);

@@ -32,16 +32,12 @@ function marks(reply: Reply, { items = [], passages = [] }: TaskData, isTerse: b
 
 function bearings(reply: Reply, byAnswer: boolean) {
   const rows = keyed(reply, "claim").map(([, row]) => Object.values(Object(row)));
-  const lines = byAnswer ? (rows[0] ?? []).map((_, at) => rows.map((row) => row[at])) : rows;
   const thatAre = (is: string, line: unknown[]) => line.flatMap((bearing, at) => (bearing === is ? at + 1 : []));
-  return {
-    [byAnswer ? "answers" : "claims"]: lines.map((line, at) => ({
-      id: `${byAnswer ? "" : "claim"}${at + 1}`,
-      for: thatAre("for", line),
-      against: thatAre("against", line),
-    })),
-    pairs: keyed(reply, "pair").map(([id, relation]) => ({ id, relation })),
-  };
+  const sorted = (line: unknown[]) => ({ for: thatAre("for", line), against: thatAre("against", line) });
+  const pairs = keyed(reply, "pair").map(([id, relation]) => ({ id, relation }));
+  if (!byAnswer) return { claims: rows.map((row, at) => ({ id: `claim${at + 1}`, ...sorted(row) })), pairs };
+  const answers = (rows[0] ?? []).map((_, at) => ({ id: at + 1, ...sorted(rows.map((row) => row[at])) }));
+  return { answers: answers.filter((answer) => answer.for.length + answer.against.length > 0), pairs };
 }
 
 function onlyNews({ same = [], conflicts = [] }: Reply, { fresh = [] }: TaskData) {

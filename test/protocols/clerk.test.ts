@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { knownAnswer, pickControls } from "../../src/checker/controls.ts";
 import { byId } from "../../src/record/state.ts";
+import { relatedTo } from "../../src/referee/standing.ts";
 import { quotesWholeSentence } from "../../src/referee/text/quotes.ts";
 import { amend, play, QUESTION, selfContained } from "../support/debates.ts";
 import {
@@ -146,4 +147,14 @@ describe("labels", () => {
   test("are never merged with their negation, whatever the clerk says", async () => {
     expect(await agreement(["open", "not open"], merging)).toBe(50);
   });
+});
+
+test("claims are compared once, and a new one inherits the conflicts of an old one that says the same", async () => {
+  const pool = ({ data: { items, fresh } }) =>
+    fresh.length === items.length ? { same: [], conflicts: [[1, 2]] } : { same: [[1, items.length]], conflicts: [] };
+  const run = await play({ scripts: cast(AGREED, { ...paraphrasing, pool }) });
+  const [first, later] = callsOf(run, "pool").map(({ data }) => data);
+  expect(later.items.slice(0, -later.fresh.length)).toEqual(first.items);
+  const sayingOf = ({ text }) => run.state.claims.find((claim) => claim.text === text);
+  expect(relatedTo(run.state, sayingOf(later.items.at(-1)), "conflict")).toContain(sayingOf(first.items[1]));
 });

@@ -8,7 +8,7 @@ import { debate, scriptedModel } from "../../src/index.ts";
 import { QUESTION } from "../support/debates.ts";
 
 /** The queries that a loopback SearXNG gets. With `parserWaits`, the parser answers only after the first of them. */
-async function queriesFor(question, { parserWaits = false, ...options } = {}) {
+async function queriesFor(question, { parserWaits = false, judgeWaitsFor = () => true, ...options } = {}) {
   const queries = [];
   const server = createServer((request, response) => {
     queries.push(new URL(request.url, "http://127.0.0.1").searchParams.get("q"));
@@ -27,7 +27,10 @@ async function queriesFor(question, { parserWaits = false, ...options } = {}) {
     if (parserWaits) await searched;
     return { ...usual, searchFor: "bridge reopened", searchAgainst: "bridge closed" };
   }
-  const models = [scriptedModel("one", { replies: { parse } })];
+  async function judge() {
+    while (!queries.some(judgeWaitsFor)) await once(server, "request");
+  }
+  const models = [scriptedModel("one", { replies: { parse, judge } })];
   await debate(question, { models, home, env: {}, keep: false, ...options });
   return queries;
 }
@@ -44,4 +47,15 @@ test.each([
 ])("%s waits for the parser's queries", async (_, question, options) => {
   const queries = await queriesFor(question, options);
   expect(queries.slice(0, 2).sort()).toEqual(["bridge closed", "bridge reopened"]);
+});
+
+test("the advocate's search for the drafts' counter-argument runs before the judge has written, and once", async () => {
+  const isCounter = (query) => query.endsWith("The sources could be wrong.");
+  const queries = await queriesFor(QUESTION, { judgeWaitsFor: isCounter });
+  expect(queries.filter(isCounter)).toHaveLength(1);
+});
+
+test("a draft's counter-argument about material is not searched for", async () => {
+  const material = [{ name: "memo.md", text: "The bridge is shut." }];
+  expect((await queriesFor(QUESTION, { material })).join()).not.toContain("could be wrong");
 });

@@ -1,4 +1,5 @@
-import { choice, entries, numbers, object, oneOf } from "../../prompts/fields.ts";
+import { z } from "zod";
+import { choice, entries, numbers, object, oneOf, ordinal } from "../../prompts/fields.ts";
 import { DATA_RULE, data, describeWording, lines } from "../../prompts/text.ts";
 import type { Bearing } from "../../record/parts.ts";
 import type { Checklist } from "../clerk.ts";
@@ -9,9 +10,10 @@ const SYSTEM = `You sort the claims of a debate, and take no side. ${DATA_RULE} 
 /** A row for each answer is the shorter reply. A small model must be led through the claims one by one. */
 const BY_ANSWER = {
   field: "answers",
-  rule: `Under "answers", give each answer's number as "id", the numbers of all the claims that are "for" it (a real reason to think it right) and of all that are "against" it (a real reason to think it, or a premise that it needs, wrong or misleading).`,
-  cell: (claim: number, answer: number) => ({ row: String(answer), column: claim }),
+  rule: `Under "answers", give for each answer on which any claim bears its number as "id", the numbers of all the claims that are "for" it (a real reason to think it right) and of all that are "against" it (a real reason to think it, or a premise that it needs, wrong or misleading).`,
+  cell: (claim: number, answer: number) => ({ row: answer, column: claim }),
 };
+const ANSWER_ROWS = z.array(object({ id: ordinal, for: numbers, against: numbers }));
 const BY_CLAIM = {
   field: "claims",
   rule: `Under "claims", give its "id", the numbers of the answers that it is "for" (a real reason to think it right) and those that it is "against" (a real reason to think it, or a premise that it needs, wrong or misleading).`,
@@ -26,7 +28,6 @@ export function bearingTask(
   const items = claims.map((claim, index) => ({ id: `claim${index + 1}`, text: describeWording(claim) }));
   const { field, rule, cell } = isStrong ? BY_ANSWER : BY_CLAIM;
   const cells = claims.map((_, claim) => stances.map((_, answer) => cell(claim + 1, answer + 1)));
-  const rowKeys = isStrong ? (cells[0] ?? []).map(({ row }) => row) : items.map(({ id }) => id);
   const pairKeys = pairs.map((_, index) => `pair${index + 1}`);
   const prompt = lines(
     `Question: ${question}`,
@@ -52,7 +53,10 @@ export function bearingTask(
       ),
     (pairs.length === 0 || claims.length === 0) && `"${pairs.length === 0 ? "pairs" : field}" is [].`,
   );
-  const rows = entries(rowKeys, object({ id: oneOf(rowKeys, ""), for: numbers, against: numbers }));
+  const claimKeys = items.map(({ id }) => id);
+  const rows = isStrong
+    ? ANSWER_ROWS
+    : entries(claimKeys, object({ id: oneOf(claimKeys, ""), for: numbers, against: numbers }));
   const relations = entries(
     pairKeys,
     object({ id: oneOf(pairKeys, ""), relation: choice(["same", "compatible", "different"]) }),

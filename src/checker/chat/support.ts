@@ -1,5 +1,5 @@
-import { z } from "zod";
-import { choice, numbers, object, optionalList, optionalText } from "../../prompts/fields.ts";
+import type { z } from "zod";
+import { choice, numbers, object, optionalList, optionalText, ordinal } from "../../prompts/fields.ts";
 import { DATA_RULE, data, describeExcerpt, lines, oneLine } from "../../prompts/text.ts";
 import { sentenceEnds } from "../../referee/text/sentences.ts";
 import type { Support, SupportItem } from "../clerk.ts";
@@ -17,11 +17,10 @@ const rules = (entry: string) => `Put each claim, by its number, in one of two l
 "unsupported": they do not say it.
 "contradicted": they say otherwise. Watch for a missing "not", swapped names, and changed numbers or comparisons.`;
 
-const claimNumber = z.preprocess((value) => Number(/\d+/.exec(String(value))), z.int());
 const replyWith = (entry: z.ZodType<number[] | { claim: number; basis: number[] }>) =>
   object({
     supported: optionalList(entry, MOST_READ),
-    failed: optionalList(object({ claim: claimNumber, flaw: optionalText(200), mark: choice(FAILURES) }), MOST_READ),
+    failed: optionalList(object({ claim: ordinal, flaw: optionalText(200), mark: choice(FAILURES) }), MOST_READ),
     figuresHold: numbers,
   });
 
@@ -34,7 +33,7 @@ const TERSE = {
 };
 const NAMED = {
   rules: rules('Give as "basis" the numbers of those of its passages that support it.'),
-  reply: replyWith(object({ claim: claimNumber, basis: numbers })),
+  reply: replyWith(object({ claim: ordinal, basis: numbers })),
 };
 
 const named = (entry: z.infer<typeof TERSE.reply>["supported"][number]) =>

@@ -12,7 +12,7 @@ import type { Page, WebSettings } from "./page.ts";
 import { reliabilityOf } from "./publisher.ts";
 import { Reader } from "./reader.ts";
 import { Fault, type Hit, type Service, type Terms } from "./services/service.ts";
-import { type Read, withoutSlowPages } from "./slow-pages.ts";
+import { type Loaded, type Read, withoutSlowPages } from "./slow-pages.ts";
 import { tidy, webUrl } from "./url.ts";
 
 const PAGES_READ = 5;
@@ -34,7 +34,7 @@ export interface Findings {
 interface Outlay {
   costUsd: number;
   unsureUsd: number;
-  reads: Promise<Page>[];
+  reads: Promise<Loaded>[];
 }
 
 /** Asks each service, and reads the pages behind its first results. */
@@ -45,7 +45,7 @@ export class Searcher {
   readonly #clients: Client[];
   readonly #running = new Set<AbortController>();
   readonly #searches = new Memo<Found>({ capacity: 8 * MB, sizeOf: (found) => JSON.stringify(found).length });
-  readonly #pages = new Memo<Page>({ capacity: 32 * MB, sizeOf: (page) => page.text.length, failureMs: 60_000 });
+  readonly #pages = new Memo<Loaded>({ capacity: 32 * MB, sizeOf: ({ page }) => page.text.length, failureMs: 60_000 });
 
   constructor(services: Service[], settings: WebSettings) {
     this.#settings = settings;
@@ -123,11 +123,11 @@ export class Searcher {
       return url && (hit.text || !this.#reader.refuses(url)) ? [{ hit, url: new URL(tidy(url)) }] : [];
     });
     const reads = usable.slice(0, PAGES_READ).map(({ hit, url }) => this.#read(client, hit, url, signal));
-    outlay.reads.push(...reads.map(({ page }) => page));
+    outlay.reads.push(...reads.map(({ loaded }) => loaded));
     const outcomes = await withoutSlowPages(reads);
     return usable.flatMap(({ hit, url }, rank) => {
       const outcome = outcomes[rank];
-      if (outcome?.status === "fulfilled") return outcome.value;
+      if (outcome?.status === "fulfilled") return outcome.value.page;
       if (outcome?.reason instanceof RefusedAddress) return [];
       if (rank >= PAGES_READ || !hit.copy?.trim()) return snippetOf(hit, url, retrievedAt);
       return this.#pageOf(hit, url, paragraphs(hit.copy.split("\n")), retrievedAt);
@@ -150,12 +150,14 @@ export class Searcher {
 
   #read(client: Client, hit: Hit, url: URL, signal: AbortSignal): Read {
     const key = hit.text ? `${client.service.label} ${url.href}` : url.href;
-    const page = this.#pages.get(key, signal, async (shared) =>
-      hit.text
+    const loaded = this.#pages.get(key, signal, async (shared) => {
+      const start = performance.now();
+      const page = hit.text
         ? this.#pageOf(hit, url, await hit.text(client.asker(shared)), new Date().toISOString())
-        : this.#reader.readResult(url, shared),
-    );
-    return { page, since: this.#pages.since(key) ?? performance.now() };
+        : await this.#reader.readResult(url, shared);
+      return { page, tookMs: performance.now() - start };
+    });
+    return { loaded, since: this.#pages.since(key) ?? performance.now() };
   }
 }
 

@@ -18,6 +18,7 @@ import { styleOf } from "../styles/style.ts";
 import { tasksOf } from "../styles/tasks.ts";
 import { tellingAgainst, weighPassages } from "../styles/weighing.ts";
 import { answerFromRecord, failedSentences, recordAnswer, recordRepairs } from "./answer.ts";
+import { counterQuery } from "./counter-search.ts";
 import { readByJudge, readingPlan } from "./reading.ts";
 
 const SENTENCES_SEARCHED = 5;
@@ -88,8 +89,8 @@ export async function ruleAndDraft(debate: Debate): Promise<void> {
   else answerFromRecord(debate, stance);
 }
 
-/** The devil's advocate's search, on the draft's sentences. */
-export async function searchDraft(debate: Debate): Promise<string[]> {
+/** The devil's advocate's search. What it finds is ranked by the draft's sentences. */
+async function searchDraft(debate: Debate): Promise<string[]> {
   const { state } = debate;
   const query = `${state.setup.question} ${textOf(state, state.answers.at(-1)?.sentences.slice(0, SENTENCES_SEARCHED) ?? [])}`;
   const limit = styleOf(state).advocatePassages;
@@ -98,6 +99,7 @@ export async function searchDraft(debate: Debate): Promise<string[]> {
   const lookup = {
     by: "advocate",
     query,
+    outward: counterQuery(state, state.answers.at(-1)?.stance ?? null),
     limit,
     skip: quotedSoFar(state),
     ...(read > 0 && { reach: { read, skip: positionsOf(state, cited) } }),

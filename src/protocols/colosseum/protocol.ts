@@ -10,7 +10,8 @@ import { assumeFindings, besideClerk } from "../common/checking.ts";
 import { admitMaterial } from "../common/passages.ts";
 import { type Debate, warn } from "../debate.ts";
 import type { Protocol } from "../protocol.ts";
-import { hearObjection, ruleAndDraft, searchDraft } from "./jury.ts";
+import { foreseeCounterSearch } from "./counter-search.ts";
+import { hearObjection, ruleAndDraft } from "./jury.ts";
 import { buildFactBase, draftBlind, foreseeFirstSearch, parseQuestion } from "./opening.ts";
 import { redecide } from "./redecide.ts";
 import { retryEvidence, retryIndependence } from "./retrials.ts";
@@ -30,6 +31,7 @@ async function play(debate: Debate): Promise<Event> {
   debate.emit({ type: "revealed", tally: blindVote(state) });
   debate.emit(castRoles(state));
 
+  foreseeCounterSearch(debate);
   if (state.blind?.agreement === 100) foreseeEasyVerdict(debate);
   do {
     const round = `round${state.round + 1}`;
@@ -76,15 +78,10 @@ function foreseeNextStep(debate: Debate): void {
     });
 }
 
-/**
- * After a unanimous blind vote the judge drafts beside the attack, and the draft is searched for, in case the attack
- * and the clerk change nothing.
- */
+/** After a unanimous blind vote the judge drafts beside the attack, in case the attack and the clerk change nothing. */
 function foreseeEasyVerdict(debate: Debate): void {
-  const play = async (forecast: Debate) => {
+  debate.lookAhead(async (forecast) => {
     assumeFindings(forecast, true);
     await ruleAndDraft(forecast);
-    await searchDraft(forecast);
-  };
-  debate.lookAhead(play, { hears: 1 });
+  });
 }
