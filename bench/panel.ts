@@ -5,8 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { pairedDifference, rate } from "../src/eval/intervals.ts";
-import { plurality } from "../src/eval/methods.ts";
-import { markerFor } from "../src/eval/trials.ts";
+import { markerFor } from "../src/eval/marking.ts";
 import { runBatch, type Verdict } from "../src/index.ts";
 import { shuffled } from "../src/referee/shuffle.ts";
 import { MODEL_FLAGS, stop, wholeNumber, withInterval } from "./asker.ts";
@@ -33,10 +32,11 @@ const rows = runBatch(sample, {
 
 const trials: { verdict: Verdict | null; panel: boolean; vote: boolean; first: boolean }[] = [];
 for await (const { row, question, input, verdict, error } of rows) {
-  const isRight = markerFor(question, [String(input.answer)]);
+  const mark = markerFor(question, { anyOf: [String(input.answer)], allOf: [] }, false);
+  const isRight = (stances: (string | null)[]) => mark(stances.map((stance) => ({ stance, sentences: [] }))).right;
   const blind = verdict?.drafts.map(({ stance }) => stance) ?? [];
-  const [panel, vote] = [isRight(verdict?.stance ?? null), isRight(plurality(blind, question))];
-  trials.push({ verdict, panel, vote, first: isRight(blind[0] ?? null) });
+  const [panel, vote] = [isRight([verdict?.stance ?? null]), isRight(blind)];
+  trials.push({ verdict, panel, vote, first: isRight(blind.slice(0, 1)) });
   console.error(`${row}: ${input.answer}; blind ${blind.join(" / ")}; panel ${error ?? verdict?.stance}`);
 }
 
