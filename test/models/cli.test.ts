@@ -200,6 +200,14 @@ test.each(["gh copilot", "gh-copilot:gpt-5"])("%s runs copilot itself and never 
   expect(gh()).toEqual([]);
 });
 
+test("llm keeps the address that goes with its model's key, and no other", async () => {
+  const machine = scratchMachine({ MISTRAL_BASE_URL: "http://127.0.0.1:1", OPENAI_BASE_URL: "not-yours" });
+  const runs = imitate(machine, "llm");
+  await ask("llm", machine);
+  expect(runs().at(-1).env.MISTRAL_BASE_URL).toBe("http://127.0.0.1:1");
+  expect(JSON.stringify(runs())).not.toContain("not-yours");
+});
+
 test("a schema or temperature that the model refuses is dropped, and stays dropped", async () => {
   const machine = scratchMachine();
   const refuse = `const refused = args.join().match(/schema|temperature/);

@@ -25,14 +25,17 @@ export const llm: AgentCli = {
       throw new NotReady("logged-out", `llm has no model ${model ?? "by default"}: see \`llm models\`.`);
     }
     const keyName = /^ {4}key: (\S+)/m.exec(about.stdout)?.[1];
-    const key = pick(host.env, [/^ {4}env_var: (\S+)/m.exec(about.stdout)?.[1]]);
+    const variable = /^ {4}env_var: (\S+)/m.exec(about.stdout)?.[1];
+    const key = pick(host.env, [variable]);
+    // Without its address, a gateway's key and the prompts would go to the vendor.
+    const address = pick(host.env, [variable?.replace(/(?:_API)?_KEY$/, "_BASE_URL")]);
     if (keyName && Object.keys(key).length === 0) {
       const stored = (await look("keys", "list")).stdout.split("\n");
       if (!stored.includes(keyName)) {
         throw new NotReady("logged-out", `llm has no key for ${name}: run \`llm keys set ${keyName}\`.`);
       }
     }
-    const env = { ...own, ...key, PYTHONUTF8: "1" };
+    const env = { ...own, ...key, ...address, PYTHONUTF8: "1" };
     return {
       destination: `the provider of ${name} in llm`,
       family: familyOf(name) ?? llm.family,
