@@ -1,6 +1,6 @@
 import type { Claim, PooledFinding } from "../record/parts.ts";
 import { isStanding, type State } from "../record/state.ts";
-import { disputedFindings, type Finding, findingsOf, passagesOf, standingOf } from "./findings.ts";
+import { disputedFindings, type Finding, faultOf, findingsOf, passagesOf, standingOf } from "./findings.ts";
 
 /** A judge may say that a sentence covers a finding which it only waves at, so they must share some words. */
 const SHARED_WORDS = { named: 0.3, unnamed: 0.7 };
@@ -40,7 +40,7 @@ export function pooledFindings(state: State, sentences: Claim[]): PooledFinding[
   const disputed = disputedFindings(state);
   return findingsOf(state).map((finding) => {
     const { chief, claims } = finding;
-    const fault = chief.fault ?? claims.find((claim) => claim.fault)?.fault;
+    const fault = faultOf(finding);
     return {
       id: chief.id,
       text: chief.text,

@@ -56,11 +56,14 @@ const toFinding = (claims: Claim[]): Finding => ({
   chief: claims.reduce((best, next) => (isBetter(next, best) ? next : best)),
 });
 
+/** Its chief may be a plain claim, if that was better borne out than the one that rated it. */
+export const faultOf = ({ chief, claims }: Finding) => chief.fault ?? claims.find(({ fault }) => fault)?.fault;
+
 /** The drafts' claims and those added later, pooled. Faults come first, the worst at the top. */
 export function findingsOf(state: State): Finding[] {
   return groupsOf(state)
     .map(toFinding)
-    .sort((a, b) => gravityOf(b.chief.fault) - gravityOf(a.chief.fault));
+    .sort((a, b) => gravityOf(faultOf(b)) - gravityOf(faultOf(a)));
 }
 
 export function findingOf(state: State, claimId: string | null): Finding | undefined {
@@ -165,4 +168,4 @@ export function convergence(state: State): number {
   return standing === 0 ? 0 : Math.round(100 * (1 - disputedFindings(state).length / standing));
 }
 
-export const isCritical = ({ chief }: Finding) => chief.fault?.severity === "critical";
+export const isCritical = (finding: Finding) => faultOf(finding)?.severity === "critical";

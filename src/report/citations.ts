@@ -15,7 +15,8 @@ export interface Citation {
 /** A file of code, or a section of prose. */
 export function placeOf({ passage, source }: Pick<Citation, "passage" | "source">) {
   const file = linesIn(passage.lines)?.path ?? passage.lines ?? source.location;
-  return { file, heading: passage.lines ? "" : nearestHeading(passage.text) };
+  const title = source.location.includes(source.title) ? "" : source.title;
+  return { file, heading: passage.lines ? "" : nearestHeading(passage.text) || title };
 }
 
 /** As much of a citation as it takes to say where it is from. */

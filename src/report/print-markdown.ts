@@ -89,9 +89,18 @@ function printLine(line: Inline, inTable = false): string {
     if (last?.style === style && style !== "link" && style !== "ticked") last.text += span.text;
     else runs.push({ text: span.text, style });
   }
+  // Code that touches bold words is part of that phrase.
+  const isBold = (span?: Span) => span?.style === "strong" || span?.style === "ticked";
+  const phrases: Span[][] = [];
+  for (const span of runs)
+    if (isBold(span) && isBold(phrases.at(-1)?.at(-1))) phrases.at(-1)?.push(span);
+    else phrases.push([span]);
+  const printed = phrases.map((spans) => {
+    const text = spans.map((span) => printSpan(span, inTable)).join("");
+    return spans.some(({ style }) => style === "strong") ? text.replace(/\S(?:.*\S)?/, "**$&**") : text;
+  });
   // At the start of a line, these would begin a list, or turn the line before into a heading or a table.
-  return runs
-    .map((span) => printSpan(span, inTable))
+  return printed
     .join("")
     .trim()
     .replace(/^(?:[-+]|=(?==*$)|:(?=-))/, "\\$&")
@@ -106,8 +115,7 @@ function printSpan({ text, style }: Span, inTable: boolean): string {
     (style === "code" || AUTOLINK.test(word)) && !/[`|\\]/.test(word) ? `\`${word}\`` : escapeMarkup(word),
   );
   // A name with spaces in it reads as one span.
-  if (style === "code") return safe.replaceAll("` `", " ");
-  return style === "strong" ? safe.replace(/\S(?:.*\S)?/, "**$&**") : safe;
+  return style === "code" ? safe.replaceAll("` `", " ") : safe;
 }
 
 function escapeMarkup(word: string): string {

@@ -73,8 +73,8 @@ export function faultCounts({ words }: Scene, verdict: Verdict): Inline {
   return joined(counts, ", ");
 }
 
-function codeOf({ claims }: Verdict, { id }: PooledFinding): Block[] {
-  const text = byId(claims, id).fault?.code;
+function codeOf({ claims }: Verdict, { id, claims: own }: PooledFinding): Block[] {
+  const text = [id, ...own].map((one) => byId(claims, one).fault).find(Boolean)?.code;
   return text ? [{ type: "code", text }] : [];
 }
 

@@ -1,12 +1,13 @@
 import { data, lines } from "../../../prompts/text.ts";
 import { byId, type SeatState, type State } from "../../../record/state.ts";
-import { clashes, type Finding, findingsOf, passagesOf, standingOf } from "../../../referee/findings.ts";
+import { clashes, type Finding, faultOf, findingsOf, passagesOf, standingOf } from "../../../referee/findings.ts";
 import { isOpen } from "../../../referee/stances.ts";
 import { claimsOf, liveConflicts } from "../../../referee/standing.ts";
 import { board, describeClaim, describeConflict } from "../../common/briefing.ts";
 
 export function describeFinding(finding: Finding): string {
-  const { id, text, fault, mark, flaw } = finding.chief;
+  const { id, text, mark, flaw } = finding.chief;
+  const fault = faultOf(finding);
   const about = fault ? `(${[fault.severity, fault.place].filter(Boolean).join(", ")}) ` : "";
   const doubt = mark !== "supported" && mark !== "unchecked" && `found ${mark}${flaw ? `: ${flaw}` : ""}`;
   const notes = [...passagesOf(finding), doubt].filter(Boolean);

@@ -14,7 +14,11 @@ const alone = (claim: Claim) => ({ chief: claim, claims: [claim] });
  * the pooling, so the judge can start while the clerk is at work.
  */
 export function dossier(state: State) {
-  const isWeighed = (claim: Claim) => (state.parse?.selfContained ? !claim.withdrawn : isStanding(claim));
+  // A fault that is partly borne out is reported all the same, so the judge must put it right.
+  const isWeighed = (claim: Claim) =>
+    state.parse?.selfContained
+      ? !claim.withdrawn
+      : isStanding(claim.fault && claim.mark === "partial" ? { ...claim, mark: "supported" } : claim);
   const findings = isOpen(state) ? liveFindings(state) : distinct(argued(state).filter(isWeighed)).map(alone);
   const [checked, unchecked] = [true, false].map((is) => findings.filter(({ chief }) => isWeighed(chief) === is));
   const refuted = isOpen(state) ? findingsOf(state).filter((one) => standingOf(state, one) === "refuted") : [];
