@@ -25,7 +25,7 @@ import { CLAIM_RULE, claimFields, speech } from "./wording.ts";
 
 const MOST_SENTENCES = 400;
 const LONGEST_ANSWER = 30_000;
-const LONG_LIST = 80;
+const LONG_LIST = 130;
 const JUROR = { temperature: 0.2, forVerdict: true };
 
 function rulings(state: State, areDue: boolean) {
@@ -56,20 +56,20 @@ function stanceRule(state: State, stances: string[]): string {
 /** What an answer of this kind needs beyond its lead. */
 function outline(state: State, claims: Claim[]): string {
   if (claims.some(({ fault }) => fault))
-    return `Give each real fault a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it explain the cause, then each way that it shows, with an input and its result. Code adds its place, severity, lines and fix, so leave those out. Then, under a heading with no id, say which changes are harmless, and what to do before merging.`;
+    return `Keep the lead to two sentences. Give each real fault a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it give the cause in a sentence or two, naming the functions, then a short item for each way that it shows, with an input, its result and the right result; follow it through every caller and subclass in the passages. Code adds its place, severity, lines and fix, so leave those out. End with two or three sentences under a heading with no id: which changes are harmless, and what to do before merging.`;
   if (state.parse?.type === "decision")
-    return "Lead with the recommendation. Then give what decides it, going through the asker's own figures, plans and symptoms; then the main price of following it; then the steps to take, with the settings and commands.";
+    return "Lead with the recommendation. Then set the options against each of the asker's own needs, figures and plans in one table; then the main price of following it, and what you would choose in their place; then the few steps that matter, with settings and commands as code that works as it stands.";
   return lines(
-    "Where evidence has to be weighed, group it by kind, and give each study's design, size and figures, what it cannot show, and why studies differ. Where something is explained, make each point concrete with a worked example, and end with which to choose in which situation. In a list, keep the source's own classes apart (what it calls breaking, what only deprecated, what you add from elsewhere), and put in bold what is likeliest to hurt.",
+    "Where evidence has to be weighed, say in the lead what kind of evidence is missing. Keep what points one way apart from what points the other, the strongest first, and give each study's design, size and main figures, absolute ones too, without picking among its results; then why they differ. Where options are explained, start with one table of all that differs and one of which to choose when and why, then a worked example, then the pitfalls. Set a list out as a checklist under numbered headings, by what the asker must do and when: keep the source's own classes apart, bring together what belongs to one task, pair the old with the new in tables, and put in bold what is likeliest to hurt.",
     isOpen(state) && "Code adds, as a list below your text, each checked claim whose id you do not give.",
     claims.length > LONG_LIST &&
       `Do not copy out a long list: an item that is only "[C7]" places that claim as it stands.`,
   );
 }
 
-const MANNER = `Write the answer as "markdown", for an asker who will act on it and sees nothing else. Its first paragraph is the lead: one short sentence in bold that answers directly, and no more firmly than the evidence allows, then at most three on why and on the main catch. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, in the order that they need it. The claims are what others found, and no outline: read the passages too, and add what they missed. Explain as to a colleague, in plain full sentences: say why a point matters, define a term of art, quote the source where its words decide the matter, and name the document or study that you draw on. Say each thing once, leave out what does not bear on the question, and say what the sources do not cover. ${MARKDOWN_RULE} Start an item with a few words in bold where that helps a reader to scan.`;
+const MANNER = `Write the answer as "markdown", for an asker who will act on it and sees nothing else. Its first paragraph is the lead: one short sentence in bold that answers directly, and no more firmly than the evidence allows, then at most three on why and on the main catch. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, what they came for first. The claims are notes, and neither an outline nor wording to keep: read the passages too, and add what the claims missed. Write for a busy reader: short paragraphs, short items that start with a few words in bold, tables for whatever compares, and the source's own words where they decide the matter. Say each thing once, leave out what would not change what this asker thinks or does, and say what the sources do not cover. ${MARKDOWN_RULE}`;
 
-const GROUNDS = `End each sentence, or each run of them in one paragraph, item or table row, with its grounds in brackets. "[C7, P3]" says that the passages state it, and gives the id of each claim that it states and of any further passage. "[from P3, C7]" marks what you infer or advise from them, and "[own]" advice or an example that rests on none. Word an inference as one, and call general knowledge so, in a sentence of its own. The words are checked against their grounds alone, the lead's too, and words with no brackets after them fail.`;
+const GROUNDS = `End each sentence, or each run of them in one paragraph, item or table row, with its grounds in brackets. "[C7, P3]" says that the passages state it, and gives the id of each claim that it states and of any further passage. "[from P3, C7]" marks what you infer or advise from them, and "[own]" advice or an example that rests on none. Give an inference, a caveat of your own or general knowledge a sentence of its own, apart from what the passages state. The words are checked against their grounds alone, the lead's too, and words with no brackets after them fail.`;
 
 const record = (state: State, shown: string[]) => withPassages(state, shown, dossier(state).text);
 
@@ -87,7 +87,7 @@ function writing(name: string, state: State, stances: string[], shown: string[],
       "Where a dispute stays open, still say which version is likelier, and why. Sure general knowledge may complete what the sources hint at, or tip a dispute.",
       hasSources && GROUNDS,
       stanceRule(state, stances),
-      `"wrongIf" names, in a short sentence, a fact that the asker can look up and that would overturn the lead. It is empty if there is none but that the sources are wrong or incomplete. Do not mention the debate, the debaters or any confidence.`,
+      `"wrongIf" names, in a short sentence, a fact about the asker's own case that may well hold and would overturn the lead. Most often there is none, and it is empty. Do not mention the debate, the debaters or any confidence.`,
       reminder(state),
     ],
     data: { ...jurorData(state, stances, shown), claims: itemsOf(claims), shape: isOpen(state) ? "open" : "closed" },
@@ -157,7 +157,7 @@ export const advocate: Tasks["advocate"] = (state, found, _passages, shown) =>
   speech("objection", {
     shared: [withPassages(state, shown, describeDraft(state))],
     own: [
-      `You are the devil's advocate, and must object to the draft. Give, as one claim, the strongest honest point against it${shown.length > 0 ? ": state the fact itself, not that the draft misses it" : ", naming the error"}.`,
+      `You are the devil's advocate, and must object to the draft. Give, as one claim, the strongest honest point against it${shown.length > 0 ? ": state the fact itself, fairly to its source, and not that the draft misses it" : ", naming the error"}.`,
       CLAIM_RULE,
     ],
     data: { ...taskData(state, shown), fresh: found.filter((id) => shown.includes(id)) },
