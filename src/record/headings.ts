@@ -5,7 +5,7 @@ export function withoutHeadings(passage: string): string {
   return passage.replace(HEADINGS, "");
 }
 
-function headingsOf(passage: string): string[] {
+export function headingsOf(passage: string): string[] {
   return (HEADINGS.exec(passage)?.[0] ?? "").split("\n").flatMap((line) => (line ? line.replace(/^#+ /, "") : []));
 }
 
@@ -13,9 +13,4 @@ function headingsOf(passage: string): string[] {
 export function withHeadingsRunIn(passage: string, title: string): string {
   const headings = headingsOf(passage).map((heading) => heading.replace(/:$/, "").trim());
   return [...headings.filter((heading) => heading && heading !== title), withoutHeadings(passage)].join(": ");
-}
-
-/** The heading that a passage stands right under, if any. */
-export function nearestHeading(passage: string): string {
-  return headingsOf(passage).at(-1)?.replace(/¶$/, "").trim() ?? "";
 }

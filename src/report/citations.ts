@@ -1,6 +1,4 @@
-import { nearestHeading } from "../record/headings.ts";
 import type { Claim, Passage } from "../record/parts.ts";
-import { linesIn } from "../record/places.ts";
 import type { Verdict } from "../record/verdict-schema.ts";
 import { linkTo } from "./inert.ts";
 
@@ -8,15 +6,6 @@ export interface Citation {
   number: number;
   passage: Passage;
   source: Verdict["sources"][number];
-  /** Where a number stands for a place, all the passages that are cited from it. */
-  others?: Passage[];
-}
-
-/** A file of code, or a section of prose. */
-export function placeOf({ passage, source }: Pick<Citation, "passage" | "source">) {
-  const file = linesIn(passage.lines)?.path ?? passage.lines ?? source.location;
-  const title = source.location.includes(source.title) ? "" : source.title;
-  return { file, heading: passage.lines ? "" : nearestHeading(passage.text) || title };
 }
 
 /** As much of a citation as it takes to say where it is from. */
@@ -35,9 +24,11 @@ export function locationOf({ passage, source }: Quoted): string {
   return linkTo(source.location) ? source.location : (passage.lines ?? source.location);
 }
 
-/** Spaces out a `[1]` that a model typed, so that it cannot pass for a citation. `items[1]` is left alone. */
+/** Spaces out a `[1]` or a `[notes.md]` that a model typed, so that it cannot pass for a citation. `items[1]` is left alone. */
 export function withoutFalseCitations(text: string): string {
-  return text.replace(/(?<![\w\])])(?:\[\d+(?:–\d+)?\])+/g, (run) => run.replace(/\d+/g, " $& "));
+  return text
+    .replace(/(?<![\w\])])(?:\[\d+(?:–\d+)?\])+/g, (run) => run.replace(/\d+/g, " $& "))
+    .replace(/(?<![\w\])])\[(?=[^\s\][]{1,80}(?:\.\p{L}|:\d))/gu, "[ ");
 }
 
 /** Ascending numbers as text has them, by the first of each run: three or more in a row are one range, as in "4–7". */

@@ -4,13 +4,13 @@ import type { Scene } from "./scene.ts";
 import { inFull } from "./sections/answer.ts";
 import { agreed, conflicts, objection, rounds, unresolved } from "./sections/debate.ts";
 import { about, details, stopped } from "./sections/details.ts";
-import { factBase, placesCited, sources } from "./sections/evidence.ts";
+import { factBase, sources } from "./sections/evidence.ts";
 import { doubtful, dropped, faults, ruledOut, whoFoundWhat } from "./sections/findings.ts";
 import { sides } from "./sections/sides.ts";
 import { critique, drafts, stances, tally } from "./sections/stances.ts";
-import { reprise, summary } from "./sections/summary.ts";
+import { caveats, placesCited, reprise, summary } from "./sections/summary.ts";
 
-const ANSWER = [stopped, summary, faults, inFull];
+const ANSWER = [stopped, summary, faults, inFull, caveats];
 const DOUBTS = [sides, unresolved, doubtful, ruledOut, dropped];
 const RECORD = [whoFoundWhat, agreed, stances, factBase, drafts, critique, tally, rounds, conflicts, objection];
 

@@ -3,8 +3,8 @@
 import { inert, linkTo } from "./inert.ts";
 
 export type Tone = "good" | "warn" | "bad" | "plain";
-/** `ticked` is code that a model set in backticks, which its text still has. */
-export type Style = Tone | "strong" | "faint" | "code" | "ticked" | "link";
+/** `ticked` is code that a model set in backticks, which its text still has. A `sign` is ours, and is not escaped. */
+export type Style = Tone | "strong" | "faint" | "code" | "ticked" | "link" | "sign";
 
 export interface Span {
   text: string;

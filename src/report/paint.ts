@@ -10,6 +10,7 @@ const SGR: Record<Style, string | null> = {
   code: "36",
   ticked: "36",
   link: "4",
+  sign: "2",
 };
 
 /** Spans that are already harmless, as terminal text. */

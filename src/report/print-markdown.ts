@@ -84,7 +84,7 @@ function printLine(line: Inline, inTable = false): string {
   const runs: Span[] = [];
   // Neighbours that print alike are escaped as one, so that markup cannot be put together across them.
   for (const span of spansOf(line)) {
-    const style = ["strong", "code", "ticked", "link"].includes(span.style) ? span.style : "plain";
+    const style = ["strong", "code", "ticked", "link", "sign"].includes(span.style) ? span.style : "plain";
     const last = runs.at(-1);
     if (last?.style === style && style !== "link" && style !== "ticked") last.text += span.text;
     else runs.push({ text: span.text, style });
@@ -110,6 +110,7 @@ function printLine(line: Inline, inTable = false): string {
 function printSpan({ text, style }: Span, inTable: boolean): string {
   // A bar ends a cell even inside a code span.
   if (style === "ticked") return inTable ? printSpan(styled("code", text.slice(1, -1)), inTable) : text;
+  if (style === "sign") return text;
   if (style === "link") return `<${text}>`;
   const safe = text.replace(CODE_SAFE, (word) =>
     (style === "code" || AUTOLINK.test(word)) && !/[`|\\]/.test(word) ? `\`${word}\`` : escapeMarkup(word),

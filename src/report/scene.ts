@@ -27,9 +27,9 @@ export interface Scene {
   lang: string;
   labels: Labels;
   words: Words;
-  /** A report that quotes no passages numbers their places, which are fewer. */
+  /** A report that quotes no passages cites their places by name. */
   citesPlaces?: boolean;
-  /** By passage id, or by place. Both fill as the view is written, so it holds only what it cites. */
+  /** By passage id, or by file. Both fill as the view is written, so it holds only what it cites. */
   citations: Map<string, Citation>;
   cards: Map<string, Card>;
 }

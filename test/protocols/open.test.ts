@@ -64,7 +64,7 @@ describe("a list", () => {
     const dated = `---\ndate: 2019-03-01\n---\n${text.replace("\n\n", "\n\n## Removed\n\n")}`;
     const { verdict } = await playOpen({}, {}, { attachments: [{ name, text: dated }] });
     expect(verdict.confidence.level).toBe("HIGH");
-    expect(renderMarkdown(verdict, { brief: true })).toContain("`notes.md` · “Removed” · 2019-03-01");
+    expect(renderMarkdown(verdict, { brief: true })).toContain("[`notes.md` Removed]");
   });
 
   test("pools what each seat found alone", async () => {

@@ -64,7 +64,8 @@ describe.each(NAMES)("the %s run", (name) => {
     const firstSection = (length) => /^.*?─\n.*?(?=\n\n\S|\n$)/s.exec(print(verdict, { length, width: 100 }))[0];
     expect(firstSection("full")).toMatch(/^=== COLOSSEUM ===\n.*(Confidence|신뢰도).*(The debate|토론 경과)/s);
     expect(firstSection("full").split("\n").length).toBeLessThanOrEqual(30);
-    expect(firstSection("brief")).toBe(firstSection("full"));
+    const uncited = (length) => firstSection(length).replace(/\[[^\]]*\]|[\s│]/g, "");
+    expect(uncited("brief")).toBe(uncited("full"));
   });
 
   test("quotes every passage that it numbers", () => {
@@ -96,7 +97,10 @@ describe.each(NAMES)("the %s run", (name) => {
 
   test("hostile text in any field stays text", () => {
     const clean = toVerdict(fold(tainted(name, "")));
-    const structure = (verdict) => Object.values(RENDERERS).map((render) => tagsOf(render(renderMarkdown(verdict))));
+    const structure = (verdict) =>
+      Object.values(RENDERERS).flatMap((render) =>
+        [false, true].map((brief) => tagsOf(render(renderMarkdown(verdict, { brief })))),
+      );
     const expected = {
       structure: structure(clean),
       headings: headings(print(clean)),
@@ -175,10 +179,10 @@ describe("the report", () => {
     const html = RENDERERS.marked(renderMarkdown(verdict, { brief: true }));
     for (const change of CHANGES) {
       expect(prose(verdict, { length: "usual" }).split(change)).toHaveLength(2);
-      expect(html).toContain(`<li>${change.replace(/`(.*)`/, "<code>$1</code>")}[`);
+      expect(html).toContain(`<li>${change.replace(/`(.*)`/, "<code>$1</code>")}</li>`);
     }
     expect(html).toMatch(
-      /<h3>Removed options.*<ol>\s*<li><p>Take a backup. Keep it.*<pre>.*\n {2}\| sort.*<td>upgrade now/s,
+      /<h3>Removed options.*<ol>\s*<li><p>Take a backup.† Keep it.*<pre>.*\n {2}\| sort.*<td>upgrade now/s,
     );
     expect(prose(verdict).split("Who found what")[1]).toMatch(/legacy_1`.*checked.*compat:/);
   });
@@ -194,13 +198,24 @@ describe("the report", () => {
     expect(text).toMatch(/In doubt ─+ “disputed”: its source says so, but .* found by 3 of 3 Dropped ─+ Written for/);
   });
 
+  test("in brief, tells two pages of one site apart, and marks what is the models' own", () => {
+    const verdict = verdictOf("easy");
+    for (const [index, source] of verdict.sources.entries()) source.location = `https://www.example.org/${index}`;
+    const [first] = verdict.passages;
+    verdict.sentences[1].passages = [first.id, verdict.passages.find(({ source }) => source !== first.source).id];
+    verdict.sentences[0].text = "It is open, see [example.org].";
+    const text = prose(verdict, { length: "brief" });
+    expect(text).toMatch(/see \[ example.org\].† .*\[example.org; example.org#2/);
+    expect(text).toContain("• example.org#2 · https://www.example.org/");
+  });
+
   test("says what was ruled out of an open answer, and why", () => {
     const verdict = verdictOf("list");
     const [lost, won] = verdict.allFindings;
     lost.standing = "refuted";
     verdict.conflicts = [{ target: lost.id, claim: won.id, ruling: { winner: "attack", reason: "It was put back." } }];
     expect(prose(verdict, { length: "usual" })).toMatch(
-      /Ruled out .*legacy_1`.\[1\] \(refuted\) Why: It was put back./,
+      /Ruled out .*legacy_1`. \[\S+\.md[^\]]*\] \(refuted\) Why: It was put back./,
     );
   });
 
@@ -292,7 +307,7 @@ describe("the report", () => {
     ];
     const text = prose(verdict, { length: "brief" });
     expect(text).toContain(
-      "2. Saves are lost MINOR · src/pay.js:12 · found by 3 of 3 │ save(account); The save is not awaited.[1] Fix: Await `save`.",
+      "2. Saves are lost MINOR · src/pay.js:12 · found by 3 of 3 │ save(account); The save is not awaited. Checked against: [pay.js:10-12] Fix: Await `save`.",
     );
     expect(text).not.toContain("Harmless");
   });

@@ -1,4 +1,4 @@
-import { cellsOf, inBlocks, inItems } from "../../record/answer-text.ts";
+import { cellsOf, inBlocks, inItems, isFraming } from "../../record/answer-text.ts";
 import { faultsOf } from "../../record/faults.ts";
 import { withoutHeadings } from "../../record/headings.ts";
 import { byId } from "../../record/state.ts";
@@ -18,6 +18,7 @@ import {
 } from "../document.ts";
 import { stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
+import { fileOf, namedPlaces } from "./named-places.ts";
 import { cites, spoken, spokenPart } from "./pieces.ts";
 
 type Sentence = Verdict["sentences"][number];
@@ -36,18 +37,39 @@ function isQuotation({ record }: Scene, { text, passages }: Sentence): boolean {
   return passages.some((id) => squeezed(withoutHeadings(byId(record.passages, id).text)) === squeezed(text));
 }
 
-function marks(scene: Scene, { status, claim, form }: Sentence): Inline {
+/** What follows the models' own inference or advice. */
+const OWN = "†";
+
+function isOwn({ record, verdict }: Scene, { claim, text, form, status }: Sentence): boolean {
+  const statesNothing = isFraming(form) || text.endsWith(":");
+  const isAmongFacts = verdict?.sentences.some((other) => other.status === "verified") === true;
+  return isAmongFacts && status !== "unverified" && !statesNothing && byId(record.claims, claim).kind === "reasoning";
+}
+
+function mostCited({ verdict }: Scene, { form }: Sentence): number | undefined {
+  const hasBody = verdict?.sentences.some((other) => other.form !== "lead" && other.status === "verified");
+  return form === "lead" && hasBody ? MOST_LEAD_CITATIONS : undefined;
+}
+
+function marks(scene: Scene, sentence: Sentence): Inline {
   const { record, verdict, labels, words } = scene;
+  const { status, claim, form } = sentence;
   const said = byId(record.claims, claim);
   const isDisputed = verdict?.allFindings.some(
     ({ standing, claims }) => standing === "disputed" && claims.some((id) => id === claim || said.covers?.includes(id)),
   );
-  const hasBody = verdict?.sentences.some((other) => other.form !== "lead" && other.status === "verified");
   return [
-    status === "verified" && cites(scene, said, form === "lead" && hasBody ? MOST_LEAD_CITATIONS : undefined),
+    isOwn(scene, sentence) && styled("faint", OWN),
+    status === "verified" && !scene.citesPlaces && cites(scene, said, mostCited(scene, sentence)),
     status === "unverified" && [" ", tag("warn", labels.mark.unverified)],
     isDisputed === true && form !== "lead" && [" ", tag("warn", words.standing.disputed)],
   ];
+}
+
+/** Names are longer than numbers, so they are given once for several sentences. */
+function placesOf(scene: Scene, sentences: Sentence[]): Inline {
+  const ids = sentences.flatMap((sentence) => sentence.passages.slice(0, mostCited(scene, sentence)));
+  return scene.citesPlaces === true && namedPlaces(scene, ids);
 }
 
 /** Stands at both ends of what is bold. */
@@ -65,33 +87,59 @@ function written(scene: Scene, sentence: Sentence): Inline {
   return [stressed(withBold(scene, sentence).replace(BULLET, "")), marks(scene, sentence)];
 }
 
-function tableOf(scene: Scene, sentences: Sentence[]): Block[] {
+type Places = (sentences: Sentence[]) => Inline;
+
+function tableOf(scene: Scene, sentences: Sentence[], places: Places): Block[] {
   const width = Math.max(...sentences.map(({ text }) => cellsOf(text).length));
   const padded = (row: string) => Array.from({ length: width }, (_, column) => cellsOf(row)[column] ?? "");
   const head = sentences.find(({ form }) => form === "columns");
   const rows = sentences
     .filter((sentence) => sentence !== head)
     .map((row) =>
-      padded(withBold(scene, row)).map((cell, column) => [[stressed(cell), column === width - 1 && marks(scene, row)]]),
+      padded(withBold(scene, row)).map((cell, column) => [
+        [stressed(cell), column === width - 1 && [marks(scene, row), places([row])]],
+      ]),
     );
   return table(padded(head?.text.replaceAll("`", "") ?? ""), rows);
 }
 
-/** The sentences as paragraphs, lists, tables and code, each with its citations or its mark. */
-function setOut(scene: Scene, all: Sentence[], inList = false): Block[] {
-  const write = (sentence: Sentence) => written(scene, sentence);
-  return inBlocks(all, (one) => !inList && isQuotation(scene, one)).flatMap(({ kind, sentences }): Block[] => {
-    if (kind === "table") return tableOf(scene, sentences);
-    if (kind === "code") return sentences.map(({ text }) => ({ type: "code", text }));
-    if (kind === "heading") return [{ type: "subheading", text: sentences.map(write) }];
-    if (kind === "alone")
-      return sentences.map((one) => ({ type: "quotation", text: ["“", spoken(one.text), "”", marks(scene, one)] }));
-    if (kind === "prose") return [paragraph(joined(sentences.map(write), " "))];
-    const items = inItems(sentences).map((item, index) => ({
-      marker: kind === "steps" ? `${index + 1}.` : undefined,
-      blocks: setOut(scene, item, true),
+function blockOf(scene: Scene, kind: string, sentences: Sentence[], places: Places): Block[] {
+  const words = () => [
+    joined(
+      sentences.map((sentence) => written(scene, sentence)),
+      " ",
+    ),
+    places(sentences),
+  ];
+  if (kind === "table") return tableOf(scene, sentences, places);
+  if (kind === "code") return sentences.map(({ text }) => ({ type: "code", text }));
+  if (kind === "heading") return [{ type: "subheading", text: words() }];
+  if (kind === "prose") return [paragraph(words())];
+  if (kind === "alone")
+    return sentences.map((one) => ({
+      type: "quotation",
+      text: ["“", spoken(one.text), "”", marks(scene, one), places([one])],
     }));
-    return list(items, "items");
+  const items = inItems(sentences).map((item, index) => ({
+    marker: kind === "steps" ? `${index + 1}.` : undefined,
+    blocks: inBlocks(item).flatMap((inner) => blockOf(scene, inner.kind, inner.sentences, places)),
+  }));
+  return list(items, "items");
+}
+
+/** Some blocks with no citations among them, and then one line of all that they cite. */
+function citedOnce(scene: Scene, sentences: Sentence[]): Block[] {
+  const blocks = inBlocks(sentences).flatMap((block) => blockOf(scene, block.kind, block.sentences, () => null));
+  const places = placesOf(scene, sentences);
+  return [...blocks, ...line("", places && [styled("faint", `${scene.words.checkedAgainst}:`), places])];
+}
+
+/** The sentences as paragraphs, lists, tables and code, with their citations and marks. */
+function setOut(scene: Scene, all: Sentence[]): Block[] {
+  return inBlocks(all, (one) => isQuotation(scene, one)).flatMap(({ kind, sentences }) => {
+    const files = new Set(sentences.flatMap(({ passages }) => passages.map((id) => fileOf(scene, id))));
+    const isOfOneFile = ["list", "steps", "table"].includes(kind) && sentences.length > 2 && files.size === 1;
+    return isOfOneFile ? citedOnce(scene, sentences) : blockOf(scene, kind, sentences, (some) => placesOf(scene, some));
   });
 }
 
@@ -137,7 +185,7 @@ export function toldOfFaults(scene: Scene, verdict: Verdict) {
     return {
       title: heading ? spoken(heading.text, undefined, "strong") : null,
       isStated,
-      set: () => setOut(scene, body),
+      set: () => citedOnce(scene, body),
     };
   };
 }
@@ -178,13 +226,14 @@ export function lead(scene: Scene, verdict: Verdict): Block[] {
 }
 
 /** What the marks in the answer mean. */
-export function legend({ words }: Scene, verdict: Verdict): Block[] {
+export function legend(scene: Scene, verdict: Verdict): Block[] {
+  const { words } = scene;
   const { lead, body, listed, ofFaults } = partsOf(verdict);
   const sentences = [lead, body, listed, ...ofFaults.values()].flat();
   const has = (wanted: string) => sentences.some(({ status }) => status === wanted);
   const parts = [
     (has("verified") || faultsOf(verdict).length > 0) && words.legend.cited,
-    has("verified") && has("reasoning") && words.legend.reasoning,
+    sentences.some((sentence) => isOwn(scene, sentence)) && `${OWN} ${words.legend.reasoning}`,
     has("unverified") && words.legend.unverified,
   ];
   return line("legend", styled("faint", parts.filter(Boolean).join(" ")));

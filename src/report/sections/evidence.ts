@@ -1,9 +1,6 @@
 import type { Search } from "../../record/parts.ts";
-import { linesIn } from "../../record/places.ts";
 import { byId } from "../../record/state.ts";
-import { locationOf, placeOf } from "../citations.ts";
-import { type Block, bullets, joined, line, list, paragraph, place, section, styled } from "../document.ts";
-import { linkTo } from "../inert.ts";
+import { type Block, bullets, joined, line, list, place, section } from "../document.ts";
 import { describeFound, describeSource } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 import { reference, speaker } from "./pieces.ts";
@@ -48,28 +45,4 @@ export function sources(scene: Scene): Block[] {
     blocks: reference(scene, cited),
   }));
   return section(labels.field.sources, live ? [] : list(items, "stack"), { id: "sources", note: words.sourcesNote });
-}
-
-/** As in "4-9", in order, with those that touch as one. */
-function joinedRanges(ranges: { first: number; last: number }[]): string[] {
-  const runs: typeof ranges = [];
-  for (const { first, last } of ranges.toSorted((a, b) => a.first - b.first)) {
-    const before = runs.at(-1);
-    if (before && first <= before.last + 1) before.last = Math.max(before.last, last);
-    else runs.push({ first, last });
-  }
-  return runs.map(({ first, last }) => (first === last ? `${first}` : `${first}-${last}`));
-}
-
-/** Where the citations so far are from, without their text. Prose is listed by section, and code by file with its lines. */
-export function placesCited({ citations, labels }: Scene): Block[] {
-  const items = [...citations.values()].map((one) => {
-    const { file, heading } = placeOf(one);
-    const ranges = linkTo(one.source.location) ? [] : (one.others ?? []).flatMap(({ lines }) => linesIn(lines) ?? []);
-    const [first, ...more] = joinedRanges(ranges);
-    const where = first ? [place(`${file}:${first}`), more.map((range) => `, ${range}`)] : place(locationOf(one));
-    const about = styled("faint", ` · ${describeSource(one, labels)}`);
-    return { blocks: [paragraph(`[${one.number}] `, where, heading && ` · “${heading}”`, about)] };
-  });
-  return section(labels.field.sources, list(items));
 }

@@ -1,12 +1,13 @@
 import { withHeadingsRunIn, withoutHeadings } from "../../record/headings.ts";
 import type { Claim, Level, Mark, Passage } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
-import { type Citation, evidenceOf, locationOf, placeOf, runsOf, withoutFalseCitations } from "../citations.ts";
+import { type Citation, evidenceOf, locationOf, runsOf, withoutFalseCitations } from "../citations.ts";
 import { type Block, group, type Inline, joined, line, place, type Span, styled, type Tone, tag } from "../document.ts";
 import type { Words } from "../labels/words.ts";
 import { describeMark, describeSetback, describeSource } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 import { steadyName } from "../speakers.ts";
+import { namedPlaces } from "./named-places.ts";
 
 const MARK_TONES: Record<Mark, Tone> = {
   supported: "good",
@@ -52,18 +53,19 @@ export function speaker(scene: Scene, id: string): Span {
   };
 }
 
-/** A passage, or its place, gets its number when it is first cited. */
-function citationOf({ record, citations, citesPlaces }: Scene, id: string): Citation {
+/** A passage gets its number when it is first cited. */
+function citationOf({ record, citations }: Scene, id: string): Citation {
   const passage = byId(record.passages, id);
-  const source = byId(record.sources, passage.source);
-  const key = citesPlaces ? JSON.stringify(placeOf({ passage, source })) : id;
-  const citation = citations.get(key) ?? { number: citations.size + 1, passage, source };
-  citation.others = [...new Set([...(citation.others ?? []), passage])];
-  citations.set(key, citation);
+  const citation = citations.get(id) ?? {
+    number: citations.size + 1,
+    passage,
+    source: byId(record.sources, passage.source),
+  };
+  citations.set(id, citation);
   return citation;
 }
 
-export function citedBy(scene: Scene, claim: Claim, most = Number.POSITIVE_INFINITY): Citation[] {
+function citedBy(scene: Scene, claim: Claim, most = Number.POSITIVE_INFINITY): Citation[] {
   const cited = [...new Set(evidenceOf(claim))].slice(0, most).map((id) => citationOf(scene, id));
   return [...new Set(cited)].sort((a, b) => a.number - b.number);
 }
@@ -76,6 +78,7 @@ function markOf({ labels, words, live }: Scene, claim: Claim): Span {
 /** The numbers after a claim. A mark belongs to one pair of claim and passages, so each pair has a card of its own. */
 export function cites(scene: Scene, claim: Claim, most?: number): Inline {
   const { words, cards } = scene;
+  if (scene.citesPlaces) return namedPlaces(scene, evidenceOf(claim).slice(0, most));
   const cited = citedBy(scene, claim, most);
   const runs = runsOf(cited.map(({ number }) => number));
   return cited.map((citation): Span => {

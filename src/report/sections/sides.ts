@@ -5,7 +5,7 @@ import type { Verdict } from "../../record/verdict-schema.ts";
 import { type Block, group, joined, line, list, paragraph, section, styled, tag } from "../document.ts";
 import { describeSource, stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
-import { citedBy, cites, spoken } from "./pieces.ts";
+import { cites, spoken } from "./pieces.ts";
 
 const MOST_SOURCES = 4;
 
@@ -36,9 +36,8 @@ function column(scene: Scene, verdict: Verdict, stance: string, side: "for" | "a
     .filter((claim, index, all) => all.findIndex((other) => sourceOf(other) === sourceOf(claim)) === index)
     .sort((a, b) => (sourceOf(b).date ?? "").localeCompare(sourceOf(a).date ?? ""));
   const items = claims.slice(0, MOST_SOURCES).map((claim) => {
-    const origin = citedBy(scene, claim, 1).map((one) =>
-      joined([one.source.title, describeSource(one, labels)], " · "),
-    );
+    const [passage, source] = [byId(verdict.passages, claim.basis[0] ?? ""), sourceOf(claim)];
+    const origin = joined([source.title, describeSource({ passage, source }, labels)], " · ");
     const lost = isOutweighed(verdict, claim) && [" ", tag("warn", words.dissent.lost)];
     return { blocks: [...line("origin", origin), paragraph(spoken(claim.text), cites(scene, claim), lost)] };
   });

@@ -1,19 +1,52 @@
-import { wordNote } from "../../record/notes.ts";
+import { note, wordNote } from "../../record/notes.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
-import { type Block, type Field, field, fields, type Inline, joined, section, styled, tag } from "../document.ts";
+import {
+  type Block,
+  bullets,
+  type Field,
+  field,
+  fields,
+  type Inline,
+  joined,
+  line,
+  section,
+  styled,
+  tag,
+} from "../document.ts";
 import type { Scene } from "../scene.ts";
 import { lead, legend } from "./answer.ts";
 import { describeChange } from "./change.ts";
 import { faultCounts } from "./findings.ts";
+import { filesCited } from "./named-places.ts";
 import { cites, claimText, levelSpan, spoken } from "./pieces.ts";
 import { isOutweighed } from "./sides.ts";
 
 const MOST_UNREAD_NAMED = 3;
 
-function warnings({ state, verdict, labels, lang }: Scene): Field {
-  const said = verdict?.warnings ?? state?.warnings.map((warning) => wordNote(warning, lang));
-  return field(labels.field.warning, ...[...new Set(said)].map((warning) => styled("warn", warning)));
+const warningField = ({ labels }: Scene, said: string[]) =>
+  field(labels.field.warning, ...[...new Set(said)].map((warning) => styled("warn", warning)));
+
+/** That the user's secrets were kept from the models says nothing of the answer, so a short report has it last. */
+function isAside({ citesPlaces, lang }: Scene, warning: string): boolean {
+  return citesPlaces === true && warning.startsWith(wordNote(note("masked", ""), lang).slice(0, -1));
+}
+
+function warnings(scene: Scene): Field {
+  const { state, verdict, lang } = scene;
+  const said = verdict?.warnings ?? state?.warnings.map((warning) => wordNote(warning, lang)) ?? [];
+  return warningField(
+    scene,
+    said.filter((warning) => !verdict || !isAside(scene, warning)),
+  );
+}
+
+export function placesCited(scene: Scene): Block[] {
+  const asides = scene.verdict?.warnings.filter((warning) => isAside(scene, warning)) ?? [];
+  return filesCited(
+    scene,
+    asides.flatMap((aside) => line("", styled("faint", aside))),
+  );
 }
 
 /** The first screen: the answer, how far to trust it and why, what would make it wrong, and what was not read. */
@@ -33,7 +66,6 @@ export function summary(scene: Scene): Block[] {
       reasons("against"),
       warnings(scene),
       { ...field(labels.field.wrongIf, spoken(verdict.wrongIf)), look: "doubts" },
-      field(words.caveats, ...caveats(scene, verdict)),
       { ...dissent(scene, verdict), look: "dissent" },
       reading(scene, verdict),
       { ...field(words.change.title, describeChange(scene, verdict)), look: "change" },
@@ -58,13 +90,16 @@ function confidence({ labels, words }: Scene, { confidence: { level }, sourcesCh
   return { ...field(labels.field.confidence, ...lines), look: "confidence" };
 }
 
-/** Those that the answer does not already make. */
-function caveats(scene: Scene, { caveats, claims, sentences }: Verdict): Inline[] {
-  const cited = sentences.flatMap(({ passages }) => passages);
-  return caveats
-    .map((id) => byId(claims, id))
+/** What qualifies the answer, and is not in it already. It is read after the answer, which gives it its context. */
+export function caveats(scene: Scene): Block[] {
+  const { verdict, words } = scene;
+  if (!verdict) return [];
+  const cited = verdict.sentences.flatMap(({ passages }) => passages);
+  const lines = verdict.caveats
+    .map((id) => byId(verdict.claims, id))
     .filter(({ basis }) => !basis.some((id) => cited.includes(id)))
     .map((claim) => [spoken(claim.text), cites(scene, claim)]);
+  return section(words.caveats, bullets(lines), { id: "caveats" });
 }
 
 function dissent(scene: Scene, verdict: Verdict): Field {
