@@ -3,7 +3,9 @@ import { isStanding, type State } from "../record/state.ts";
 import { disputedFindings, type Finding, faultOf, findingsOf, passagesOf, standingOf } from "./findings.ts";
 
 /** A judge may say that a sentence covers a finding which it only waves at, so they must share some words. */
-const SHARED_WORDS = { named: 0.3, unnamed: 0.7 };
+const SHARED_WORDS = { singled: 0.05, named: 0.3, unnamed: 0.7 };
+/** A sentence that names no more claims than this has singled each out, though as a table's row it keeps few words. */
+const FEW_CLAIMS = 2;
 
 /** The starts of the words, which is as near to their stems as this needs. */
 function stemsOf(text: string): Set<string> {
@@ -32,7 +34,10 @@ function isStated(finding: Finding, sentences: Claim[]): boolean {
       })
     );
   };
-  return states(naming, SHARED_WORDS.named) || states(citing, SHARED_WORDS.unnamed);
+  const singling = naming.filter(({ covers = [] }) => covers.length <= FEW_CLAIMS);
+  return (
+    states(singling, SHARED_WORDS.singled) || states(naming, SHARED_WORDS.named) || states(citing, SHARED_WORDS.unnamed)
+  );
 }
 
 /** Every finding with its standing, and whether these sentences state it. */

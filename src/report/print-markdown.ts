@@ -40,7 +40,7 @@ function printBlock(block: TextBlock): string {
     case "heading":
       return `## ${printLine(block.text)}`;
     case "subheading":
-      return `### ${printLine(block.text)}`;
+      return printLine([styled("sign", "### "), block.text]);
     case "paragraph":
       return printLine(block.text);
     case "quotation":

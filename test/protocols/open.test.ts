@@ -213,6 +213,20 @@ test("a fault keeps its support though its example has a figure of its own", asy
   expect(standings(run, "204")).toEqual(["checked"]);
 });
 
+test("a fault that is partly borne out reaches the judge as one, with its example's address and its fix as code", async () => {
+  const text = "`http://[::1]:80/` and `https://example.com/a` break, says `https://news.invented.org`.";
+  const support = amend(({ data }) =>
+    Object.fromEntries(data.items.flatMap((one) => (one.text.includes("break") ? [[one.id, "partial"]] : []))),
+  );
+  const fix = "Restore:\n```js\nif (a) {\n  b();\n}\n```";
+  const draft = amend({ faults: [{ passages: ["P1"], line: "", text, severity: "major", fix }], claims: [] });
+  const run = await playOpen({ draft, support }, {}, { attachments: [], material: SAMPLES.review.material });
+  expect(callsOf(run, "judge").at(-1).data.claims).toMatchObject([
+    { text: "`http://[::1]:80/` and `https://example.com/a` break, says `[link removed]`." },
+  ]);
+  expect(renderMarkdown(run.verdict)).toMatch(/Restore:\s+```\n +if \(a\) \{\n {5}b\(\);/);
+});
+
 test("two harms of one line are one finding, as grave as the worse", async () => {
   const harm = (text, severity) => ({ passages: ["P1"], line: "save(account);", text, severity, fix: "Await it." });
   const draft = amend({ faults: [harm("It is slow.", "minor"), harm("It loses money.", "critical")], claims: [] });

@@ -6,7 +6,7 @@ import { RULES_VERSION } from "../../src/referee/rules.ts";
 
 /** A released version keeps its line for good. Replace a fingerprint only if no stored run could be decided otherwise. */
 const FINGERPRINTS = {
-  4: "3b5ba5946360d53b",
+  4: "c0a5c7ae7bb5045e",
 };
 
 const SOURCE = new URL("../../src/", import.meta.url);

@@ -67,7 +67,8 @@ function walk(listing: Listing, folderName: string, folder: string, inherited: I
       else if (entry.isSymbolicLink()) skip("link");
       else if (!entry.isFile() || kind === "binary") skip("binary");
       else if (kind) listing.files.push(fileOf(name, path, statSync(path, { bigint: true })));
-      else skip("unknown");
+      // An empty marker, such as `py.typed`, has nothing to miss.
+      else if (statSync(path).size > 0) skip("unknown");
     } catch (error) {
       if (error instanceof UsageError) throw error;
       listing.skipped.push({ name, why: "unreadable", detail: unreadable(name, error).message });

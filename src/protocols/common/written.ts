@@ -102,5 +102,8 @@ function blocksOf(tokens: Token[], first: Form, depth: number): Written[] {
 export function sentencesIn(markdown: string): Written[] {
   const tokens = Lexer.lex(markdown).filter(({ type }) => type !== "space");
   const hasTitle = tokens[0]?.type === "heading" && tokens[1]?.type === "paragraph";
-  return blocksOf(tokens.slice(hasTitle ? 1 : 0), "lead", 0);
+  // Grounds below a block of code are meant for it, and place no claim.
+  return blocksOf(tokens.slice(hasTitle ? 1 : 0), "lead", 0).filter(
+    ({ text }, index, all) => text !== "" || all[index - 1]?.form !== "code",
+  );
 }

@@ -27,6 +27,8 @@ type Sentence = Verdict["sentences"][number];
 const SHORT_ANSWER = 700;
 /** A lead may rest on all that follows it, which has its own citations. */
 const MOST_LEAD_CITATIONS = 4;
+/** The items of a list that draws on more files than this each name their own. */
+const MOST_FILES_AT_ONCE = 4;
 
 /** An item that is quoted from a list comes with that list's bullet. */
 const BULLET = /^[-*•] (?=\p{L}|`)/u;
@@ -43,7 +45,10 @@ const OWN = "†";
 function isOwn({ record, verdict }: Scene, { claim, text, form, status }: Sentence): boolean {
   const statesNothing = isFraming(form) || text.endsWith(":");
   const isAmongFacts = verdict?.sentences.some((other) => other.status === "verified") === true;
-  return isAmongFacts && status !== "unverified" && !statesNothing && byId(record.claims, claim).kind === "reasoning";
+  // All that a review says of code is inferred, and the report says so once.
+  const isReview = verdict?.allFindings.some(({ severity }) => severity);
+  const isInferred = status === "verified" && !isReview && byId(record.claims, claim).kind === "reasoning";
+  return isAmongFacts && !statesNothing && (isInferred || status === "reasoning");
 }
 
 function mostCited({ verdict }: Scene, { form }: Sentence): number | undefined {
@@ -69,7 +74,8 @@ function marks(scene: Scene, sentence: Sentence): Inline {
 /** Names are longer than numbers, so they are given once for several sentences. */
 function placesOf(scene: Scene, sentences: Sentence[]): Inline {
   const ids = sentences.flatMap((sentence) => sentence.passages.slice(0, mostCited(scene, sentence)));
-  return scene.citesPlaces === true && namedPlaces(scene, ids);
+  const sumsUp = sentences.some((sentence) => mostCited(scene, sentence));
+  return scene.citesPlaces === true && namedPlaces(scene, ids, sumsUp);
 }
 
 /** Stands at both ends of what is bold. */
@@ -137,9 +143,12 @@ function citedOnce(scene: Scene, sentences: Sentence[]): Block[] {
 /** The sentences as paragraphs, lists, tables and code, with their citations and marks. */
 function setOut(scene: Scene, all: Sentence[]): Block[] {
   return inBlocks(all, (one) => isQuotation(scene, one)).flatMap(({ kind, sentences }) => {
-    const files = new Set(sentences.flatMap(({ passages }) => passages.map((id) => fileOf(scene, id))));
-    const isOfOneFile = ["list", "steps", "table"].includes(kind) && sentences.length > 2 && files.size === 1;
-    return isOfOneFile ? citedOnce(scene, sentences) : blockOf(scene, kind, sentences, (some) => placesOf(scene, some));
+    const { size } = new Set(sentences.flatMap(({ passages }) => passages.map((id) => fileOf(scene, id))));
+    const items = sentences.filter(({ form }) => ["item", "step", "row"].includes(form ?? "")).length;
+    const repeatsFiles = items > 1 && size < items && size <= MOST_FILES_AT_ONCE;
+    return repeatsFiles
+      ? citedOnce(scene, sentences)
+      : blockOf(scene, kind, sentences, (some) => placesOf(scene, some));
   });
 }
 

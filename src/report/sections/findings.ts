@@ -78,6 +78,13 @@ function codeOf({ claims }: Verdict, { id, claims: own }: PooledFinding): Block[
   return text ? [{ type: "code", text }] : [];
 }
 
+function fixOf({ words }: Scene, { fix }: PooledFinding): Block[] {
+  return (fix?.split(/ *```+(?:[\w+-]*\n)?/) ?? []).flatMap((part, index): Block[] => {
+    if (index % 2) return [{ type: "code", text: part }];
+    return line("fix", index === 0 && [styled("strong", `${words.finding.fix}:`), " "], spoken(part));
+  });
+}
+
 export function faults(scene: Scene): Block[] {
   const { verdict, labels, words } = scene;
   if (!verdict) return [];
@@ -92,7 +99,7 @@ export function faults(scene: Scene): Block[] {
       // The judge's words stand in for a finding's own only where they were checked.
       ...(isStated ? [] : [paragraph(statement(scene, finding))]),
       ...set(),
-      ...line("fix", finding.fix && [styled("strong", `${words.finding.fix}:`), " ", spoken(finding.fix)]),
+      ...fixOf(scene, finding),
     ];
     return { marker: `${index + 1}.`, blocks };
   });

@@ -9,7 +9,7 @@ import { linkTo } from "../inert.ts";
 import { describeSource } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 
-/** With more places in one file, its name says as much. */
+/** With more places than this in one file, or in more files, the names say as much. */
 const MOST_PLACES = 3;
 const LONGEST_HEADING = 48;
 
@@ -56,11 +56,11 @@ function sectionOf({ passage, source }: Cited): string[] {
   return headings.filter((heading) => !source.title.includes(heading) && heading.length <= LONGEST_HEADING).slice(0, 1);
 }
 
-function placesIn(scene: Scene, file: string, passages: Passage[]): Inline {
+function placesIn(scene: Scene, file: string, passages: Passage[], most: number): Inline {
   const cited = passages.map((passage) => ({ passage, source: byId(scene.record.sources, passage.source) }));
   if (cited[0] && !scene.citations.has(file))
     scene.citations.set(file, { ...cited[0], number: scene.citations.size + 1 });
-  const few = (places: string[]) => (places.length > MOST_PLACES ? "" : places.join(", "));
+  const few = (places: string[]) => (places.length > most ? "" : places.join(", "));
   const ranges = linkTo(file) ? "" : few(joinedRanges(passages));
   const all = [...new Set(cited.filter(({ passage }) => !passage.lines).flatMap(sectionOf))];
   const outermost = all.filter((one) => !all.some((other) => one.startsWith(`${other}.`)));
@@ -70,10 +70,10 @@ function placesIn(scene: Scene, file: string, passages: Passage[]): Inline {
 }
 
 /** As in `[wal.html §2.1; pay.js:10-14]`. */
-export function namedPlaces(scene: Scene, ids: string[]): Inline {
-  const files = [...new Set(ids.map((id) => fileOf(scene, id)))].map((file) => {
+export function namedPlaces(scene: Scene, ids: string[], namesOnly = false): Inline {
+  const files = [...new Set(ids.map((id) => fileOf(scene, id)))].map((file, _, all) => {
     const own = ids.filter((id) => fileOf(scene, id) === file).map((id) => byId(scene.record.passages, id));
-    return placesIn(scene, file, own);
+    return placesIn(scene, file, own, namesOnly || all.length > MOST_PLACES + 1 ? 0 : MOST_PLACES);
   });
   return files.length > 0 && [" ", styled("sign", "["), joined(files, "; "), styled("sign", "]")];
 }
