@@ -5,7 +5,7 @@ import { disputedFindings, type Finding, faultOf, findingsOf, passagesOf, standi
 /** A judge may say that a sentence covers a finding which it only waves at, so they must share some words. */
 const SHARED_WORDS = { singled: 0.05, named: 0.3, unnamed: 0.7 };
 /** A sentence that names no more claims than this has singled each out, though as a table's row it keeps few words. */
-const FEW_CLAIMS = 2;
+const FEW_CLAIMS = 4;
 
 /** The starts of the words, which is as near to their stems as this needs. */
 function stemsOf(text: string): Set<string> {

@@ -246,5 +246,7 @@ test("a fault has the line that it copies, its severity and its fix, and the wor
     { place: "pay.js:12", severity: "critical", fix: "Undo it.", standing: "checked" },
     { place: "pay.js:11", severity: "minor" },
   ]);
-  expect(renderMarkdown(verdict, { brief: true })).toMatch(/```\n *\+log\(user.password\);\n *```/);
+  expect(renderMarkdown(verdict, { brief: true })).toMatch(
+    /```\n *-check\(account\);\n.*\n *\+log\(user.password\);\n *```/,
+  );
 });

@@ -65,7 +65,7 @@ describe.each(NAMES)("the %s run", (name) => {
     expect(firstSection("full")).toMatch(/^=== COLOSSEUM ===\n.*(Confidence|신뢰도).*(The debate|토론 경과)/s);
     expect(firstSection("full").split("\n").length).toBeLessThanOrEqual(30);
     const uncited = (length) => firstSection(length).replace(/\[[^\]]*\]|[\s│]/g, "");
-    expect(uncited("brief")).toBe(uncited("full"));
+    expect(uncited("full")).toContain(uncited("brief"));
   });
 
   test("quotes every passage that it numbers", () => {

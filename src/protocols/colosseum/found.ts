@@ -10,7 +10,8 @@ import { type Debate, warn } from "../debate.ts";
 import { MOST_CLAIMS } from "../styles/full/wording.ts";
 import type { Found, SpokenFault } from "../styles/spoken.ts";
 
-const MOST_LINES_SHOWN = 12;
+const MOST_LINES_SHOWN = 16;
+const NEAR = 3;
 
 const bare = (line: string) =>
   line
@@ -29,10 +30,11 @@ function placedLines(state: State, { id, text, lines }: Passage) {
   let next = first;
   const body = rows.slice(inDiff ? rows.findIndex((row) => row.startsWith("@@ ")) + 1 : 0);
   const isChanged = (row = "") => inDiff && /^[+-]/.test(row);
+  // One change often has a kept line or two in its midst.
   const changeAround = (at: number) => {
     let [from, to] = [at, at + 1];
-    while (isChanged(body[at]) && isChanged(body[from - 1])) from--;
-    while (isChanged(body[at]) && isChanged(body[to])) to++;
+    while (isChanged(body[at]) && body.slice(Math.max(0, from - NEAR), from).some(isChanged)) from--;
+    while (isChanged(body[at]) && body.slice(to, to + NEAR).some(isChanged)) to++;
     return (to - from > MOST_LINES_SHOWN ? body.slice(at, at + 1) : body.slice(from, to)).join("\n");
   };
   return body.map((row, at) => {

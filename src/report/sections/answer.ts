@@ -45,9 +45,10 @@ const OWN = "†";
 function isOwn({ record, verdict }: Scene, { claim, text, form, status }: Sentence): boolean {
   const statesNothing = isFraming(form) || text.endsWith(":");
   const isAmongFacts = verdict?.sentences.some((other) => other.status === "verified") === true;
-  // All that a review says of code is inferred, and the report says so once.
+  // A lead, and all that a review says of code, is plainly a conclusion.
   const isReview = verdict?.allFindings.some(({ severity }) => severity);
-  const isInferred = status === "verified" && !isReview && byId(record.claims, claim).kind === "reasoning";
+  const isInferred =
+    status === "verified" && !isReview && form !== "lead" && byId(record.claims, claim).kind === "reasoning";
   return isAmongFacts && !statesNothing && (isInferred || status === "reasoning");
 }
 

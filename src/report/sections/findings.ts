@@ -86,7 +86,7 @@ function fixOf({ words }: Scene, { fix }: PooledFinding): Block[] {
 }
 
 export function faults(scene: Scene): Block[] {
-  const { verdict, labels, words } = scene;
+  const { verdict, labels } = scene;
   if (!verdict) return [];
   const all = faultsOf(verdict);
   const told = toldOfFaults(scene, verdict);

@@ -80,11 +80,12 @@ export function namedPlaces(scene: Scene, ids: string[], namesOnly = false): Inl
 
 /** What each name that has been cited stands for. */
 export function filesCited(scene: Scene, notes: Block[]): Block[] {
+  const isMixed = [...scene.citations.values()].some(({ source }) => source.kind === "web");
   const lines = [...scene.citations].map(([file, one]) => {
     const { title, location } = one.source;
     const about = [
       !location.includes(title) && `“${title.replace(/¶$/, "")}”`,
-      styled("faint", describeSource(one, scene.labels)),
+      styled("faint", isMixed ? describeSource(one, scene.labels) : (one.source.date ?? "")),
     ];
     return joined([linkTo(file) && styled("code", nameOf(scene, file)), place(file), ...about], " · ");
   });

@@ -42,11 +42,10 @@ function warnings(scene: Scene): Field {
 }
 
 export function placesCited(scene: Scene): Block[] {
-  const asides = scene.verdict?.warnings.filter((warning) => isAside(scene, warning)) ?? [];
-  return filesCited(
-    scene,
-    asides.flatMap((aside) => line("", styled("faint", aside))),
-  );
+  const { verdict } = scene;
+  if (!verdict) return [];
+  const asides = verdict.warnings.filter((warning) => isAside(scene, warning));
+  return filesCited(scene, [...legend(scene, verdict), ...asides.flatMap((aside) => line("", styled("faint", aside)))]);
 }
 
 /** The first screen: the answer, how far to trust it and why, what would make it wrong, and what was not read. */
@@ -70,7 +69,7 @@ export function summary(scene: Scene): Block[] {
       reading(scene, verdict),
       { ...field(words.change.title, describeChange(scene, verdict)), look: "change" },
     ),
-    ...legend(scene, verdict),
+    ...(scene.citesPlaces ? [] : legend(scene, verdict)),
   ];
   return section(labels.field.answer, blocks, { id: "verdict", look: "verdict" });
 }
