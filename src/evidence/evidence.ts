@@ -54,8 +54,8 @@ export interface Evidence {
   readonly worstCostUsd?: number | undefined;
   /** Their languages as BCP 47 tags, commonest first. A query finds them only in these. */
   readonly languages?: string[];
-  /** Starts loading what a first search needs. */
-  prepare?(): void;
+  /** Starts loading what a first search for this question needs. */
+  prepare?(question: string): void;
   /** Rejects only when aborted: a failed service or page is part of the result. */
   search(query: Query, signal: AbortSignal): Promise<Retrieval>;
   close(): Promise<void>;

@@ -7,6 +7,7 @@ import { languagesOf } from "./languages.ts";
 import type { SearchFunction } from "./own-search.ts";
 import { memoryCollection } from "./rank/collection.ts";
 import { rank } from "./rank/meaning.ts";
+import { scoreByWords } from "./rank/score.ts";
 import { selectExcerpts } from "./rank/select.ts";
 import { readExact, readFrom } from "./read/direct.ts";
 import { readRanked } from "./read/ranked.ts";
@@ -59,8 +60,9 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
     withheld: { skipped: withheld.flatMap(({ skipped }) => skipped), masked: withheld.flatMap(({ masked }) => masked) },
     worstCostUsd: webs[0]?.worstCostUsd,
     languages: languagesOf(own),
-    prepare() {
+    prepare(question) {
       for (const web of webs) web.prepare?.();
+      scoreByWords({ text: question }, own);
     },
     async search(query, signal) {
       signal.throwIfAborted();

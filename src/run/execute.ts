@@ -10,6 +10,7 @@ import { openJournal } from "./journal.ts";
 import { staleNotes } from "./staleness.ts";
 import { type Backends, journalledDebate } from "./steps.ts";
 import { readInputs } from "./stored.ts";
+import { warmUp } from "./warm-up.ts";
 
 const ROUNDING_USD = 1e-9;
 
@@ -50,7 +51,7 @@ export async function execute(
     }
     stopped.throwIfAborted();
     const protocol = await loadProtocol(state.setup.protocol);
-    backends.evidence.prepare?.();
+    warmUp(backends.evidence, state.setup.question, stopped).catch(() => {});
     await journal.close(await protocol.play(journalledDebate(journal, backends, budget, stopped)), protocol);
     return state;
   } catch (error) {

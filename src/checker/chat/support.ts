@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { choice, numbers, object, optionalList, optionalText, ordinal } from "../../prompts/fields.ts";
+import { shared } from "../../prompts/shape-cache.ts";
 import { DATA_RULE, data, describeExcerpt, lines, oneLine } from "../../prompts/text.ts";
 import { sentenceEnds } from "../../referee/text/sentences.ts";
 import type { Support, SupportItem } from "../clerk.ts";
@@ -38,6 +39,13 @@ const NAMED = {
 
 const named = (entry: z.infer<typeof TERSE.reply>["supported"][number]) =>
   Array.isArray(entry) ? { claim: entry[0], basis: entry.slice(1) } : entry;
+
+const whole = shared((reply: typeof TERSE.reply, count: number) =>
+  reply.refine(({ supported, failed }) => {
+    const listed = new Set([...supported.map(named), ...failed].map(({ claim }) => claim));
+    return Array.from({ length: count }).every((_, at) => listed.has(at + 1));
+  }, `it needs an entry for each of the claims 1 to ${count}`),
+);
 
 /** What the asker says of their own case, without what they ask. */
 function givensOf(question: string): string[] {
@@ -87,11 +95,7 @@ export function supportTask(question: string, items: SupportItem[], isStrong: bo
     data("what the asker says", givens),
     data("claims", blocks),
   );
-  const shape = form.reply.refine(
-    ({ supported, failed }) =>
-      items.every((_, at) => [...supported.map(named), ...failed].some(({ claim }) => claim === at + 1)),
-    `it needs an entry for each of the claims 1 to ${items.length}`,
-  );
+  const shape = whole(form.reply, items.length);
   return {
     name: "support",
     system: SYSTEM,

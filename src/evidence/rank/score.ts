@@ -60,7 +60,10 @@ export function subjectOf(query: string): string {
     .replace(/^[\s:,]+/, "");
 }
 
-export function scoreByWords({ text, read = 0, except }: Query, collections: Collection[]): Scored[] {
+export function scoreByWords(
+  { text, read = 0, except }: Pick<Query, "text" | "read" | "except">,
+  collections: Collection[],
+): Scored[] {
   const terms = queryTerms(text);
   const most = Math.min(Math.max(CANDIDATES.least, Math.ceil(read / CANDIDATES.charactersEach)), CANDIDATES.most);
   const matches = collections.map((collection) => collection.match(terms, most));

@@ -1,3 +1,5 @@
+import { allInOrder } from "../../checker/chat/ask.ts";
+import { failureEvents } from "../../prompts/task.ts";
 import { note } from "../../record/notes.ts";
 import type { Parse, Setup } from "../../record/parts.ts";
 import { byId, hasTrustedDocuments, type State } from "../../record/state.ts";
@@ -8,10 +10,10 @@ import { isAbstention, sameLabel } from "../../referee/text/labels.ts";
 import { plainText } from "../../referee/text/quotes.ts";
 import { admit, lookUp } from "../common/passages.ts";
 import { endingStance, failRun, recordDrafts, withoutTypedCitations } from "../common/turns.ts";
-import { assign, type Debate, warn } from "../debate.ts";
+import { askInTurn, type Debate, emitAll, warn } from "../debate.ts";
 import { styleOf } from "../styles/style.ts";
 import { recordFound } from "./found.ts";
-import { isOwnQuery, needsTranslation, parseTask } from "./parser.ts";
+import { isOwnQuery, needsTranslation, type Parsed, parseTasks } from "./parser.ts";
 import { firstReading } from "./reading.ts";
 import { researchAndDraft } from "./research.ts";
 
@@ -75,6 +77,20 @@ function parseByCode(setup: Setup): Parse | null {
   };
 }
 
+async function askParser(debate: Debate): Promise<Parsed> {
+  const { state } = debate;
+  const models = understudies(state, null);
+  // On this machine, two calls would only wait for each other.
+  const inHalves = !styleOf(state).guided && !models.some((model) => debate.traits(model).local);
+  const parts = await allInOrder(
+    parseTasks(state.setup, inHalves).map((task) => askInTurn(debate, "parse", models, () => task)),
+  );
+  const failures = new Map(parts.flatMap(({ failures }) => failures).map((failure) => [failure.model, failure]));
+  for (const failure of failures.values()) emitAll(debate, failureEvents("parser", failure));
+  if (parts.some(({ value }) => !value)) failRun("No model could read the question", state);
+  return Object.assign({}, ...parts.map(({ value }) => value));
+}
+
 /** Phase 0. Returns the queries for the fact base. */
 export async function parseQuestion(debate: Debate): Promise<string[]> {
   const { setup } = debate.state;
@@ -83,8 +99,7 @@ export async function parseQuestion(debate: Debate): Promise<string[]> {
     debate.emit({ type: "parsed", parse: plain });
     return [setup.question];
   }
-  const { value } = await assign(debate, "parser", "parse", understudies(debate.state, null), () => parseTask(setup));
-  if (!value) failRun("No model could read the question", debate.state);
+  const value = await askParser(debate);
 
   const thisYear = Number(setup.today.slice(0, 4));
   const namesYear = value.year >= 1000 && value.year < thisYear && setup.question.includes(String(value.year));

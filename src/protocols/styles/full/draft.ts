@@ -1,4 +1,6 @@
+import type { z } from "zod";
 import { choice, object, optionalList, optionalText, text, wholeNumber } from "../../../prompts/fields.ts";
+import { shared } from "../../../prompts/shape-cache.ts";
 import { data, lines, oneLine } from "../../../prompts/text.ts";
 import { Shape } from "../../../record/parts.ts";
 import type { SeatState, State } from "../../../record/state.ts";
@@ -41,6 +43,14 @@ function instructions(state: State): string {
   );
 }
 
+const withAnswer = shared(
+  <Reply extends { requests: unknown[]; position: string; stance: string }>(shape: z.ZodType<Reply>, mayAsk: boolean) =>
+    shape.refine(
+      ({ requests, position, stance }) => (mayAsk && requests.length > 0) || position !== "" || stance !== "",
+      "it gives no position",
+    ),
+);
+
 export const draft: Tasks["draft"] = (state: State, seat: SeatState, notes: Notes, shown: string[]) => {
   const stance = stanceFields(state);
   const visible = new Set(shown);
@@ -74,19 +84,19 @@ export const draft: Tasks["draft"] = (state: State, seat: SeatState, notes: Note
       reminder(state),
     ],
     data: { ...taskData(state, shown), mayAsk: notes.mayAsk, asked: notes.asked, shape: state.parse?.shape },
-    shape: object({
-      requests: optionalList(request, MOST_REQUESTS),
-      shape: choice(Shape.options, state.parse?.shape ?? "closed"),
-      faults: faultList(shown),
-      claims: claimList(shown),
-      position: optionalText(600),
-      stance: optionalText(60),
-      counter: optionalText(400),
-      confidence: wholeNumber(100),
-      search: optionalText(80),
-    }).refine(
-      ({ requests, position, stance }) => (notes.mayAsk && requests.length > 0) || position !== "" || stance !== "",
-      "it gives no position",
+    shape: withAnswer(
+      object({
+        requests: optionalList(request, MOST_REQUESTS),
+        shape: choice(Shape.options, state.parse?.shape ?? "closed"),
+        faults: faultList(shown),
+        claims: claimList(shown),
+        position: optionalText(600),
+        stance: optionalText(60),
+        counter: optionalText(400),
+        confidence: wholeNumber(100),
+        search: optionalText(80),
+      }),
+      notes.mayAsk,
     ),
     temperature: 0.7,
     maxOutputTokens: notes.replyTokens,

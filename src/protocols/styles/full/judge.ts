@@ -26,6 +26,7 @@ import { CLAIM_RULE, claimFields, speech } from "./wording.ts";
 const MOST_SENTENCES = 400;
 const LONGEST_ANSWER = 30_000;
 const LONG_LIST = 130;
+const MARKDOWN = longText(LONGEST_ANSWER).refine(Boolean, "it is empty");
 const JUROR = { temperature: 0.2, forVerdict: true };
 
 function rulings(state: State, areDue: boolean) {
@@ -94,7 +95,7 @@ function writing(name: string, state: State, stances: string[], shown: string[],
     shape: object({
       rulings: ruled.field,
       stance: likeOneOf(stances),
-      markdown: longText(LONGEST_ANSWER).refine(Boolean, "it is empty"),
+      markdown: MARKDOWN,
       wrongIf: optionalText(400),
     }),
     maxOutputTokens: Math.min(8000, 2000 + 150 * claims.length) + ruled.room,
