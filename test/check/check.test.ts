@@ -158,9 +158,9 @@ describe("a contested claim", () => {
       debate: { rounds: 1 },
       quotes: [{ says: "contradicts" }, { says: "supports" }],
     });
-    expect(models[0].asked("parse").map(({ prompt }) => prompt.split("\n").at(-1))).toEqual([
-      "Question: True or false: A crossing takes 35 minutes.",
-    ]);
+    expect(models[0].asked("parse").map(({ prompt }) => prompt.split("\n").at(-1))).toEqual(
+      Array(2).fill("Question: True or false: A crossing takes 35 minutes."),
+    );
   });
 
   test.each([

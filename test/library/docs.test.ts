@@ -36,7 +36,14 @@ function link(target, path) {
 
 /** Anthropic's API carries no schema name and no task data, so the role is told by the reply's fields. */
 async function scriptedAnthropic() {
-  const roles = { keywords: "parse", counter: "draft", points: "attack", sentences: "judge", passages: "objection" };
+  const roles = {
+    keywords: "parse",
+    stakes: "parse",
+    counter: "draft",
+    points: "attack",
+    sentences: "judge",
+    passages: "objection",
+  };
   const clerkRoles = { failed: "support", pairs: "bearing", same: "pool", repairs: "repair" };
   const listed = (prompt, pattern) => [...prompt.matchAll(pattern)].map(([, id, text]) => ({ id, text }));
   const server = createServer(async (request, response) => {

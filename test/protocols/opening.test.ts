@@ -116,7 +116,7 @@ describe("the parse", () => {
 
   test("passes to the next model when the host fails", async () => {
     const run = await play({ scripts: cast(AGREED, {}, { alpha: { parse: fail } }) });
-    expect(callsOf(run, "parse").map(nameOf)).toEqual(["alpha", "alpha", "beta"]);
+    expect(callsOf(run, "parse").map(nameOf).sort()).toEqual([...Array(4).fill("alpha"), "beta", "beta"]);
     expect(codesOf(run.state.warnings)).toEqual(["job-failed"]);
   });
 });
@@ -247,7 +247,10 @@ describe("material under review", () => {
   test("goes to every seat but not to the parser, and decides a question about itself", async () => {
     const run = await review(true);
     const sees = (role) => callsOf(run, role).map(({ prompt }) => prompt.includes(material[0].text));
-    expect([sees("parse"), sees("draft")]).toEqual([[false], [true, true, true]]);
+    expect([sees("parse"), sees("draft")]).toEqual([
+      [false, false],
+      [true, true, true],
+    ]);
     expect(sourceOf(run.state, "P1").kind).toBe("material");
     expect(summary(run)).toEqual(["decided", "yes", "MEDIUM"]);
     expect(run.verdict.scores.independence).toBe(0);

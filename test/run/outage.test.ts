@@ -66,7 +66,10 @@ describe("a silent model", () => {
     const intercept = async ({ model }) => model === "alpha";
     const { server, options, ...open } = await world({ intercept, config: { callTimeout: "3s" } });
     const verdict = await (await open.engine()).ask(QUESTION, options);
-    expect(server.calls.filter(({ model }) => model === "alpha")).toHaveLength(2);
+    // The parse is two calls.
+    expect(server.calls.filter(({ model }) => model === "alpha").map(({ role }) => role)).toEqual(
+      Array(4).fill("parse"),
+    );
     expect(verdict).toMatchObject({ outcome: "decided", stance: "yes" });
     expect(verdict.warnings.join()).toMatch(/compat:alpha did not answer in time/);
   });

@@ -108,7 +108,7 @@ test("a run that failed in an outage goes on after it, and tries the failed call
   const id = /resume (\w+)/.exec(failed.stderr)[1];
   const verdict = JSON.parse((await user.run(["resume", id, "--json"])).stdout);
   expect(verdict).toMatchObject({ id, warnings: [], confidence: { level: "HIGH" } });
-  expect(server.calls.filter(({ role }) => role === "parse")).toHaveLength(1);
+  expect(server.calls.filter(({ role }) => role === "parse")).toHaveLength(2);
 });
 
 async function queued() {
