@@ -11,7 +11,7 @@ export const LEVELS = {
   /** It supports or contradicts a claim. */
   firm: 0.7,
   /** It can overturn every seat, and can earn HIGH. */
-  strong: 0.95,
+  strong: 0.98,
 };
 
 /** How sure a reading is of the side that it takes. */

@@ -101,6 +101,33 @@ describe("weighing the passages", () => {
     );
   });
 
+  test.each([
+    [entailed(), "HIGH"],
+    [silent, "LOW"],
+  ])("when the best three leave doubt, more are read with them: %j gives %s", async (scores, level) => {
+    const parts = ["red", "old", "long", "high", "wide", "busy"].map((word) => `The Harwick bridge is ${word}.`);
+    const read = (premise) => (parts.every((part) => premise.includes(part)) ? scores : silent);
+    const { verdict, state } = await run({ files: [file("Notes", parts)], read });
+    expect([verdict.confidence.level, state.weighings[0].passages.length]).toEqual([level, 6]);
+  });
+
+  test("a sure reading of the best three needs no deeper search", async () => {
+    const { state } = await run({ files: [file("Notes", [OPEN, GREEN])] });
+    expect(state.searches.filter(({ by, round }) => by === null && round > 0)).toEqual([]);
+  });
+
+  test.each([
+    ["is dropped", silent, "HIGH"],
+    ["stays if the statement contradicts it in turn", contradicted(), "LOW"],
+  ])("a dissent that only a sentence on another subject makes %s", async (_, reverse, level) => {
+    const files = [file("Council", [OPEN]), file("Diary", ["The Harwick bridge is green. Ferries were stopped."])];
+    const read = (premise, statement) =>
+      statement.includes("Ferries") ? reverse : about("Ferries", contradicted())(premise, statement);
+    const judge = amend({ answer: "Yes", stance: "it depends" });
+    const { verdict } = await run({ files, read, quoted: "reopened", replies: { judge } });
+    expect(verdict.confidence.level).toBe(level);
+  });
+
   test("sources that disagree are attacked, defended and judged", async () => {
     const files = [file("Council", [OPEN]), file("Police", [SHUT])];
     const judge = amend({ answer: "Yes", stance: "it depends" });

@@ -2,20 +2,10 @@ import { overlap } from "../../evidence/text/terms.ts";
 import type { Entailment } from "../../record/entailment.ts";
 import { bearingOf, LEVELS, markOf } from "../../referee/entailment.ts";
 import type { Clerk, Support, SupportItem, Wording } from "../clerk.ts";
-import { bySource, premiseOf, type Reader, read, readTogether } from "./reader.ts";
+import { bySource, premiseOf, type Reader, read, readTogether, sharedWords } from "./reader.ts";
 import { forStance, type Statement, statementOf } from "./statement.ts";
 
 const SILENT: Entailment = { entailed: 0, neutral: 1, contradicted: 0 };
-
-/**
- * The share of a statement's words that a text holds; all of them across scripts, where words cannot tell.
- * An encoder takes both texts to be about one thing, and so finds a contradiction in a text about another.
- */
-export function sharedWords(text: string, statement: string): number {
-  const isLatin = (words: string) =>
-    (words.match(/\p{sc=Latin}/gu) ?? []).length * 2 >= (words.match(/\p{L}/gu) ?? []).length;
-  return isLatin(text) === isLatin(statement) ? overlap(text, statement) : 1;
-}
 
 const CONDITION = /\b(?:if|unless|provided that|as long as)\b/i;
 

@@ -1,15 +1,23 @@
+import { overlap } from "../../evidence/text/terms.ts";
 import type { Asker } from "../../prompts/task.ts";
 import { oneLine } from "../../prompts/text.ts";
 import type { Entailment } from "../../record/entailment.ts";
 import type { Excerpt } from "../../record/evidence.ts";
 import { withHeadingsRunIn } from "../../record/headings.ts";
 import { bearingOf, LEVELS } from "../../referee/entailment.ts";
+import { sentenceEnds } from "../../referee/text/sentences.ts";
 import { ClerkFailure, type Wording } from "../clerk.ts";
 
 /** An encoder in the clerk's chair. */
 export interface Reader {
   asker: Asker;
   model: string;
+}
+
+interface Reading {
+  scores: Entailment;
+  /** The passages that it needs. */
+  basis: Excerpt[];
 }
 
 /** A passage is needless if the rest, without it, keep this much of the reading's strength. */
@@ -26,6 +34,16 @@ export function premiseOf(wordings: Wording[]): string {
   return oneLine(parts.join(" ")).trim();
 }
 
+/**
+ * The share of a statement's words that a text holds; all of them across scripts, where words cannot tell.
+ * An encoder takes both texts to be about one thing, and so finds a contradiction in a text about another.
+ */
+export function sharedWords(text: string, statement: string): number {
+  const isLatin = (words: string) =>
+    (words.match(/\p{sc=Latin}/gu) ?? []).length * 2 >= (words.match(/\p{L}/gu) ?? []).length;
+  return isLatin(text) === isLatin(statement) ? overlap(text, statement) : 1;
+}
+
 export async function read({ asker, model }: Reader, premise: Wording[], statement: string): Promise<Entailment> {
   const asked = await asker.entail(model, premiseOf(premise), statement);
   if (asked.value === null) throw new ClerkFailure(asked);
@@ -33,7 +51,12 @@ export async function read({ asker, model }: Reader, premise: Wording[], stateme
 }
 
 /** Reads passages together, since many a claim needs two, and then finds which of them the reading needs. */
-export async function readTogether(reader: Reader, passages: Excerpt[], statement: string, least = LEVELS.likely) {
+export async function readTogether(
+  reader: Reader,
+  passages: Excerpt[],
+  statement: string,
+  least = LEVELS.likely,
+): Promise<Reading> {
   const scores = await read(reader, passages, statement);
   const bearing = bearingOf(scores, least);
   if (bearing === "beside") return { scores, basis: [] };
@@ -47,6 +70,24 @@ export async function readTogether(reader: Reader, passages: Excerpt[], statemen
     if (rest.length > 1 && (await suffices(rest))) basis = rest;
   }
   return { scores, basis };
+}
+
+function sentencesOf(text: string): string[] {
+  return sentenceEnds(text).map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end).trim());
+}
+
+/**
+ * A sentence on another subject can pass for a contradiction. So one is dropped if the sentences that share the
+ * statement's words say nothing, and the statement does not contradict the passages in its turn.
+ */
+export async function withoutAsides(reader: Reader, reading: Reading, statement: string): Promise<Reading> {
+  if (bearingOf(reading.scores) !== "against") return reading;
+  const premise = premiseOf(reading.basis);
+  const related = sentencesOf(premise).filter((sentence) => sharedWords(sentence, statement) > 0);
+  if (related.length === 0) return reading;
+  const scores = await read(reader, related, statement);
+  const isAside = bearingOf(scores) === "beside" && bearingOf(await read(reader, [statement], premise)) !== "against";
+  return isAside ? { scores, basis: [] } : reading;
 }
 
 export function bySource<Item>(items: Item[], excerptOf: (item: Item) => Excerpt): Item[][] {
