@@ -104,7 +104,7 @@ async function play(row: Row, seed: number, number: number) {
   for await (const entry of run) entries.push(entry);
   if (flags.runs) writeFileSync(join(flags.runs, `${number}.json`), JSON.stringify(entries));
   const [{ outcome, stance, confidence, usage, answer: text }, state] = [await run, fold(entries)];
-  // The first reading for each stance is of the search's best passages, and knows nothing of the seats.
+  // The first reading for each stance is of the question's best passages, and knows nothing of the seats.
   const alone = state.weighings
     ?.filter((one, _, all) => one === all.find(({ stance }) => stance === one.stance))
     .find(({ scores }) => bearingOf(scores, 0) === "for");

@@ -294,6 +294,20 @@ test.each([
 });
 
 test.each([
+  [entailed(0.3), "supported", [1]],
+  [entailed(0.01), "unsupported", []],
+  [{ entailed: 0.3, neutral: 0.3, contradicted: 0.4 }, "unsupported", []],
+])("passages read at %j, whose closest sentence says it, make a claim %s", async (whole, mark, basis) => {
+  const entail = async (_, premise) => ({ value: premise === "A. Rules: Lorries may cross." ? entailed() : whole });
+  const passages = ["(A) It rains.", "(A) ## Rules\n\nDogs bark. Lorries may cross."].map(madeUpExcerpt);
+  const checklist = { ...EMPTY_CHECKLIST, support: [{ claim: "Lorries may cross.", passages }] };
+  expect((await openClerk({ entail }, "encoder:auto").read("test", checklist)).support[0]).toMatchObject({
+    mark,
+    basis,
+  });
+});
+
+test.each([
   ["Is the fee 30 euros?", "no", "The fee is 30 euros.", { text: "The fee is 30 euros.", denies: true }],
   ["Is the fee 30 euros?", "yes", "The fee is not 30 euros.", { text: "Is the fee 30 euros?", denies: false }],
   ["Is the fee 30 euros?", "yes", "The fee is 40 euros.", { text: "Is the fee 30 euros?", denies: false }],

@@ -3,6 +3,7 @@ import type { Entailment } from "../../record/entailment.ts";
 import { bearingOf, LEVELS, markOf } from "../../referee/entailment.ts";
 import type { Clerk, Support, SupportItem, Wording } from "../clerk.ts";
 import { bySource, premiseOf, type Reader, read, readTogether, sharedWords } from "./reader.ts";
+import { readClosely } from "./second-look.ts";
 import { forStance, type Statement, statementOf } from "./statement.ts";
 
 const SILENT: Entailment = { entailed: 0, neutral: 1, contradicted: 0 };
@@ -25,7 +26,7 @@ async function inTurn<Item, Result>(items: Item[], work: (item: Item) => Promise
 /** Each source by itself, so that one which adds nothing is no part of the basis; failing that, all together. */
 async function supportOf(reader: Reader, { claim, passages }: SupportItem): Promise<Support> {
   const related = bySource(passages, (one) => one).filter((some) => sharedWords(premiseOf(some), claim) > 0);
-  const readings = await inTurn(related, (some) => readTogether(reader, some, claim));
+  const readings = await inTurn(related, (some) => readClosely(reader, some, claim));
   const markNow = () => markOf(readings.map(({ scores }) => scores));
   if (related.length > 1 && markNow() === "unsupported")
     readings.push(await readTogether(reader, related.flat(), claim));

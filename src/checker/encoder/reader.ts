@@ -5,7 +5,6 @@ import type { Entailment } from "../../record/entailment.ts";
 import type { Excerpt } from "../../record/evidence.ts";
 import { withHeadingsRunIn } from "../../record/headings.ts";
 import { bearingOf, LEVELS } from "../../referee/entailment.ts";
-import { sentenceEnds } from "../../referee/text/sentences.ts";
 import { ClerkFailure, type Wording } from "../clerk.ts";
 
 /** An encoder in the clerk's chair. */
@@ -14,7 +13,7 @@ export interface Reader {
   model: string;
 }
 
-interface Reading {
+export interface Reading {
   scores: Entailment;
   /** The passages that it needs. */
   basis: Excerpt[];
@@ -70,24 +69,6 @@ export async function readTogether(
     if (rest.length > 1 && (await suffices(rest))) basis = rest;
   }
   return { scores, basis };
-}
-
-function sentencesOf(text: string): string[] {
-  return sentenceEnds(text).map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end).trim());
-}
-
-/**
- * A sentence on another subject can pass for a contradiction. So one is dropped if the sentences that share the
- * statement's words say nothing, and the statement does not contradict the passages in its turn.
- */
-export async function withoutAsides(reader: Reader, reading: Reading, statement: string): Promise<Reading> {
-  if (bearingOf(reading.scores) !== "against") return reading;
-  const premise = premiseOf(reading.basis);
-  const related = sentencesOf(premise).filter((sentence) => sharedWords(sentence, statement) > 0);
-  if (related.length === 0) return reading;
-  const scores = await read(reader, related, statement);
-  const isAside = bearingOf(scores) === "beside" && bearingOf(await read(reader, [statement], premise)) !== "against";
-  return isAside ? { scores, basis: [] } : reading;
 }
 
 export function bySource<Item>(items: Item[], excerptOf: (item: Item) => Excerpt): Item[][] {

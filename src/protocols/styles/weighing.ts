@@ -1,13 +1,6 @@
 import { ClerkFailure } from "../../checker/clerk.ts";
-import {
-  bySource,
-  premiseOf,
-  type Reader,
-  read,
-  readTogether,
-  sharedWords,
-  withoutAsides,
-} from "../../checker/encoder/reader.ts";
+import { bySource, premiseOf, type Reader, read, readTogether, sharedWords } from "../../checker/encoder/reader.ts";
+import { withoutAsides } from "../../checker/encoder/second-look.ts";
 import { forStance, type Statement, statementOf } from "../../checker/encoder/statement.ts";
 import { possibleClerks } from "../../checker/examine.ts";
 import { failureEvents } from "../../prompts/task.ts";
