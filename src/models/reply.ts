@@ -98,7 +98,9 @@ async function readObject<T>(text: string, shape: z.ZodType<T>, fields: string[]
   if (!candidate) return { problem: "it had none of the fields asked for" };
   const result = shape.safeParse(candidate);
   if (result.success) return { value: result.data };
-  const issues = result.error.issues.slice(0, 3).map(({ path, message }) => `${path.join(".")}: ${message}`);
+  const issues = result.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
   return { problem: oneLine(issues.join("; "), 240) };
 }
 

@@ -147,6 +147,8 @@ describe("HTML", () => {
       '<h3><button aria-expanded="false">Can I cancel?</button></h3><p>No.<button>Copy</button>',
       "### Can I cancel?\n\nNo.",
     ],
+    ['<style media="(max-width:600px)">.wide{display:none}</style><p class="wide">Due.', "Due."],
+    ["<p>Staff must log in with a password of 14 letters.", "Staff must log in with a password of 14 letters."],
     [`<h1>Vendors</h1><ul>${'<li><a href="/a">Acme</a>'.repeat(3)}</ul>`, "# Vendors\n\nAcme\n\nAcme\n\nAcme"],
   ])("keeps what a person sees of %s", async (source, text) => {
     expect(await textOf(source)).toBe(text);

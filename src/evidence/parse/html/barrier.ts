@@ -26,10 +26,12 @@ const ABOUT_ACCESS =
   /javascript|cookie|browser|(?:log|sign)(?:ged|ed)?[ -]?(?:in|up)\b|account|password|subscri|captcha|robot|human|verif|security|privacy|consent|redirect|few seconds|ad ?blocker|try again|(?:this|our|the) (?:web ?)?(?:site|page|app)\b|스크립트|쿠키|브라우저|로그인|회원|비밀번호|개인정보/i;
 
 /** What a page asks for, if that is all that it does. One sentence or table row about anything else makes it content. */
-export function barrierIn(text: string): string | undefined {
+export function barrierIn(text: string, isFile: boolean): string | undefined {
   if (text.length > LONGEST) return undefined;
   const [what] = DEMANDS.find(([, wording]) => wording.test(text)) ?? [];
-  const rest = text.split(/(?<=[.!?])\s+|\n+/).filter((sentence) => !ABOUT_ACCESS.test(sentence));
+  // A user's file may be a rule about logins, which a figure gives away. On the web that is the price of subscribing.
+  const isAboutAccess = (sentence: string) => ABOUT_ACCESS.test(sentence) && !(isFile && /\d/.test(sentence));
+  const rest = text.split(/(?<=[.!?])\s+|\n+/).filter((sentence) => !isAboutAccess(sentence));
   const saysSomething = (sentence: string) =>
     !/©|rights reserved|ray id/i.test(sentence) &&
     /(?:\S+ ){2}.*[^.]\.$|다\.$|\d.* \| |^[^#]*\p{L}.*\d/u.test(sentence);

@@ -24,7 +24,7 @@ export async function parseHtml({ bytes, contentType, url, isGiven }: Job): Prom
   if (text.includes(REPLACEMENT) && !Buffer.from(bytes).includes(REPLACEMENT)) {
     throw new Error("it is not valid UTF-8, nor in an encoding that it declares. Save the page as UTF-8.");
   }
-  const barrier = barrierIn(text);
+  const barrier = barrierIn(text, url === undefined);
   if (barrier) throw new Error(`it only asks for ${barrier}`);
   return {
     title: title ?? heading,

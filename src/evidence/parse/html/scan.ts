@@ -31,15 +31,18 @@ export function scan(html: string): Scan {
       if (++elements > LIMITS.elements) throw new Error(`it has more than ${LIMITS.elements} elements`);
       const key = attributes.property ?? attributes.name ?? attributes.itemprop ?? "";
       if (PUBLISHED.test(key)) dates.push(attributes.content ?? attributes.datetime);
+      if (isConditional({ name, attributes })) texts.style += `@media ${attributes.media}{`;
       if (key === "og:title") sharedTitle ??= attributes.content;
       if (name === "time" && attributes.datetime && open.some(isByline)) times.push(attributes.datetime);
       if (name === "link" && attributes.rel?.toLowerCase() === "canonical") canonical ??= attributes.href;
     },
-    onclosetag: () => open.pop(),
+    onclosetag() {
+      if (isConditional(open.pop())) texts.style += "}";
+    },
     ontext(text) {
       const { name, attributes } = open.at(-1) ?? {};
       if (name === "title" && !open.some((element) => element.name === "svg")) texts.title += text;
-      if (name === "style" && attributes?.media !== "print" && open.at(-2)?.name !== "noscript") texts.style += text;
+      if (name === "style" && open.at(-2)?.name !== "noscript") texts.style += text;
       if (name === "script" && attributes?.type === "application/ld+json") texts.data += text;
     },
   }).end(html);
@@ -50,6 +53,11 @@ export function scan(html: string): Scan {
     canonical,
     css: texts.style,
   };
+}
+
+/** A style sheet may be only for print, or for a narrow screen. */
+function isConditional(element?: { name: string; attributes: Attributes }): boolean {
+  return element?.name === "style" && !/^(?:all|screen|)$/i.test(element.attributes.media ?? "");
 }
 
 /** A `<time>` elsewhere may date an event, a comment or another story. */
