@@ -42,12 +42,12 @@ describe("a list", () => {
 
   test("keeps the judge's bold and nesting, and marks what it left without grounds or gave an invented one", async () => {
     const judge = ({ data: { claims } }) => ({
-      markdown: `**Twelve are gone.** ${claims[0].text} [${claims[0].id}]\n\n- **First:**\n  - [${claims[1].id}]\n- The oar is new [P999].\n- So is the sail.`,
+      markdown: `**Twelve are gone.** ${claims[0].text} [${claims[0].id}]\n\n### 7. The rest\n- **First:**\n  - [${claims[1].id}]\n- The oar is new [P999].\n- So is the sail.`,
     });
     const run = await playOpen({ judge });
     const { verdict } = run;
     expect(verdict.answer).toContain(
-      `- First:\n  - ${run.verdict.claims[1].text}\n- The oar is new. [unverified]\n- So is the sail. [unverified]`,
+      `### 7. The rest\n\n- First:\n  - ${run.verdict.claims[1].text}\n- The oar is new. [unverified]\n- So is the sail. [unverified]`,
     );
     expect(renderMarkdown(verdict)).toMatch(/- \*\*First:\*\*\s+- The beacon option/);
   });

@@ -15,6 +15,8 @@ import { withQuotations } from "../styles/quoted-answer.ts";
 import type { Judgement, Sentence } from "../styles/spoken.ts";
 
 const MOST_LEAD_PASSAGES = 60;
+/** As in a heading "7. Deploy", where it is no figure. */
+const ORDINAL = /^\d{1,2}[.)] /;
 
 /** A weak judge gives "P1, P2" where it was asked for a sentence. */
 function isOnlyIds(state: State, text: string): boolean {
@@ -47,7 +49,8 @@ function recordSentence(debate: Debate, stance: string | null, sentence: Sentenc
     !parse?.selfContained &&
     sentence.form !== "code" &&
     !sentence.passages?.length &&
-    unstatedNumbers(sentence.text, [setup.question, ...passages.map(({ text }) => text)]).length > 0;
+    unstatedNumbers(sentence.text.replace(ORDINAL, ""), [setup.question, ...passages.map(({ text }) => text)]).length >
+      0;
   const said = isFraming(sentence.form)
     ? { ...sentence, passages: [], kind: "reasoning" as const, isCode: sentence.form === "code" }
     : sentence;

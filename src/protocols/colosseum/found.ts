@@ -10,7 +10,7 @@ import { type Debate, warn } from "../debate.ts";
 import { MOST_CLAIMS } from "../styles/full/wording.ts";
 import type { Found, SpokenFault } from "../styles/spoken.ts";
 
-const MOST_LINES_SHOWN = 16;
+const MOST_LINES_SHOWN = 12;
 const NEAR = 3;
 
 const bare = (line: string) =>

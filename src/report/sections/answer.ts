@@ -27,8 +27,8 @@ type Sentence = Verdict["sentences"][number];
 const SHORT_ANSWER = 700;
 /** A lead may rest on all that follows it, which has its own citations. */
 const MOST_LEAD_CITATIONS = 4;
-/** The items of a list that draws on more files than this each name their own. */
-const MOST_FILES_AT_ONCE = 4;
+/** The parts of what draws on more files than this each name their own. */
+const MOST_FILES_AT_ONCE = { list: 4, heading: 2 };
 
 /** An item that is quoted from a list comes with that list's bullet. */
 const BULLET = /^[-*•] (?=\p{L}|`)/u;
@@ -42,13 +42,12 @@ function isQuotation({ record }: Scene, { text, passages }: Sentence): boolean {
 /** What follows the models' own inference or advice. */
 const OWN = "†";
 
-function isOwn({ record, verdict }: Scene, { claim, text, form, status }: Sentence): boolean {
+function isOwn({ record, verdict, citesPlaces }: Scene, { claim, text, form, status }: Sentence): boolean {
   const statesNothing = isFraming(form) || text.endsWith(":");
   const isAmongFacts = verdict?.sentences.some((other) => other.status === "verified") === true;
-  // A lead, and all that a review says of code, is plainly a conclusion.
-  const isReview = verdict?.allFindings.some(({ severity }) => severity);
-  const isInferred =
-    status === "verified" && !isReview && form !== "lead" && byId(record.claims, claim).kind === "reasoning";
+  // A lead, and all that a review says of code, is plainly a conclusion. A short report marks only what nobody checked.
+  const isPlain = citesPlaces || form === "lead" || verdict?.allFindings.some(({ severity }) => severity);
+  const isInferred = status === "verified" && !isPlain && byId(record.claims, claim).kind === "reasoning";
   return isAmongFacts && !statesNothing && (isInferred || status === "reasoning");
 }
 
@@ -136,20 +135,35 @@ function blockOf(scene: Scene, kind: string, sentences: Sentence[], places: Plac
 
 /** Some blocks with no citations among them, and then one line of all that they cite. */
 function citedOnce(scene: Scene, sentences: Sentence[]): Block[] {
-  const blocks = inBlocks(sentences).flatMap((block) => blockOf(scene, block.kind, block.sentences, () => null));
   const places = placesOf(scene, sentences);
+  const blocks = inBlocks(sentences).flatMap((block) => blockOf(scene, block.kind, block.sentences, () => null));
   return [...blocks, ...line("", places && [styled("faint", `${scene.words.checkedAgainst}:`), places])];
+}
+
+function countFiles(scene: Scene, sentences: Sentence[]): number {
+  return new Set(sentences.flatMap(({ passages }) => passages.map((id) => fileOf(scene, id)))).size;
 }
 
 /** The sentences as paragraphs, lists, tables and code, with their citations and marks. */
 function setOut(scene: Scene, all: Sentence[]): Block[] {
   return inBlocks(all, (one) => isQuotation(scene, one)).flatMap(({ kind, sentences }) => {
-    const { size } = new Set(sentences.flatMap(({ passages }) => passages.map((id) => fileOf(scene, id))));
+    const files = countFiles(scene, sentences);
     const items = sentences.filter(({ form }) => ["item", "step", "row"].includes(form ?? "")).length;
-    const repeatsFiles = items > 1 && size < items && size <= MOST_FILES_AT_ONCE;
+    const repeatsFiles = items > 1 && files < items && files <= MOST_FILES_AT_ONCE.list;
     return repeatsFiles
       ? citedOnce(scene, sentences)
       : blockOf(scene, kind, sentences, (some) => placesOf(scene, some));
+  });
+}
+
+/** What stands under one heading is cited once, if it is all from a file or two. */
+function byHeading(scene: Scene, all: Sentence[]): Block[] {
+  const starts = all.flatMap(({ form }, at) => (at === 0 || form === "heading" ? at : []));
+  return starts.flatMap((start, index) => {
+    const part = all.slice(start, starts[index + 1]);
+    const isOnce =
+      scene.citesPlaces && inBlocks(part).length > 2 && countFiles(scene, part) <= MOST_FILES_AT_ONCE.heading;
+    return isOnce ? citedOnce(scene, part) : setOut(scene, part);
   });
 }
 
@@ -254,6 +268,6 @@ export function inFull(scene: Scene): Block[] {
   if (!verdict) return [];
   const { body, listed, ofFaults } = partsOf(verdict);
   const bridge: Block[] = body.length && listed.length ? [{ type: "subheading", text: words.alsoFound }] : [];
-  const blocks = [...setOut(scene, body), ...bridge, ...setOut(scene, listed)];
+  const blocks = [...byHeading(scene, body), ...bridge, ...setOut(scene, listed)];
   return section(ofFaults.size > 0 ? words.besides : words.inFull, blocks, { id: "answer", look: "part prose" });
 }

@@ -13,6 +13,7 @@ import {
 import { data, lines } from "../../../prompts/text.ts";
 import { type Claim, Winner } from "../../../record/parts.ts";
 import { byId, type State } from "../../../record/state.ts";
+import { figuresOf } from "../../../referee/marks.ts";
 import { isOpen } from "../../../referee/stances.ts";
 import { claimsOf } from "../../../referee/standing.ts";
 import { describeClaim, itemsOf, reminder, taskData } from "../../common/briefing.ts";
@@ -57,20 +58,20 @@ function stanceRule(state: State, stances: string[]): string {
 /** What an answer of this kind needs beyond its lead. */
 function outline(state: State, claims: Claim[]): string {
   if (claims.some(({ fault }) => fault))
-    return `Keep the lead to two sentences. Give each real fault a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it give the cause in a sentence or two, naming the functions, then how it shows, with an input, its result and the right result. Follow it through the callers and subclasses in the passages, and use items if it does several harms that matter. Code adds its place, severity, lines and fix, so leave those out. End with two or three sentences under a heading with no id: which changes are harmless, and what to do before merging.`;
+    return `Keep the lead to two sentences. Give each real fault a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it give the cause in a sentence or two, naming the functions, then how it shows, as a few lines of code that reproduce it, with the wrong and the right result in comments, and what is not affected. Follow it through the callers and subclasses in the passages, and use items if it does several harms that matter. Code adds its place, severity, lines and fix, so leave those out. End with two or three sentences under a heading with no id: which changes are harmless, and what to do before merging.`;
   if (state.parse?.type === "decision")
-    return "Lead with the recommendation. Then set the options against each of the asker's own needs, figures and plans in one table; then the main price of following it, and what you would choose in their place; then the few steps that matter, with settings and commands as code that works as it stands.";
+    return "Lead with the recommendation, and with what takes the place of any part of their plan that fails. Then set the options against each of the asker's own needs, figures and plans in one table; then the main price of following it, and what you would choose in their place; then one list of steps that they could follow with nothing else, the obvious ones too, with settings and commands as code that works as it stands.";
   return lines(
-    "Where evidence has to be weighed, say in the lead what kind of evidence is missing. Keep what points one way apart from what points the other, the strongest first, and give each study's design, size and main figures, absolute ones too, without picking among its results; then why they differ. Where options are explained, start with one table of all that differs and one of which to choose when and why, then a worked example, then the pitfalls. Set a list out as a checklist under numbered headings, by what the asker must do and when: keep the source's own classes apart, bring together what belongs to one task, pair the old with the new in tables, and put in bold what is likeliest to hurt.",
+    "Where evidence has to be weighed, say in the lead what kind of evidence is missing. Keep what points one way apart from what points the other, the strongest first, and give each study's design, size and main figures, absolute ones too, without picking among its results; then why they differ. Where options are explained, start with one table of all that differs and one of which to choose when and why, then a worked example, then the pitfalls. Set a list out as a checklist under numbered headings, and say at its start which of them make up the complete official list: keep the source's own classes apart, treat each matter in one place, pair the old with the new in tables, and put in bold what is likeliest to hurt.",
     isOpen(state) && "Code adds, as a list below your text, each checked claim whose id you do not give.",
     claims.length > LONG_LIST &&
       `Do not copy out a long list: an item that is only "[C7]" places that claim as it stands.`,
   );
 }
 
-const MANNER = `Write the answer as "markdown", for an asker who will act on it and sees nothing else. Its first paragraph is the lead: one short sentence in bold that answers directly, and no more firmly than the evidence allows, then at most three on why and on the main catch. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, what they came for first. The claims are notes, and neither an outline nor wording to keep: read the passages too, and add what the claims missed. Write for a busy reader: short paragraphs, short items that start with a few words in bold, tables for whatever compares, and the source's own words where they decide the matter. Say each thing once, leave out what would not change what this asker thinks or does, and say what the sources do not cover. ${MARKDOWN_RULE}`;
+const MANNER = `Write the answer as "markdown", for an asker who will act on it and sees nothing else. Its first paragraph is the lead: one short sentence in bold that answers directly, and no more firmly than the evidence allows, then at most three on why and on the main catch. A simple fact needs little more. Anything weightier gets all that the best expert would tell them, what they came for first. The claims are notes, and neither an outline nor wording to keep: read the passages too, and add what the claims missed. A claim that is beside the point needs a few words at most. Write for a busy reader: short paragraphs, short items that start with a few words in bold, tables for whatever compares, and the source's own words where they decide the matter. Say each thing once, leave out what would not change what this asker thinks or does, and say what the sources do not cover. ${MARKDOWN_RULE}`;
 
-const GROUNDS = `End each sentence, or each run of them in one paragraph, item or table row, with its grounds in brackets. "[C7, P3]" says that the passages state it, and gives the id of each claim that it states and of any further passage. "[from P3, C7]" marks what you infer or advise from them, and "[own]" advice or an example that rests on none. Give an inference, a caveat of your own or general knowledge a sentence of its own, apart from what the passages state. Each run of words, the lead's too, is checked by itself against its grounds alone, and fails if it has none; code blocks need none.`;
+const GROUNDS = `End each sentence, or each run of them in one paragraph, item or table row, with its grounds in brackets. "[C7, P3]" says that the passages state it, and gives the id of each claim that it states and of any further passage. "[from P3, C7]" marks what you infer or advise from them, and "[own]" advice or an example that rests on none. Give an inference, a caveat of your own or general knowledge a sentence of its own, worded so that a reader can tell it from what the passages state. Each run of words, the lead's too, is checked by itself against its grounds alone, and fails if it has none; code blocks need none.`;
 
 const record = (state: State, shown: string[]) => withPassages(state, shown, dossier(state).text);
 
@@ -168,8 +169,12 @@ export const advocate: Tasks["advocate"] = (state, found, _passages, shown) =>
     temperature: 0.7,
   });
 
-function whyFailed({ id, mark, flaw, passages }: Claim): string {
-  return `${id}: ${passages.length === 0 ? "it cites nothing" : `found ${mark}`}. ${flaw ?? ""}`.trim();
+function whyFailed(state: State, claim: Claim): string {
+  const { id, mark, flaw, passages } = claim;
+  if (passages.length === 0) return `${id}: it cites nothing, or has a figure that no passage has.`;
+  // The clerk gives no reason where it was code that overruled it.
+  const { figures } = figuresOf(state, claim, passages);
+  return `${id}: found ${mark}. ${flaw ?? (figures.length > 0 ? `Its passages lack ${figures.join(", ")}.` : "")}`.trim();
 }
 
 export const repair: NonNullable<Tasks["repair"]> = (state, failed, shown) => {
@@ -179,7 +184,10 @@ export const repair: NonNullable<Tasks["repair"]> = (state, failed, shown) => {
     shared: [record(state, shown)],
     own: [
       describeDraft(state),
-      data("sentences that failed their check", failed.map(whyFailed)),
+      data(
+        "sentences that failed their check",
+        failed.map((claim) => whyFailed(state, claim)),
+      ),
       `You are the judge. Under "repairs", give each of these sentences again, with its "id": cite the passages that do support it, or say only what they support, so that it still fits its place. An empty "text" drops it. Leave out one that is general knowledge: it stays, marked as unverified.`,
       CLAIM_RULE,
     ],
