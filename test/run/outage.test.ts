@@ -134,7 +134,7 @@ describe("what may have been billed counts against the limit", () => {
     const { options, ...open } = await world({ intercept, config: { callTimeout: "30s" } });
     const engine = await open.engine();
     const entries = await readEntries(engine.store, (await engine.ask(QUESTION, options)).id);
-    expect(entries.find(({ event }) => event.type === "called").event.unsureUsd > 0).toBe(counts);
+    expect(entries.some(({ event }) => event.type === "called" && event.unsureUsd > 0)).toBe(counts);
   });
 
   test("a call that is out when the run is stopped does", async () => {

@@ -131,6 +131,13 @@ function indexCollection(database: Database.Database, files: Map<string, File>):
     sizeCalculation: (chunks) => chunks.length + 1,
     memoMethod: (search) => (findChunks.all(JSON.parse(search)) as Row[]).flatMap(chunkOf),
   });
+  const rowsFrom = new LRUCache<string, unknown[]>({
+    max: 1000,
+    memoMethod: (place) => {
+      const [path, position, isWithin] = JSON.parse(place) as [string, number, boolean];
+      return readOn.all([path, isWithin ? count(findStart.all([path, position])) : position]);
+    },
+  });
 
   return {
     characters: count(prepare("SELECT sum(characters) FROM documents").all()),
@@ -146,7 +153,7 @@ function indexCollection(database: Database.Database, files: Map<string, File>):
     chunksFrom(location, position) {
       const path = paths.get(location);
       if (!path) return [];
-      return paged((last) => readOn.all([path, last ? last[1] + 1 : count(findStart.all([path, position]))]));
+      return paged((last) => rowsFrom.memo(JSON.stringify([path, last ? last[1] + 1 : position, !last])));
     },
     holding: (word) => paged((last) => scan.all([last?.[4] ?? 0, globFor(word)])),
   };
