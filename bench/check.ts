@@ -18,7 +18,7 @@ import type { Script } from "../src/testing/script.ts";
 import { scriptedModel } from "../src/testing/scripted.ts";
 import { checkerScript } from "../src/testing/scripted-check.ts";
 import { openAsker } from "./asker.ts";
-import { halfOf } from "./recording.ts";
+import { halfOf, rowsOf } from "./recording.ts";
 
 type Row = { id: string; claim: string; label: string; abstract: string };
 
@@ -65,12 +65,19 @@ function withInterval(hits: number, total: number): string {
 const markOf = (claims: CheckedClaim[]) =>
   ClaimStatus.options.find((status) => claims.some((claim) => claim.status === status)) ?? "no claim";
 
+/** The set also holds many an undecided claim, word for word and on the same abstract, as supported or refuted. */
+function labelledBothWays(rows: Row[]): Set<string> {
+  const keyOf = ({ claim, abstract }: Row) => `${abstract} ${claim.toLowerCase().match(/\w+/g)}`;
+  const decided = new Set(rows.filter(({ label }) => label !== "unverified").map(keyOf));
+  return new Set(rows.filter((row) => row.label === "unverified" && decided.has(keyOf(row))).map(({ id }) => id));
+}
+
 async function score(): Promise<void> {
   const all = halfOf<Row>(join(folder, "claims.jsonl"), flags.half);
   const sample = shuffled(all, flags.seed, ({ id }) => id).slice(0, size);
   // Against the corpus the claims make one document, a paragraph each; against its own abstract each is a document.
   const documents = flags.evidence === "corpus" ? [sample] : sample.map((row) => [row]);
-  const results: { label: string; mark: string }[] = [];
+  const results: { id: string; label: string; mark: string }[] = [];
   const reports: CheckReport[] = [];
   for (const rows of documents) {
     const text = rows.map(({ claim }) => claim.replace(/\s+/g, " ").trim()).join("\n\n");
@@ -82,7 +89,7 @@ async function score(): Promise<void> {
       const isUnread = report?.unread.some((place) => place.line <= line && line <= place.lastLine);
       const claims = report?.claims.filter((claim) => claim.line === line);
       const mark = !claims ? "failed" : isUnread ? "not checked" : markOf(claims);
-      results.push({ label, mark });
+      results.push({ id, label, mark });
       console.error(`${results.length}/${sample.length} ${id}: ${label}, marked ${mark}`);
     }
   }
@@ -96,6 +103,10 @@ async function score(): Promise<void> {
       results.length,
     )}`,
   );
+  const twoWays = labelledBothWays(rowsOf(join(folder, "claims.jsonl")));
+  const plain = results.filter(({ id }) => !twoWays.has(id));
+  const right = plain.filter(({ label, mark }) => label === mark).length;
+  console.log(`Without the undecided claims that the set also decides: ${withInterval(right, plain.length)}`);
   const untrue = count(({ label }) => label !== "supported");
   const passed = count(({ label, mark }) => label !== "supported" && mark === "supported");
   if (untrue > 0) console.log(`Wrongly marked supported: ${withInterval(passed, untrue)}`);

@@ -121,10 +121,7 @@ const reasons = {
     "The check of the sources was not conclusive.",
     "구절만으로 결론이 나는지 서기가 확신하지 못합니다.",
   ],
-  "reading-faint": [
-    "The passages only hint at it, and most debaters read them so.",
-    "구절에는 암시만 있고, 토론자 다수가 그렇게 읽었습니다.",
-  ],
+  "reading-faint": ["The passages only hint at it.", "구절에는 암시만 있습니다."],
   "beyond-encoder": [
     "It rests on code or arithmetic, which the checking model cannot follow.",
     "이 서기가 검증할 수 없는 코드나 계산에 근거합니다.",
