@@ -52,6 +52,12 @@ describe("a list", () => {
     expect(renderMarkdown(verdict)).toMatch(/- \*\*First:\*\*\s+- The beacon option/);
   });
 
+  test("leaves advice in a lead that is otherwise cited as the judge's own", async () => {
+    const judge = ({ data: { claims } }) => ({ markdown: `${CHANGES[0]} [${claims[0].id}] Back up first [own].` });
+    const { verdict } = await playOpen({ judge });
+    expect(verdict.sentences[1]).toMatchObject({ form: "lead", text: "Back up first.", status: "reasoning" });
+  });
+
   test("shows the judge what the seats read and did not cite", async () => {
     const attachments = [notes([...CHANGES, "The oar is painted red."])];
     const run = await playOpen({}, {}, { attachments });

@@ -65,13 +65,14 @@ export function recordAnswer(debate: Debate, stance: string | null, author: stri
     0,
     MOST_LEAD_PASSAGES,
   );
+  const citesInLead = spoken.some((sentence) => sentence.form === "lead" && groundsOf(state, sentence).length > 0);
   const placed = new Map<string, Form | undefined>();
   const written = new Set<string>();
   for (const [index, sentence] of spoken.entries()) {
     const form = sentence.form && !hasLead && index === 0 ? "lead" : sentence.form;
     const grounds = groundsOf(state, sentence);
     // An open answer's level speaks for its lead, so one that cites nothing is held to all that the rest does.
-    const passages = grounds.length === 0 && form === "lead" && isOpen(state) ? everything : grounds;
+    const passages = grounds.length === 0 && form === "lead" && !citesInLead && isOpen(state) ? everything : grounds;
     // A sentence of the draft that is written again still states what it did.
     const covers = claimsOf(state, sentence.covers ?? []).flatMap(({ id, covers }) => covers ?? id);
     const words = { ...sentence, ...spelledOut(state, { ...sentence, passages }), form, covers };
