@@ -1,10 +1,12 @@
-import { type PooledFinding, Severity } from "./parts.ts";
+import type { PooledFinding, Severity } from "./parts.ts";
 import { byId } from "./state.ts";
 import type { Verdict } from "./verdict-schema.ts";
 
+const GRAVITY: Record<Severity, number> = { critical: 3, major: 2, minor: 1 };
+
 /** The worse, the higher, and 0 for what is no fault. */
 export function gravityOf(fault?: { severity: Severity | null }): number {
-  return fault?.severity ? Severity.options.length - Severity.options.indexOf(fault.severity) : 0;
+  return fault?.severity ? GRAVITY[fault.severity] : 0;
 }
 
 /** Models that rate no faults only make claims about the material, so the standing ones take their place. */

@@ -38,7 +38,7 @@ test("a debate that corrects its drafts shows a gain, and a rerun is free and th
   for (const { protocols, baselines } of first.questions) {
     expect(baselines["equal-vote"].tokens / protocols.colosseum.tokens).toBeGreaterThanOrEqual(1);
     expect(baselines["equal-vote"].tokens / protocols.colosseum.tokens).toBeLessThan(1.15);
-    expect([baselines["one-call"].calls, baselines["blind-vote"].calls]).toEqual([2, 4]);
+    expect([baselines["one-call"].calls, baselines["blind-vote"].calls]).toEqual([3, 5]);
   }
   for (const { text } of PAGES.yes) expect(meter.calls.find(({ role }) => role === "answer").prompt).toContain(text);
 

@@ -41,7 +41,7 @@ async function scriptedAnthropic() {
     stakes: "parse",
     counter: "draft",
     points: "attack",
-    sentences: "judge",
+    markdown: "judge",
     passages: "objection",
   };
   const clerkRoles = { failed: "support", pairs: "bearing", same: "pool", repairs: "repair" };

@@ -40,8 +40,9 @@ test("the other debates are what they are meant to be", () => {
 });
 
 test.each(Object.keys(OTHERS))("after one debate, %s sends no new schema for any role", (name) => {
-  const known = new Map(all.toReversed());
-  for (const [role, schema] of schemasOf(others[name])) expect([role, schema]).toEqual([role, known.get(role)]);
+  // The parser writes in two halves, and any other role has one schema.
+  const known = [...schemasOf(first).filter(([role]) => role === "parse"), ...new Map(all.toReversed())];
+  for (const sent of schemasOf(others[name])) expect(known).toContainEqual(sent);
 });
 
 test("all of them together stay within Anthropic's limits, and name no field `reasoning`", () => {

@@ -53,7 +53,8 @@ const rulings = ({ pick, usual }) => ({
 
 function scriptsOf({ salt, stances, selfContained }) {
   const jurors = erratic(salt, {
-    parse: ({ pick }) => ({ selfContained, stakes: pick(["low", "high"]) }),
+    // Not by the prompt, which differs when the parser writes in halves.
+    parse: () => ({ selfContained, stakes: salt % 2 ? "low" : "high" }),
     judge: rulings,
     expert: rulings,
     objection: ({ claim }) => claim(),
