@@ -96,9 +96,12 @@ async function oneCall({ question, documents }: Row, entries: Entry[]): Promise<
 
 async function play(row: Row, seed: number, number: number) {
   const { question, documents } = row;
-  const evidence = documents
-    ? { attachments: documents.map((text, index) => ({ name: `document-${index + 1}.txt`, text })) }
-    : { sources: [join(folder, "corpus")] };
+  // A few of these documents are full of replacement characters, for which a user's file is refused.
+  const attach = (text: string, index: number) => ({
+    name: `document-${index + 1}.txt`,
+    text: text.replaceAll("\uFFFD", ""),
+  });
+  const evidence = documents ? { attachments: documents.map(attach) } : { sources: [join(folder, "corpus")] };
   const run = debate(question, { models: [speaker.model], clerk: clerk.model, ...evidence, seed, keep: false });
   const entries: Entry[] = [];
   for await (const entry of run) entries.push(entry);
@@ -110,6 +113,7 @@ async function play(row: Row, seed: number, number: number) {
     .find(({ scores }) => bearingOf(scores, 0) === "for");
   const given = {
     debate: outcome === "unverified" ? [] : outcome === "decided" ? [stance] : documents ? survivors(state) : [],
+    ...(!documents && { "debate, with its leanings": [stance] }),
     "blind vote": [state.blind?.leader],
     ...(flags.seeds === "1" && { "one call": await oneCall(row, entries) }),
     ...(!documents && { "encoder alone": [alone?.stance] }),

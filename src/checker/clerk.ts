@@ -30,6 +30,8 @@ export type Wording = string | Excerpt;
 export interface Checklist {
   question: string;
   support: SupportItem[];
+  /** What the asker says of their own case. It stays when the controls replace the question. */
+  givens?: string[] | undefined;
   /** Each is weighed against each of `stances`. */
   claims: Wording[];
   stances: string[];

@@ -20,7 +20,8 @@ export async function examine(clerk: Clerk, key: string, list: Checklist, seed: 
   const pairs = [...controls.labels.map(({ pair }) => pair), ...list.pairs];
   const { question, answers } = list.answers.length + list.stances.length + pairs.length > 0 ? list : CONTROL_QUESTION;
   const stances = list.stances.length > 0 ? list.stances : answers;
-  const read = await clerk.read(key, { question, answers, stances, support, claims, pairs, pool: list.pool });
+  const { givens, pool } = list;
+  const read = await clerk.read(key, { question, answers, stances, support, claims, pairs, givens, pool });
 
   const bearingsOf = (claim: (typeof claims)[number]) => read.bearings[claims.indexOf(claim)] ?? [];
   const mislabelled = controls.labels.filter(({ same }, index) => read.same[index] !== same);

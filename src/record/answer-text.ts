@@ -13,6 +13,7 @@ const KINDS: Record<Form, string> = {
   columns: "table",
   row: "table",
   code: "code",
+  subcode: "code",
 };
 
 type Formed = { form?: Form | undefined };
@@ -40,14 +41,14 @@ export function withoutStress(marked: string): { text: string; stress: number[][
   return { text: text + marked.slice(done), stress };
 }
 
-/** The sentences by block. A list takes in the code, the sentences and the lesser items that follow an item of it. */
+/** The sentences by block. A list takes in its items' further sentences, code and lesser items. */
 export function inBlocks<Sentence extends Formed>(all: Sentence[], standsAlone = (_: Sentence) => false) {
   const blocks: { kind: string; sentences: Sentence[] }[] = [];
   for (const sentence of all) {
     const { form = "sentence" } = sentence;
     const last = blocks.at(-1);
     const kind = KINDS[form] === "prose" && standsAlone(sentence) ? "alone" : KINDS[form];
-    const inList = ["sentence", "subitem", "code"].includes(form) && ["list", "steps"].includes(last?.kind ?? "");
+    const inList = ["sentence", "subitem", "subcode"].includes(form) && ["list", "steps"].includes(last?.kind ?? "");
     const continues = kind === last?.kind && ["lead", "sentence", "item", "step", "row"].includes(form);
     if (last && (inList || (continues && kind !== "alone"))) last.sentences.push(sentence);
     else blocks.push({ kind, sentences: [sentence] });
@@ -61,7 +62,7 @@ export function inItems<Sentence extends Formed>(list: Sentence[]): Sentence[][]
   for (const sentence of list) {
     const { form } = sentence;
     if (items.length === 0 || form === "item" || form === "step") items.push([{ ...sentence, form: "paragraph" }]);
-    else items.at(-1)?.push(form === "subitem" ? { ...sentence, form: "item" } : sentence);
+    else items.at(-1)?.push({ ...sentence, form: form === "subitem" ? "item" : isCode(form) ? "code" : form });
   }
   return items;
 }
@@ -99,5 +100,7 @@ export function answerText(sentences: Verdict["sentences"], unverifiedFlag: stri
   return setAsMarkdown(sentences, ({ status }) => (status === "unverified" ? unverifiedFlag : ""));
 }
 
+export const isCode = (form: Form | undefined) => form === "code" || form === "subcode";
+
 /** These only give the answer its form, and state nothing. */
-export const isFraming = (form: Form | undefined) => form === "heading" || form === "columns" || form === "code";
+export const isFraming = (form: Form | undefined) => form === "heading" || form === "columns" || isCode(form);

@@ -324,6 +324,7 @@ export const Form = z.enum([
   "columns",
   "row",
   "code",
+  "subcode",
 ]);
 export type Form = z.infer<typeof Form>;
 

@@ -26,7 +26,7 @@ export type Length = keyof typeof LENGTHS;
 export function composeReport(scene: Scene, { length = "full" as Length, repeatAnswer = false } = {}): View {
   const { state, verdict, lang, labels, words } = scene;
   const blocks = [...LENGTHS[length], ...(repeatAnswer ? [reprise] : [])].flatMap((write) =>
-    write({ ...scene, citesPlaces: length !== "full" }),
+    write({ ...scene, citesPlaces: length !== "full", isBrief: length === "brief" }),
   );
   return {
     lang,

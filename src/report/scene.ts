@@ -29,6 +29,8 @@ export interface Scene {
   words: Words;
   /** A report that quotes no passages cites their places by name. */
   citesPlaces?: boolean;
+  /** The shortest report is for acting on, and leaves out or puts last what would not change that. */
+  isBrief?: boolean;
   /** By passage id, or by file. Both fill as the view is written, so it holds only what it cites. */
   citations: Map<string, Citation>;
   cards: Map<string, Card>;

@@ -1,6 +1,6 @@
 import { isObject } from "../models/schema.ts";
 import type { TaskData } from "../prompts/task-data.ts";
-import { setAsMarkdown } from "../record/answer-text.ts";
+import { isCode, setAsMarkdown } from "../record/answer-text.ts";
 import type { Form } from "../record/parts.ts";
 
 type Reply = Record<string, unknown>;
@@ -51,7 +51,7 @@ type Scripted = { text: string; form?: Form; passages?: string[]; covers?: strin
 function markdownOf(sentences: Scripted[]): string {
   const groundsOf = ({ form, covers = [], passages = [], kind }: Scripted) => {
     const ids = [...covers, ...passages].join(", ");
-    if (form === "code") return "";
+    if (isCode(form)) return "";
     return kind === "reasoning" ? `[${ids ? `from ${ids}` : "own"}]` : ids && `[${ids}]`;
   };
   // Words with no grounds would run on into those of the next sentence.

@@ -32,6 +32,11 @@ test("a comment in fenced code is no heading", () => {
   expect(passages.map((passage) => passage.heading)).toEqual(["Setup", "Setup > Use"]);
 });
 
+test("a title may have a line above it too", () => {
+  const passages = passagesOf("a.rst", "=======\n Redis\n=======\n\nIt is fast.\n\nUse\n---\n\nRun it.");
+  expect(passages.map((passage) => passage.heading)).toEqual(["Redis", "Redis > Use"]);
+});
+
 test("tables are cut between rows, and every part knows the columns", () => {
   const rows = Array.from({ length: 60 }, (_, index) => `| part ${index} | ${index}. Good. Cheap. |`);
   const passages = passagesOf("a.md", ["| name | price |", "|---|---|", ...rows].join("\n"));

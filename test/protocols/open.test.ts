@@ -58,6 +58,11 @@ describe("a list", () => {
     expect(verdict.sentences[1]).toMatchObject({ form: "lead", text: "Back up first.", status: "reasoning" });
   });
 
+  test("tells the clerk what the asker says of their own case, also in the call that tests it", async () => {
+    const run = await playOpen({}, {}, { question: `We run 12 boats. ${QUESTION}` });
+    expect(callsOf(run, "support")[0].prompt).toContain("We run 12 boats.");
+  });
+
   test("shows the judge what the seats read and did not cite", async () => {
     const attachments = [notes([...CHANGES, "The oar is painted red."])];
     const run = await playOpen({}, {}, { attachments });
@@ -220,7 +225,8 @@ test("a fault keeps its support though its example has a figure of its own", asy
 });
 
 test("a fault that is partly borne out reaches the judge as one, with its example's address and its fix as code", async () => {
-  const text = "`http://[::1]:80/` and `https://example.com/a` break, says `https://news.invented.org`.";
+  const text =
+    "`http://[::1]:80/`, `https://proxy` and `https://example.com/a` break, says `https://news.invented.org`.";
   const support = amend(({ data }) =>
     Object.fromEntries(data.items.flatMap((one) => (one.text.includes("break") ? [[one.id, "partial"]] : []))),
   );
@@ -228,7 +234,7 @@ test("a fault that is partly borne out reaches the judge as one, with its exampl
   const draft = amend({ faults: [{ passages: ["P1"], line: "", text, severity: "major", fix }], claims: [] });
   const run = await playOpen({ draft, support }, {}, { attachments: [], material: SAMPLES.review.material });
   expect(callsOf(run, "judge").at(-1).data.claims).toMatchObject([
-    { text: "`http://[::1]:80/` and `https://example.com/a` break, says `[link removed]`." },
+    { text: "`http://[::1]:80/`, `https://proxy` and `https://example.com/a` break, says `[link removed]`." },
   ]);
   expect(renderMarkdown(run.verdict)).toMatch(/Restore:\s+```\n +if \(a\) \{\n {5}b\(\);/);
 });
@@ -252,7 +258,5 @@ test("a fault has the line that it copies, its severity and its fix, and the wor
     { place: "pay.js:12", severity: "critical", fix: "Undo it.", standing: "checked" },
     { place: "pay.js:11", severity: "minor" },
   ]);
-  expect(renderMarkdown(verdict, { brief: true })).toMatch(
-    /```\n *-check\(account\);\n.*\n *\+log\(user.password\);\n *```/,
-  );
+  expect(renderMarkdown(verdict)).toMatch(/```\n *-check\(account\);\n.*\n *\+log\(user.password\);\n *```/);
 });

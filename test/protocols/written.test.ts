@@ -32,7 +32,7 @@ describe("an answer in Markdown", () => {
       "lead|It grows daily.|P2|P3",
       "heading|Steps",
       "step|Back up.",
-      "code|tar c data [P1]",
+      "subcode|tar c data [P1]",
       "sentence|Keep it.|P4",
       "step|Check:",
       "subitem|the keys|P5|P6|P7",

@@ -65,7 +65,7 @@ describe.each(NAMES)("the %s run", (name) => {
     expect(firstSection("full")).toMatch(/^=== COLOSSEUM ===\n.*(Confidence|신뢰도).*(The debate|토론 경과)/s);
     expect(firstSection("full").split("\n").length).toBeLessThanOrEqual(30);
     const uncited = (length) => firstSection(length).replace(/\[[^\]]*\]|[\s│]/g, "");
-    expect(uncited("full")).toContain(uncited("brief"));
+    expect(uncited("full").replace(/(?:Read|읽은범위).*?(?=Thedebate|토론경과)/, "")).toContain(uncited("brief"));
   });
 
   test("quotes every passage that it numbers", () => {
@@ -187,6 +187,15 @@ describe("the report", () => {
     expect(prose(verdict).split("Who found what")[1]).toMatch(/legacy_1`.*checked.*compat:/);
   });
 
+  test("cites a section once, by the main sources of its sentences, and tells of the reading last in brief", () => {
+    const verdict = verdictOf("list");
+    const text = prose(verdict, { length: "brief" });
+    expect(text.match(/Source: \[changes.md Removed options\]/g)).toHaveLength(2);
+    expect(text).toMatch(/ Sources ─.* Read Your documents, whole/);
+    verdict.why.push({ code: "left-unread", counts: "against", text: "Some is unread." });
+    expect(prose(verdict, { length: "brief" })).toMatch(/Read Your documents, whole.* In full ─/);
+  });
+
   test("says what was not read, what is in doubt and what was dropped", () => {
     const verdict = verdictOf("list");
     verdict.reading = { matched: 9, unread: [..."ABCDE"].map((heading) => ({ location: "changes.md", heading })) };
@@ -290,9 +299,9 @@ describe("the report", () => {
 
   test("lists a review's findings, the worst first, with place and fix, even in brief", () => {
     expect(prose(verdictOf("faults"), { length: "brief" })).toMatch(
-      /Findings 1 major, 1 minor .* 1\. MAJOR · src\/pay.js:11 · found by 3 of 3 .* Fix: Put the check .* 2\. MINOR/,
+      /Findings 1 major, 1 minor .* 1\. MAJOR · src\/pay.js:11 .* Fix: Put the check .* 2\. MINOR/,
     );
-    expect(prose(verdictOf("review"), { length: "brief" })).toContain("1. src/pay.js:10-12 · found by 3 of 3");
+    expect(prose(verdictOf("review"), { length: "usual" })).toContain("1. src/pay.js:10-12 · found by 3 of 3");
   });
 
   test("shows what the judge wrote under a fault's heading with that fault, and leaves no heading bare", () => {
@@ -306,10 +315,11 @@ describe("the report", () => {
       { form: "heading", text: "Harmless", claim: "K", status: "reasoning", passages: [] },
     ];
     const text = prose(verdict, { length: "brief" });
-    expect(text).toContain(
-      "2. Saves are lost MINOR · src/pay.js:12 · found by 3 of 3 │ save(account); The save is not awaited. Checked against: [pay.js:10-12] Fix: Await `save`.",
-    );
+    expect(text).toContain("2. Saves are lost MINOR · src/pay.js:12 The save is not awaited. Fix: Await `save`.");
     expect(text).not.toContain("Harmless");
+    expect(prose(verdict, { length: "usual" })).toContain("src/pay.js:12 · found by 3 of 3 │ save(account); The save");
+    verdict.allFindings[0].severity = "minor";
+    expect(prose(verdict, { length: "brief" })).toContain("1. Saves are lost");
   });
 
   test("quotes code as it was laid out", () => {

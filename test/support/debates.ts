@@ -124,7 +124,7 @@ const lister = {
         { form: "step", text: "Take a backup.", kind: "reasoning" },
         { form: "sentence", text: "Keep it for a week.", kind: "reasoning" },
         { form: "step", text: "Run this:", kind: "reasoning" },
-        { form: "code", text: "grep legacy_ app.conf \\\n  | sort" },
+        { form: "subcode", text: "grep legacy_ app.conf \\\n  | sort" },
         { form: "columns", text: "If you | Then" },
         { form: "row", text: "use none | upgrade now", kind: "reasoning" },
       ],

@@ -8,11 +8,11 @@ import { supportTask } from "./support.ts";
 export function chatClerk(chat: ChatModel, isStrong: boolean): Clerk {
   return {
     async read(key, checklist) {
-      const { question, claims, pairs, pool } = checklist;
+      const { givens = [], claims, pairs, pool } = checklist;
       const items = isStrong ? checklist.support : checklist.support.map((item) => ({ ...item, figures: [] }));
       const pooling = pool && pool.claims.length > 0 && poolTask(pool);
       const [support, sheets, pooled] = await allInOrder([
-        askAbout(chat, `${key}/support`, items, (part) => supportTask(question, part, isStrong)),
+        askAbout(chat, `${key}/support`, items, (part) => supportTask(givens, part, isStrong)),
         askAbout(chat, `${key}/bearing`, [...claims, ...pairs], (part) =>
           bearingTask(
             {

@@ -2,7 +2,6 @@ import type { z } from "zod";
 import { choice, numbers, object, optionalList, optionalText, ordinal } from "../../prompts/fields.ts";
 import { shared } from "../../prompts/shape-cache.ts";
 import { DATA_RULE, data, describeExcerpt, lines, oneLine } from "../../prompts/text.ts";
-import { sentenceEnds } from "../../referee/text/sentences.ts";
 import type { Support, SupportItem } from "../clerk.ts";
 import type { ClerkTask } from "./ask.ts";
 
@@ -47,16 +46,8 @@ const whole = shared((reply: typeof TERSE.reply, count: number) =>
   }, `it needs an entry for each of the claims 1 to ${count}`),
 );
 
-/** What the asker says of their own case, without what they ask. */
-function givensOf(question: string): string[] {
-  const text = oneLine(question);
-  const ends = [0, ...sentenceEnds(text), text.length];
-  const sentences = ends.slice(1).flatMap((end, index) => text.slice(ends[index], end).trim() || []);
-  return sentences.length > 1 ? sentences.filter((sentence) => !sentence.endsWith("?")) : [];
-}
-
 /** The clerk sees claims and their passages: not what is asked, and not who spoke. Each passage is shown once. */
-export function supportTask(question: string, items: SupportItem[], isStrong: boolean): ClerkTask<Support[]> {
+export function supportTask(givens: string[], items: SupportItem[], isStrong: boolean): ClerkTask<Support[]> {
   const form = isStrong ? TERSE : NAMED;
   const described = items.map(({ claim, passages, figures = [] }, index) => ({
     id: `claim${index + 1}`,
@@ -80,7 +71,6 @@ export function supportTask(question: string, items: SupportItem[], isStrong: bo
     );
   });
   const excerpts = items.flatMap(({ passages }) => passages);
-  const givens = givensOf(question);
   const prompt = lines(
     form.rules,
     items.some(({ isInference }) => isInference) &&
@@ -89,7 +79,7 @@ export function supportTask(question: string, items: SupportItem[], isStrong: bo
       "A passage that is under review supports only claims about what it says or does, never claims about the world.",
     excerpts.some(({ lines }) => lines) && "Read code as a programmer would: what it does when run follows from it.",
     described.some(({ figures }) => figures.length > 0)
-      ? `Code could not match the figures to confirm. List a claim under "figuresHold" only if each is in the passages with that meaning, is right by count or arithmetic, is plainly only an example, or is the asker's own.`
+      ? `Code could not match the figures to confirm. List a claim under "figuresHold" only if each is in the passages with that meaning, is right by count or arithmetic, is plainly only an example or a row's number, or is the asker's own.`
       : `"figuresHold" is [].`,
     givens.length > 0 && "Take what the asker says of their own case as given.",
     data("what the asker says", givens),

@@ -5,20 +5,16 @@ import type { Entailment } from "../../record/entailment.ts";
 import type { Excerpt } from "../../record/evidence.ts";
 import { withoutHeadings } from "../../record/headings.ts";
 import { bearingOf, LEVELS } from "../../referee/entailment.ts";
-import { sentenceEnds } from "../../referee/text/sentences.ts";
+import { splitSentences } from "../../referee/text/sentences.ts";
 import { premiseOf, type Reader, type Reading, read, readTogether, sharedWords } from "./reader.ts";
 
 const MOST_CLOSE_SENTENCES = 4;
-
-function sentencesOf(text: string): string[] {
-  return sentenceEnds(text).map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end).trim());
-}
 
 /** Drops a contradiction if the sentences with the statement's words say nothing, and it does not hold in reverse. */
 export async function withoutAsides(reader: Reader, reading: Reading, statement: string): Promise<Reading> {
   if (bearingOf(reading.scores) !== "against") return reading;
   const premise = premiseOf(reading.basis);
-  const related = sentencesOf(premise).filter((sentence) => sharedWords(sentence, statement) > 0);
+  const related = splitSentences(premise).filter((sentence) => sharedWords(sentence, statement) > 0);
   if (related.length === 0) return reading;
   const scores = await read(reader, related, statement);
   const isAside = bearingOf(scores) === "beside" && bearingOf(await read(reader, [statement], premise)) !== "against";
@@ -51,7 +47,7 @@ function pooled(a: Entailment, b: Entailment): Entailment {
 export async function readClosely(reader: Reader, passages: Excerpt[], claim: string): Promise<Reading> {
   const whole = await readTogether(reader, passages, claim);
   if (bearingOf(whole.scores, LEVELS.faint) !== "for" || whole.scores.entailed >= LEVELS.firm) return whole;
-  const bodyOf = ({ text }: Excerpt) => sentencesOf(oneLine(withoutHeadings(text)));
+  const bodyOf = ({ text }: Excerpt) => splitSentences(oneLine(withoutHeadings(text)));
   const closest = closestSentences(passages.flatMap(bodyOf), claim);
   const keptOf = (passage: Excerpt) => bodyOf(passage).filter((sentence) => closest.has(sentence));
   const basis = passages.filter((passage) => keptOf(passage).length > 0);

@@ -2,7 +2,7 @@ import type Database from "libsql";
 import { connectSqlite } from "../../common/libsql.ts";
 
 /** Raise it when the tables, the passages, the terms or the masking change: an index of another version is rebuilt. */
-const VERSION = 6;
+const VERSION = 7;
 const LOCK_WAIT_MS = 60_000;
 
 const SCHEMA = `

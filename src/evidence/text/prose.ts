@@ -121,13 +121,19 @@ export function blocksOf(lines: Line[]): Block[] {
 
     const marked = HEADING.exec(line.text);
     const below = lines[index + 1];
-    underline = !marked && !above && UNDERLINE.test(below?.text ?? "") ? below : undefined;
+    // In reStructuredText a title has a line above it too.
+    const isOverlined = above?.start === lines[index - 1]?.start && lines[index - 1]?.text === below?.text;
+    underline =
+      !marked && (!above || (isOverlined && below?.text[0] === "=")) && UNDERLINE.test(below?.text ?? "")
+        ? below
+        : undefined;
     if (marked || underline) {
       outline.length = (marked?.[1]?.length ?? (underline?.text.startsWith("=") ? 1 : 2)) - 1;
       outline.push(headingText(marked?.[2] ?? line.text));
       heading = outline.filter(Boolean).join(HEADING_JOINT);
       columns = null;
-      blocks.push({ start, end: underline?.end ?? end, kind: "heading", heading });
+      const overline = underline && above ? blocks.pop() : undefined;
+      blocks.push({ start: overline?.start ?? start, end: underline?.end ?? end, kind: "heading", heading });
     } else if (line.text.length <= LONGEST_PASSAGE && TABLE_ROW.test(line.text)) {
       columns ??= headingText(line.text);
       blocks.push({ start, end, kind: "row", heading: `${heading}${HEADING_JOINT}${columns}` });

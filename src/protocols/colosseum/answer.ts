@@ -1,4 +1,4 @@
-import { isFraming } from "../../record/answer-text.ts";
+import { isCode, isFraming } from "../../record/answer-text.ts";
 import { note } from "../../record/notes.ts";
 import type { Claim, Form } from "../../record/parts.ts";
 import { byId, isStanding, type State } from "../../record/state.ts";
@@ -47,12 +47,12 @@ function recordSentence(debate: Debate, stance: string | null, sentence: Sentenc
   // Calling it reasoning must not carry a figure from nowhere past the check.
   const smuggles =
     !parse?.selfContained &&
-    sentence.form !== "code" &&
+    !isCode(sentence.form) &&
     !sentence.passages?.length &&
     unstatedNumbers(sentence.text.replace(ORDINAL, ""), [setup.question, ...passages.map(({ text }) => text)]).length >
       0;
   const said = isFraming(sentence.form)
-    ? { ...sentence, passages: [], kind: "reasoning" as const, isCode: sentence.form === "code" }
+    ? { ...sentence, passages: [], kind: "reasoning" as const, isCode: isCode(sentence.form) }
     : sentence;
   return recordClaim(debate, "judge", stance, smuggles ? { ...said, kind: "fact" } : said);
 }

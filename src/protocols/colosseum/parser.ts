@@ -50,7 +50,7 @@ function fieldsOf(setup: Setup) {
     options: `the possible answers of a closed question, such as ["yes","no"]; [] for an open one.`,
     selfContained:
       "true only for pure arithmetic, logic or invention, where no source could help. False for anything about the world.",
-    changesWithTime: "true if the right answer may differ from year to year, as prices and office holders do.",
+    changesWithTime: `true if the right answer may differ from year to year, as prices and office holders do.${isFull ? " How a given version of something works does not." : ""}`,
     year: "the year that it asks about, or 0 for now.",
     shape:
       isFull &&

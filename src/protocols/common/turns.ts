@@ -48,9 +48,9 @@ function isOwn(state: State, words: string): boolean {
   return state.setup.question.includes(words) || state.passages.some(({ text }) => text.includes(words));
 }
 
-/** These hosts are kept for examples, so such an address cannot pass for a source. */
+/** These hosts are kept for examples, or have no domain, so such an address cannot pass for a source. */
 const EXAMPLE =
-  /^https?:\/\/(?:[^/@]*@)?(?:\[[\da-f:]+|localhost|127\.0\.0\.1|(?:[\w-]+\.)*example\.(?:com|org|net))(?::\d+)?(?:[/?#]|$)/i;
+  /^https?:\/\/(?:[^/@]*@)?(?:\[[\da-f:]+|[\w-]+|127\.0\.0\.1|(?:[\w-]+\.)*example\.(?:com|org|net))(?::\d+)?(?:[/?#]|$)/i;
 
 function withoutTypedLinks(state: State, text: string): string {
   return text.replace(/https?:\/\/[^\s<>"'`)\]]*[^\s<>"'`)\].,;]/gi, (url) =>

@@ -1,4 +1,5 @@
 import type { Checklist, Readings, SupportItem } from "../../checker/clerk.ts";
+import { oneLine } from "../../prompts/text.ts";
 import { isFraming } from "../../record/answer-text.ts";
 import type { EventOf } from "../../record/events.ts";
 import type { Bearing, Claim } from "../../record/parts.ts";
@@ -6,6 +7,7 @@ import { byId, DRAFT, excerptFrom, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
 import { capMark, figuresOf, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
 import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
+import { splitSentences } from "../../referee/text/sentences.ts";
 import { weighsPassages } from "../styles/weighing.ts";
 import { inContext, wordingOf } from "./briefing.ts";
 import { gatherUnpooled } from "./unpooled.ts";
@@ -34,6 +36,12 @@ function knownBearing(state: State, claim: Claim, stance: string) {
     (other) => other.text === claim.text && inContext(state, other) === inContext(state, claim),
   );
   return twins.map((twin) => bearingFor(state, twin, stance)).find(Boolean);
+}
+
+/** What the asker says of their own case, without what they ask. */
+function givensOf(question: string): string[] {
+  const sentences = splitSentences(oneLine(question));
+  return sentences.length > 1 ? sentences.filter((sentence) => !sentence.endsWith("?")) : [];
 }
 
 /** A table's row means something only under its columns' names. */
@@ -85,6 +93,7 @@ export function gatherUnchecked(state: State) {
   const checklist: Checklist = {
     question: state.setup.question,
     support: [...items.values()],
+    givens: givensOf(state.setup.question),
     stances: stances.map((stance) =>
       stance === DRAFT ? textOf(state, state.answers.at(-1)?.sentences ?? []) : stance,
     ),

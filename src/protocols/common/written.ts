@@ -1,6 +1,6 @@
 // A model writes best in Markdown, so that is what a judge gives, and code takes it apart into what can be checked.
 import { Lexer, type MarkedToken, type Token } from "marked";
-import { outsideCode } from "../../record/answer-text.ts";
+import { isCode, outsideCode } from "../../record/answer-text.ts";
 import type { Form } from "../../record/parts.ts";
 import { sentenceEnds } from "../../referee/text/sentences.ts";
 import type { Sentence } from "../styles/spoken.ts";
@@ -77,7 +77,7 @@ function blockOf(token: MarkedToken, form: Form, depth: number): Written[] {
     case "heading":
       return [whole(token.text, "heading")];
     case "code":
-      return [{ text: token.text, form: "code", passages: [], covers: [] }];
+      return [{ text: token.text, form: depth > 0 ? "subcode" : "code", passages: [], covers: [] }];
     case "table":
       return [whole(rowOf(token.header), "columns"), ...token.rows.map((row) => whole(rowOf(row), "row"))];
     case "blockquote":
@@ -104,6 +104,6 @@ export function sentencesIn(markdown: string): Written[] {
   const hasTitle = tokens[0]?.type === "heading" && tokens[1]?.type === "paragraph";
   // Grounds below a block of code are meant for it, and place no claim.
   return blocksOf(tokens.slice(hasTitle ? 1 : 0), "lead", 0).filter(
-    ({ text }, index, all) => text !== "" || all[index - 1]?.form !== "code",
+    ({ text }, index, all) => text !== "" || !isCode(all[index - 1]?.form),
   );
 }

@@ -1,6 +1,7 @@
 import { EMPTY_CHECKLIST } from "../../checker/clerk.ts";
 import { LABEL_CONTROLS } from "../../checker/controls.ts";
 import { consultClerk } from "../../checker/examine.ts";
+import { isCode } from "../../record/answer-text.ts";
 import type { Event } from "../../record/events.ts";
 import { note } from "../../record/notes.ts";
 import type { State } from "../../record/state.ts";
@@ -148,7 +149,7 @@ async function writeAnswer(debate: Debate): Promise<void> {
   );
   const parts = sentencesIn(value?.answer ?? positions.join(" ")).filter(({ text }) => text);
   const sentences = parts.map(({ form, text, hasStress }) =>
-    recordClaim(debate, "judge", leader, { text, hasStress, isCode: form === "code" }),
+    recordClaim(debate, "judge", leader, { text, hasStress, isCode: isCode(form) }),
   );
   const forms = parts.map(({ form }) => form);
   debate.emit({ type: "answered", answer: { stance: leader, sentences, forms, wrongIf: "", author: model } });

@@ -54,7 +54,7 @@ const stemOf = (word: string) =>
 function figuresOf(text: string, certain: boolean): Figure[] {
   const tokens = tokenize(text);
   let next = 0;
-  return [...sentenceEnds(text), text.length].flatMap((end) => {
+  return sentenceEnds(text).flatMap((end) => {
     const from = next;
     while ((tokens[next]?.start ?? end) < end) next++;
     const sentence = tokens.slice(from, next);

@@ -2,7 +2,7 @@ import { monthNamed, readingsOf } from "./dates.ts";
 import { tidy, wordSet } from "./normal.ts";
 import { sameValue } from "./numerals.ts";
 import { type Bound, boundOn, isNegation, isRough } from "./qualifiers.ts";
-import { sentenceEnds } from "./sentences.ts";
+import { splitSentences } from "./sentences.ts";
 import { type DateToken, type Quantity, type Token, tokenize, yearOf } from "./tokens.ts";
 import { sameKind } from "./units.ts";
 
@@ -174,9 +174,7 @@ interface Bounded {
 }
 
 function boundedIn(raw: string): Bounded[] {
-  const text = tidy(raw);
-  return sentenceEnds(text).flatMap((end, index, ends) => {
-    const sentence = text.slice(ends[index - 1] ?? 0, end);
+  return splitSentences(tidy(raw)).flatMap((sentence) => {
     const tokens = tokenize(sentence);
     const negated = tokens.some(isNegation);
     return tokens.flatMap((quantity) => {

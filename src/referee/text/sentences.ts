@@ -29,6 +29,10 @@ export function sentenceEnds(text: string): number[] {
   return [...ends, text.length];
 }
 
+export function splitSentences(text: string): string[] {
+  return sentenceEnds(text).map((end, index, ends) => text.slice(ends[index - 1] ?? 0, end).trim());
+}
+
 function wording(text: string): string {
   const body = withoutFinalStop(text).replaceAll('"', "'");
   return body.replace(/\p{L}/u, (letter) => letter.toLowerCase());

@@ -26,9 +26,10 @@ const english = {
   inFull: "In full",
   besides: "Besides",
   alsoFound: "Also found",
-  checkedAgainst: "Checked against",
+  source: (n: number): string => (n === 1 ? "Source" : "Sources"),
   legend: {
     cited: "Each citation is what the words before it were checked against.",
+    named: "The answer was checked sentence by sentence; citations name the main sources.",
     reasoning: "marks what rests on the models' own inference or advice.",
     unverified: "“Unverified” means that no source bears all of it out.",
   },
@@ -165,9 +166,10 @@ const korean: Words = {
   inFull: "자세한 답변",
   besides: "덧붙임",
   alsoFound: "그 밖에 찾은 내용",
-  checkedAgainst: "대조한 원문",
+  source: () => "출처",
   legend: {
     cited: "인용 표시는 바로 앞의 내용을 대조한 원문의 위치입니다.",
+    named: "문장마다 출처와 대조했으며, 인용 표시에는 주된 출처만 적었습니다.",
     reasoning: "표시는 모델의 추론이나 조언이 들어간 내용입니다.",
     unverified: "“미검증”은 전부를 뒷받침하는 출처를 찾지 못했다는 뜻입니다.",
   },

@@ -1,6 +1,7 @@
 import { cellsOf, inBlocks, inItems, isFraming } from "../../record/answer-text.ts";
 import { faultsOf } from "../../record/faults.ts";
 import { withoutHeadings } from "../../record/headings.ts";
+import type { Claim } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
 import {
@@ -18,7 +19,7 @@ import {
 } from "../document.ts";
 import { stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
-import { fileOf, namedPlaces } from "./named-places.ts";
+import { fileOf, mainPassages, namedPlaces } from "./named-places.ts";
 import { cites, spoken, spokenPart } from "./pieces.ts";
 
 type Sentence = Verdict["sentences"][number];
@@ -27,8 +28,6 @@ type Sentence = Verdict["sentences"][number];
 const SHORT_ANSWER = 700;
 /** A lead may rest on all that follows it, which has its own citations. */
 const MOST_LEAD_CITATIONS = 4;
-/** The parts of what draws on more files than this each name their own. */
-const MOST_FILES_AT_ONCE = { list: 4, heading: 2 };
 
 /** An item that is quoted from a list comes with that list's bullet. */
 const BULLET = /^[-*•] (?=\p{L}|`)/u;
@@ -69,13 +68,6 @@ function marks(scene: Scene, sentence: Sentence): Inline {
     status === "unverified" && [" ", tag("warn", labels.mark.unverified)],
     isDisputed === true && form !== "lead" && [" ", tag("warn", words.standing.disputed)],
   ];
-}
-
-/** Names are longer than numbers, so they are given once for several sentences. */
-function placesOf(scene: Scene, sentences: Sentence[]): Inline {
-  const ids = sentences.flatMap((sentence) => sentence.passages.slice(0, mostCited(scene, sentence)));
-  const sumsUp = sentences.some((sentence) => mostCited(scene, sentence));
-  return scene.citesPlaces === true && namedPlaces(scene, ids, sumsUp);
 }
 
 /** Stands at both ends of what is bold. */
@@ -133,38 +125,30 @@ function blockOf(scene: Scene, kind: string, sentences: Sentence[], places: Plac
   return list(items, "items");
 }
 
-/** Some blocks with no citations among them, and then one line of all that they cite. */
-function citedOnce(scene: Scene, sentences: Sentence[]): Block[] {
-  const places = placesOf(scene, sentences);
-  const blocks = inBlocks(sentences).flatMap((block) => blockOf(scene, block.kind, block.sentences, () => null));
-  return [...blocks, ...line("", places && [styled("faint", `${scene.words.checkedAgainst}:`), places])];
-}
-
-function countFiles(scene: Scene, sentences: Sentence[]): number {
-  return new Set(sentences.flatMap(({ passages }) => passages.map((id) => fileOf(scene, id)))).size;
+function blocksOf(scene: Scene, all: Sentence[], places: Places = () => null): Block[] {
+  return inBlocks(all, (one) => isQuotation(scene, one)).flatMap(({ kind, sentences }) =>
+    blockOf(scene, kind, sentences, places),
+  );
 }
 
 /** The sentences as paragraphs, lists, tables and code, with their citations and marks. */
 function setOut(scene: Scene, all: Sentence[]): Block[] {
-  return inBlocks(all, (one) => isQuotation(scene, one)).flatMap(({ kind, sentences }) => {
-    const files = countFiles(scene, sentences);
-    const items = sentences.filter(({ form }) => ["item", "step", "row"].includes(form ?? "")).length;
-    const repeatsFiles = items > 1 && files < items && files <= MOST_FILES_AT_ONCE.list;
-    return repeatsFiles
-      ? citedOnce(scene, sentences)
-      : blockOf(scene, kind, sentences, (some) => placesOf(scene, some));
-  });
+  if (!scene.citesPlaces) return blocksOf(scene, all);
+  const starts = all.flatMap(({ form }, at) => (at === 0 || form === "heading" ? at : []));
+  return starts.flatMap((start, index) => citedByName(scene, all.slice(start, starts[index + 1])));
 }
 
-/** What stands under one heading is cited once, if it is all from a file or two. */
-function byHeading(scene: Scene, all: Sentence[]): Block[] {
-  const starts = all.flatMap(({ form }, at) => (at === 0 || form === "heading" ? at : []));
-  return starts.flatMap((start, index) => {
-    const part = all.slice(start, starts[index + 1]);
-    const isOnce =
-      scene.citesPlaces && inBlocks(part).length > 2 && countFiles(scene, part) <= MOST_FILES_AT_ONCE.heading;
-    return isOnce ? citedOnce(scene, part) : setOut(scene, part);
-  });
+/** What stands under one heading is cited once, at its end, unless most of its files each bear out one sentence. */
+function citedByName(scene: Scene, part: Sentence[]): Block[] {
+  const mainOf = (some: Sentence[]) => some.flatMap((sentence) => mainPassages(scene, sentence));
+  const filesOf = (some: Sentence[]) => [...new Set(mainOf(some).map((id) => fileOf(scene, id)))];
+  const [files, citations] = [filesOf(part), part.flatMap((sentence) => filesOf([sentence]))];
+  const recurring = files.filter((file) => citations.indexOf(file) !== citations.lastIndexOf(file));
+  const isOneParagraph = inBlocks(part).every(({ kind }, at) => kind === "heading" || (kind === "prose" && at < 2));
+  if (isOneParagraph || recurring.length * 2 < Math.max(1, files.length))
+    return blocksOf(scene, part, (some) => namedPlaces(scene, mainOf(some)));
+  const sources = [styled("faint", `${scene.words.source(files.length)}:`), namedPlaces(scene, mainOf(part))];
+  return [...blocksOf(scene, part), ...line("", sources)];
 }
 
 /** Takes out what the judge wrote under a heading that names a fault, which is shown with that fault. */
@@ -209,7 +193,8 @@ export function toldOfFaults(scene: Scene, verdict: Verdict) {
     return {
       title: heading ? spoken(heading.text, undefined, "strong") : null,
       isStated,
-      set: () => citedOnce(scene, body),
+      rank: heading ? verdict.sentences.indexOf(heading) : verdict.sentences.length,
+      set: () => blocksOf(scene, body),
     };
   };
 }
@@ -239,8 +224,12 @@ function opensWithStance(verdict: Verdict): boolean {
   const [first] = verdict.sentences;
   const [start, end] = (first && byId(verdict.claims, first.claim).stress?.[0]) ?? [];
   const wordsOf = (text = "") => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const isFor = ({ bearings }: Claim) =>
+    bearings.some(({ stance, bearing }) => stance === verdict.stance && bearing === "for");
   const said: string[] = wordsOf(first?.text.slice(0, end));
-  const isStated = wordsOf(verdict.stance ?? "").every((word) => said.includes(word));
+  const isStated =
+    wordsOf(verdict.stance ?? "").every((word) => said.includes(word)) ||
+    (first?.status === "verified" && isFor(byId(verdict.claims, first.claim)));
   return verdict.outcome === "decided" && start === 0 && isStated;
 }
 
@@ -256,7 +245,7 @@ export function legend(scene: Scene, verdict: Verdict): Block[] {
   const sentences = [lead, body, listed, ...ofFaults.values()].flat();
   const has = (wanted: string) => sentences.some(({ status }) => status === wanted);
   const parts = [
-    (has("verified") || faultsOf(verdict).length > 0) && words.legend.cited,
+    (has("verified") || faultsOf(verdict).length > 0) && words.legend[scene.citesPlaces ? "named" : "cited"],
     sentences.some((sentence) => isOwn(scene, sentence)) && `${OWN} ${words.legend.reasoning}`,
     has("unverified") && words.legend.unverified,
   ];
@@ -268,6 +257,8 @@ export function inFull(scene: Scene): Block[] {
   if (!verdict) return [];
   const { body, listed, ofFaults } = partsOf(verdict);
   const bridge: Block[] = body.length && listed.length ? [{ type: "subheading", text: words.alsoFound }] : [];
-  const blocks = [...byHeading(scene, body), ...bridge, ...setOut(scene, listed)];
+  // What follows a review's findings starts with a heading only to set it apart from them.
+  const rest = ofFaults.size > 0 && body[0]?.form === "heading" ? body.slice(1) : body;
+  const blocks = [...setOut(scene, rest), ...bridge, ...setOut(scene, listed)];
   return section(ofFaults.size > 0 ? words.besides : words.inFull, blocks, { id: "answer", look: "part prose" });
 }

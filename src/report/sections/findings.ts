@@ -1,4 +1,4 @@
-import { doubtfulOf, faultsOf } from "../../record/faults.ts";
+import { doubtfulOf, faultsOf, gravityOf } from "../../record/faults.ts";
 import type { PooledFinding } from "../../record/parts.ts";
 import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
@@ -57,7 +57,7 @@ function particulars(scene: Scene, finding: PooledFinding): Inline {
       severity && name && { text: name.toUpperCase(), style: SEVERITIES[severity], drawn: { as: "tag", name } },
       finding.place && place(finding.place),
       standing !== "checked" && standingTag(scene, finding),
-      styled("faint", finders),
+      !(scene.isBrief && foundBy.length >= seats) && styled("faint", finders),
     ],
     " · ",
   );
@@ -88,14 +88,14 @@ function fixOf({ words }: Scene, { fix }: PooledFinding): Block[] {
 export function faults(scene: Scene): Block[] {
   const { verdict, labels } = scene;
   if (!verdict) return [];
-  const all = faultsOf(verdict);
   const told = toldOfFaults(scene, verdict);
+  const all = faultsOf(verdict).toSorted((a, b) => gravityOf(b) - gravityOf(a) || told(a.id).rank - told(b.id).rank);
   const items = all.map((finding, index) => {
     const { title, isStated, set } = told(finding.id);
     const blocks = [
       ...line("", title),
       ...line("small", particulars(scene, finding)),
-      ...codeOf(verdict, finding),
+      ...(scene.isBrief && finding.fix ? [] : codeOf(verdict, finding)),
       // The judge's words stand in for a finding's own only where they were checked.
       ...(isStated ? [] : [paragraph(statement(scene, finding))]),
       ...set(),

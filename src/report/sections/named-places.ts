@@ -3,13 +3,14 @@ import { headingsOf } from "../../record/headings.ts";
 import type { Passage } from "../../record/parts.ts";
 import { linesIn } from "../../record/places.ts";
 import { byId } from "../../record/state.ts";
+import type { Verdict } from "../../record/verdict-schema.ts";
 import type { Citation } from "../citations.ts";
 import { type Block, bullets, type Inline, joined, place, section, styled } from "../document.ts";
 import { linkTo } from "../inert.ts";
 import { describeSource } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 
-/** With more places than this in one file, or in more files, the names say as much. */
+/** With more places than this in one file, or in more than two files, the names say as much. */
 const MOST_PLACES = 3;
 const LONGEST_HEADING = 48;
 
@@ -48,12 +49,29 @@ function joinedRanges(passages: Passage[]): string[] {
   return runs.map(({ first, last }) => (first === last ? `${first}` : `${first}-${last}`));
 }
 
-/** Its number, or else its outermost heading: an inner one is often just "Note" or "Miscellaneous". */
+const SAYS_NOTHING = /^(?:note|tip|warning|caution|important|see also|miscellaneous)$/i;
+
+/** Its number, or else its innermost heading. */
 function sectionOf({ passage, source }: Cited): string[] {
   const headings = headingsOf(passage.text).map((heading) => heading.replace(/¶$/, "").trim());
-  const number = headings.map((heading) => /^\d+(?:\.\d+)+(?=\.? )/.exec(heading)?.[0]).findLast(Boolean);
-  if (number) return [`§${number}`];
-  return headings.filter((heading) => !source.title.includes(heading) && heading.length <= LONGEST_HEADING).slice(0, 1);
+  const number = headings.map((heading) => /^(?:(?:\d+|[A-Z])(?:\.\d+)+(?=\.? )|\d+(?=\. ))/.exec(heading)?.[0]);
+  if (number.some(Boolean)) return [`§${number.findLast(Boolean)}`];
+  const telling = (heading: string) =>
+    !source.title.includes(heading) && heading.length <= LONGEST_HEADING && !SAYS_NOTHING.test(heading);
+  return headings.filter(telling).slice(-1);
+}
+
+/** The one that is more than half of them, if any is. */
+const majorityOf = (all: string[]) => all.find((one) => all.filter((other) => other === one).length * 2 > all.length);
+
+/**
+ * Of the passages that bore a sentence out, those of the file that gave most of them. With no such file a fact keeps
+ * them all, but no source can be said to give an inference.
+ */
+export function mainPassages(scene: Scene, { claim, passages }: Verdict["sentences"][number]): string[] {
+  const main = majorityOf(passages.map((id) => fileOf(scene, id)));
+  if (main) return passages.filter((id) => fileOf(scene, id) === main);
+  return byId(scene.record.claims, claim).kind === "fact" ? passages : [];
 }
 
 function placesIn(scene: Scene, file: string, passages: Passage[], most: number): Inline {
@@ -62,18 +80,16 @@ function placesIn(scene: Scene, file: string, passages: Passage[], most: number)
     scene.citations.set(file, { ...cited[0], number: scene.citations.size + 1 });
   const few = (places: string[]) => (places.length > most ? "" : places.join(", "));
   const ranges = linkTo(file) ? "" : few(joinedRanges(passages));
-  const all = [...new Set(cited.filter(({ passage }) => !passage.lines).flatMap(sectionOf))];
-  const outermost = all.filter((one) => !all.some((other) => one.startsWith(`${other}.`)));
-  const sections = few(outermost.sort((a, b) => a.localeCompare(b, "en", { numeric: true })));
+  const section = most > 0 && majorityOf(cited.filter(({ passage }) => !passage.lines).flatMap(sectionOf));
   const name = styled("code", [nameOf(scene, file), ranges.replaceAll(" ", "")].filter(Boolean).join(":"));
-  return joined([name, styled("faint", sections)], " ");
+  return joined([name, styled("faint", section || "")], " ");
 }
 
 /** As in `[wal.html §2.1; pay.js:10-14]`. */
-export function namedPlaces(scene: Scene, ids: string[], namesOnly = false): Inline {
+export function namedPlaces(scene: Scene, ids: string[]): Inline {
   const files = [...new Set(ids.map((id) => fileOf(scene, id)))].map((file, _, all) => {
     const own = ids.filter((id) => fileOf(scene, id) === file).map((id) => byId(scene.record.passages, id));
-    return placesIn(scene, file, own, namesOnly || all.length > MOST_PLACES + 1 ? 0 : MOST_PLACES);
+    return placesIn(scene, file, own, all.length > 2 ? 0 : MOST_PLACES);
   });
   return files.length > 0 && [" ", styled("sign", "["), joined(files, "; "), styled("sign", "]")];
 }

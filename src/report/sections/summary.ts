@@ -45,7 +45,11 @@ export function placesCited(scene: Scene): Block[] {
   const { verdict } = scene;
   if (!verdict) return [];
   const asides = verdict.warnings.filter((warning) => isAside(scene, warning));
-  return filesCited(scene, [...legend(scene, verdict), ...asides.flatMap((aside) => line("", styled("faint", aside)))]);
+  return filesCited(scene, [
+    ...legend(scene, verdict),
+    ...(hasReadingFirst(scene, verdict) ? [] : fields(reading(scene, verdict))),
+    ...asides.flatMap((aside) => line("", styled("faint", aside))),
+  ]);
 }
 
 /** The first screen: the answer, how far to trust it and why, what would make it wrong, and what was not read. */
@@ -66,7 +70,7 @@ export function summary(scene: Scene): Block[] {
       warnings(scene),
       { ...field(labels.field.wrongIf, spoken(verdict.wrongIf)), look: "doubts" },
       { ...dissent(scene, verdict), look: "dissent" },
-      reading(scene, verdict),
+      hasReadingFirst(scene, verdict) ? reading(scene, verdict) : field(""),
       { ...field(words.change.title, describeChange(scene, verdict)), look: "change" },
     ),
     ...(scene.citesPlaces ? [] : legend(scene, verdict)),
@@ -126,6 +130,11 @@ function dissent(scene: Scene, verdict: Verdict): Field {
   ] as const;
   const fate = fates.find(([, applies]) => applies)?.[0] ?? "stands";
   return field(label, [spoken(claim.text), cites(scene, claim), " ", tag("plain", words.dissent[fate])]);
+}
+
+/** A brief report tells of the reading last, unless that lowers the level. */
+function hasReadingFirst({ isBrief }: Scene, { why }: Verdict): boolean {
+  return !isBrief || why.some(({ code }) => code === "partly-read" || code === "left-unread");
 }
 
 function reading({ words }: Scene, verdict: Verdict): Field {
