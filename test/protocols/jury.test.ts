@@ -18,6 +18,20 @@ import {
 
 const SPLIT = ["yes", "no", "yes"];
 
+test("the judge is shown a claim that is borne out in part, as one that failed, but not one that is unsupported", async () => {
+  const claimed = ["Take the ford by day.", "Take the ferry by night."];
+  const draft = amend(({ usual }) => ({
+    claims: [...usual.claims, ...claimed.map((text) => ({ ...usual.claims[0], text, kind: "reasoning" }))],
+  }));
+  const marks = { [claimed[0]]: "partial", [claimed[1]]: "unsupported" };
+  const support = amend(({ data }) =>
+    Object.fromEntries(data.items.flatMap(({ id, text }) => (marks[text] ? [[id, marks[text]]] : []))),
+  );
+  const { prompt } = callsOf(await play({ scripts: cast(["yes", "yes", "yes"], { draft, support }) }), "judge").at(-1);
+  expect(prompt).toMatch(/did not bear out.*Take the ford by day/s);
+  expect(prompt).not.toContain(claimed[1]);
+});
+
 describe("the rulings", () => {
   test("two who agree without evidence lose to one with a standing claim, whatever the judge says", async () => {
     const judge = (turn) => ({ ...ruling("defence")(turn), stance: "no", sentences: [hunch("It is closed.")] });

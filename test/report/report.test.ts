@@ -196,6 +196,19 @@ describe("the report", () => {
     expect(prose(verdict, { length: "brief" })).toMatch(/Read Your documents, whole.* In full ─/);
   });
 
+  test("names no source after an inference, unless the answer has no fact to cite", () => {
+    const verdict = verdictOf("easy");
+    const cited = verdict.sentences.find(({ status }) => status === "verified");
+    const fact = verdict.claims.find(({ id }) => id === cited.claim);
+    verdict.claims.push({ ...fact, id: "J", kind: "reasoning" });
+    const advice = { ...cited, form: "paragraph", text: "So drive on.", claim: "J" };
+    const brief = (sentences) => prose({ ...verdict, sentences }, { length: "brief" });
+    expect(
+      brief([{ ...cited, form: "lead" }, { form: "heading", text: "Then", claim: "J", passages: [] }, advice]),
+    ).toMatch(/So drive on\. Based on: \[/);
+    expect(brief([advice])).toContain("So drive on. [");
+  });
+
   test("says what was not read, what is in doubt and what was dropped", () => {
     const verdict = verdictOf("list");
     verdict.reading = { matched: 9, unread: [..."ABCDE"].map((heading) => ({ location: "changes.md", heading })) };

@@ -26,6 +26,7 @@ const english = {
   inFull: "In full",
   besides: "Besides",
   alsoFound: "Also found",
+  basedOn: "Based on",
   source: (n: number): string => (n === 1 ? "Source" : "Sources"),
   legend: {
     cited: "Each citation is what the words before it were checked against.",
@@ -166,6 +167,7 @@ const korean: Words = {
   inFull: "자세한 답변",
   besides: "덧붙임",
   alsoFound: "그 밖에 찾은 내용",
+  basedOn: "근거",
   source: () => "출처",
   legend: {
     cited: "인용 표시는 바로 앞의 내용을 대조한 원문의 위치입니다.",

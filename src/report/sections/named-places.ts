@@ -11,7 +11,7 @@ import { describeSource } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 
 /** With more places than this in one file, or in more than two files, the names say as much. */
-const MOST_PLACES = 3;
+const MOST_PLACES = 2;
 const LONGEST_HEADING = 48;
 
 type Cited = Omit<Citation, "number">;
@@ -30,8 +30,11 @@ function shortName(file: string): string {
   return linkTo(file) ? new URL(file).hostname.replace(/^www\./, "") : file.replace(/^.*[\\/]/, "");
 }
 
-/** The first file to be cited under a name has it. */
+const isCodeFile = (file: string, cited?: Cited) => Boolean(cited?.passage.lines) && !linkTo(file);
+
+/** Code goes by its path. Of other files, the first to be cited under a name has it. */
 function nameOf({ citations }: Scene, file: string): string {
+  if (isCodeFile(file, citations.get(file))) return file;
   const rank = [...citations.keys()].filter((other) => shortName(other) === shortName(file)).indexOf(file);
   return rank === 0 ? shortName(file) : linkTo(file) ? `${shortName(file)}#${rank + 1}` : file;
 }
@@ -61,17 +64,11 @@ function sectionOf({ passage, source }: Cited): string[] {
   return headings.filter(telling).slice(-1);
 }
 
-/** The one that is more than half of them, if any is. */
-const majorityOf = (all: string[]) => all.find((one) => all.filter((other) => other === one).length * 2 > all.length);
-
-/**
- * Of the passages that bore a sentence out, those of the file that gave most of them. With no such file a fact keeps
- * them all, but no source can be said to give an inference.
- */
-export function mainPassages(scene: Scene, { claim, passages }: Verdict["sentences"][number]): string[] {
-  const main = majorityOf(passages.map((id) => fileOf(scene, id)));
-  if (main) return passages.filter((id) => fileOf(scene, id) === main);
-  return byId(scene.record.claims, claim).kind === "fact" ? passages : [];
+/** Of the passages that bore a sentence out, those of the file that gave most of them, if one did. */
+export function mainPassages(scene: Scene, { passages }: Verdict["sentences"][number]): string[] {
+  const files = passages.map((id) => fileOf(scene, id));
+  const main = files.find((file) => files.filter((other) => other === file).length * 2 > files.length);
+  return passages.filter((_, index) => !main || files[index] === main);
 }
 
 function placesIn(scene: Scene, file: string, passages: Passage[], most: number): Inline {
@@ -80,9 +77,11 @@ function placesIn(scene: Scene, file: string, passages: Passage[], most: number)
     scene.citations.set(file, { ...cited[0], number: scene.citations.size + 1 });
   const few = (places: string[]) => (places.length > most ? "" : places.join(", "));
   const ranges = linkTo(file) ? "" : few(joinedRanges(passages));
-  const section = most > 0 && majorityOf(cited.filter(({ passage }) => !passage.lines).flatMap(sectionOf));
+  const all = [...new Set(cited.filter(({ passage }) => !passage.lines).flatMap(sectionOf))];
+  const outermost = all.filter((one) => !all.some((other) => one.startsWith(`${other}.`)));
+  const sections = few(outermost.sort((a, b) => a.localeCompare(b, "en", { numeric: true })));
   const name = styled("code", [nameOf(scene, file), ranges.replaceAll(" ", "")].filter(Boolean).join(":"));
-  return joined([name, styled("faint", section || "")], " ");
+  return joined([name, styled("faint", sections)], " ");
 }
 
 /** As in `[wal.html §2.1; pay.js:10-14]`. */
@@ -97,7 +96,8 @@ export function namedPlaces(scene: Scene, ids: string[]): Inline {
 /** What each name that has been cited stands for. */
 export function filesCited(scene: Scene, notes: Block[]): Block[] {
   const isMixed = [...scene.citations.values()].some(({ source }) => source.kind === "web");
-  const lines = [...scene.citations].map(([file, one]) => {
+  const named = [...scene.citations].filter(([file, one]) => !isCodeFile(file, one));
+  const lines = named.map(([file, one]) => {
     const { title, location } = one.source;
     const about = [
       !location.includes(title) && `“${title.replace(/¶$/, "")}”`,
@@ -105,5 +105,5 @@ export function filesCited(scene: Scene, notes: Block[]): Block[] {
     ];
     return joined([linkTo(file) && styled("code", nameOf(scene, file)), place(file), ...about], " · ");
   });
-  return section(scene.labels.field.sources, [...bullets(lines), ...notes]);
+  return lines.length > 0 ? section(scene.labels.field.sources, [...bullets(lines), ...notes]) : notes;
 }

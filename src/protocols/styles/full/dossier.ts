@@ -7,6 +7,7 @@ import { argued, claimsOf, distinct, liveConflicts } from "../../../referee/stan
 import { describeContenders, describeMatters } from "../../common/conflicts.ts";
 import { describeFinding, liveFindings } from "./board.ts";
 
+const isInPart = (claim: Claim) => claim.mark === "partial" && isStanding({ ...claim, mark: "supported" });
 const alone = (claim: Claim) => ({ chief: claim, claims: [claim] });
 
 /**
@@ -16,10 +17,10 @@ const alone = (claim: Claim) => ({ chief: claim, claims: [claim] });
 export function dossier(state: State) {
   // A fault that is partly borne out is reported all the same, so the judge must put it right.
   const isWeighed = (claim: Claim) =>
-    state.parse?.selfContained
-      ? !claim.withdrawn
-      : isStanding(claim.fault && claim.mark === "partial" ? { ...claim, mark: "supported" } : claim);
-  const findings = isOpen(state) ? liveFindings(state) : distinct(argued(state).filter(isWeighed)).map(alone);
+    state.parse?.selfContained ? !claim.withdrawn : isStanding(claim) || (claim.fault !== undefined && isInPart(claim));
+  // Good advice often goes a little beyond its passage, and the judge can still give it as its own.
+  const isShown = (claim: Claim) => isWeighed(claim) || isInPart(claim);
+  const findings = isOpen(state) ? liveFindings(state) : distinct(argued(state).filter(isShown)).map(alone);
   const [checked, unchecked] = [true, false].map((is) => findings.filter(({ chief }) => isWeighed(chief) === is));
   const refuted = isOpen(state) ? findingsOf(state).filter((one) => standingOf(state, one) === "refuted") : [];
   const disputed = claimsOf(
