@@ -181,6 +181,14 @@ export function hasTrustedDocuments({ sources, attachments }: part.Setup): boole
   return sources.length + attachments.length > 0;
 }
 
+/** The names of the columns, for a row of a table in the latest answer. */
+export function columnsOf(state: State, claim: string): string | null {
+  const { sentences = [], forms = [] } = state.answers.at(-1) ?? {};
+  const at = sentences.indexOf(claim);
+  const columns = forms[at] === "row" && sentences[forms.lastIndexOf("columns", at)];
+  return columns ? byId(state.claims, columns).text : null;
+}
+
 export function isStanding(claim: part.Claim): boolean {
   return claim.mark === "supported" && !claim.withdrawn && !claim.ruledAgainst;
 }

@@ -1,6 +1,6 @@
 import type { Event, EventOf } from "../record/events.ts";
 import type { Bearing, Claim, Mark } from "../record/parts.ts";
-import { byId, DRAFT, type State, sourceOf } from "../record/state.ts";
+import { byId, columnsOf, DRAFT, type State, sourceOf } from "../record/state.ts";
 import { CLERK_FAILS_AT_MISSES } from "./rules.ts";
 import { sameStance, stanceName } from "./stances.ts";
 import { claimsOf } from "./standing.ts";
@@ -38,11 +38,14 @@ function wordsOf(state: State, ids: string[]): string[] {
   return ids.map((id) => byId(state.passages, id)).map(({ text, lines }) => `${text}\n${lines ?? ""}`);
 }
 
+const NUMBERED_ROWS = /^(?:#|No\.?|번호) \| /i;
+
 /** How a fact's figures stand against some passages. A passage speaks within its source's title and date. */
-export function figuresOf(state: State, { text }: Claim, ids: string[]) {
+export function figuresOf(state: State, { id, text }: Claim, ids: string[]) {
+  const isNumbered = NUMBERED_ROWS.test(columnsOf(state, id) ?? "");
   const sources = [...new Set(ids.map((id) => sourceOf(state, id)))];
   return checkFigures(
-    text,
+    isNumbered ? text.replace(/^\d+\.? \| /, "") : text,
     [...wordsOf(state, ids), ...sources.map(({ title, date }) => `${title}\n${date ?? ""}`)],
     sources.length,
   );

@@ -63,6 +63,20 @@ describe("a list", () => {
     expect(callsOf(run, "support")[0].prompt).toContain("We run 12 boats.");
   });
 
+  test.each([
+    ["#", "verified"],
+    ["Cost", "unverified"],
+  ])("takes a row's first number under %s for a label only if the column says so", async (column, status) => {
+    const judge = ({ data: { claims } }) => ({
+      markdown: `Some are gone [${claims[0].id}].\n\n| ${column} | Change |\n|---|---|\n| 7 | ${CHANGES[0]} [${claims[0].id}] |`,
+    });
+    const support = amend(({ data }) =>
+      Object.fromEntries(data.items.flatMap(({ id, text }) => (text.includes("7 | ") ? [[id, "supported"]] : []))),
+    );
+    const { verdict } = await playOpen({ judge, support, repair: () => ({ repairs: [] }) });
+    expect(verdict.sentences.find(({ form }) => form === "row").status).toBe(status);
+  });
+
   test("shows the judge what the seats read and did not cite", async () => {
     const attachments = [notes([...CHANGES, "The oar is painted red."])];
     const run = await playOpen({}, {}, { attachments });

@@ -12,6 +12,7 @@ test.each([
   ["The town has 48,250 residents.", "Die Stadt hat 48.250 Einwohner und ist alt."],
   ["The town has 48,250 residents.", "La ville compte 48\u202f250 habitants."],
   ["The town has 48,250 residents.", "The town has 48 250 residents."],
+  ["The odds ratio was 0.18.", "The odds ratio was 0·18."],
   ["Die Stadt hat 48.250 Einwohner und ist alt.", "The town has 48,250 residents."],
   ["Prices rose 2.5%.", "Teuerung: 2,5 %"],
   ["It cost €1,234.50.", "Preis: 1.234,50 €"],

@@ -79,7 +79,7 @@ export function supportTask(givens: string[], items: SupportItem[], isStrong: bo
       "A passage that is under review supports only claims about what it says or does, never claims about the world.",
     excerpts.some(({ lines }) => lines) && "Read code as a programmer would: what it does when run follows from it.",
     described.some(({ figures }) => figures.length > 0)
-      ? `Code could not match the figures to confirm. List a claim under "figuresHold" only if each is in the passages with that meaning, is right by count or arithmetic, is plainly only an example or a row's number, or is the asker's own.`
+      ? `Code could not match the figures to confirm. List a claim under "figuresHold" only if each is in the passages with that meaning, is right by count or arithmetic, is plainly only an example, or is the asker's own.`
       : `"figuresHold" is [].`,
     givens.length > 0 && "Take what the asker says of their own case as given.",
     data("what the asker says", givens),

@@ -3,7 +3,7 @@ import { oneLine } from "../../prompts/text.ts";
 import { isFraming } from "../../record/answer-text.ts";
 import type { EventOf } from "../../record/events.ts";
 import type { Bearing, Claim } from "../../record/parts.ts";
-import { byId, DRAFT, excerptFrom, type State } from "../../record/state.ts";
+import { columnsOf, DRAFT, excerptFrom, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
 import { capMark, figuresOf, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
 import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
@@ -46,10 +46,8 @@ function givensOf(question: string): string[] {
 
 /** A table's row means something only under its columns' names. */
 function withColumns(state: State, { id, text }: Claim): string {
-  const { sentences = [], forms = [] } = state.answers.at(-1) ?? {};
-  const at = sentences.indexOf(id);
-  const columns = forms[at] === "row" && sentences[forms.lastIndexOf("columns", at)];
-  return columns ? `(A row under "${byId(state.claims, columns).text}") ${text}` : text;
+  const columns = columnsOf(state, id);
+  return columns ? `(A row under "${columns}") ${text}` : text;
 }
 
 /** Everything in the state that has not been checked yet: what to ask, and how to record the answer. */

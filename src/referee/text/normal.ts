@@ -10,6 +10,8 @@ export function tidy(text: string): string {
       .replace(/[‘’‚ʼ]/g, "'")
       .replace(/[“”„«»「」『』]/g, '"')
       .replace(/[‐‑‒–−]/g, "-")
+      // Some journals raise the decimal point. Korean lists numbers with the same sign.
+      .replace(/(?<![\d·])(\d+)·(?=\d+(?![\d·가-힣]))/g, "$1.")
       .replaceAll("⁄", "/")
       .replaceAll("。", ".")
       .replace(/\s+/g, " ")

@@ -11,6 +11,7 @@ import {
   text,
 } from "../../../prompts/fields.ts";
 import { data, lines } from "../../../prompts/text.ts";
+import { isFraming, setAsMarkdown } from "../../../record/answer-text.ts";
 import { type Claim, Winner } from "../../../record/parts.ts";
 import { byId, type State } from "../../../record/state.ts";
 import { figuresOf } from "../../../referee/marks.ts";
@@ -110,6 +111,16 @@ function describeDraft(state: State): string | false {
   );
 }
 
+/** With its tables and lists, and each sentence's own id as its grounds, so that it can be copied where it stays. */
+function draftAsWritten(state: State): string | false {
+  const { sentences = [], forms = [] } = state.answers.at(-1) ?? {};
+  const formed = claimsOf(state, sentences).map((claim, index) => ({ ...claim, form: forms[index] }));
+  const markdown = setAsMarkdown(formed, ({ id, kind, passages, form }) =>
+    isFraming(form) ? "" : passages.length === 0 ? "[own]" : `[${kind === "reasoning" ? "from " : ""}${id}]`,
+  );
+  return data("draft answer", [markdown]);
+}
+
 const describeObjection = (state: State, id: string) => data("objection", [describeClaim(byId(state.claims, id))]);
 
 export const judge: Tasks["judge"] = (state, stances, shown) =>
@@ -119,9 +130,9 @@ export const redraft: Tasks["redraft"] = (state, stances, shown) => {
   const objection = state.objection?.claim;
   const brief = objection
     ? [
-        describeDraft(state),
+        draftAsWritten(state),
         describeObjection(state, objection),
-        "You are the judge. The objection's evidence holds, so write the answer again and take it in, citing its passages. Change the answer itself only if that evidence overturns it. To keep a cited sentence of the draft as it is, give only its id in brackets, as a paragraph or an item.",
+        "You are the judge. The objection's evidence holds, so write the answer again and take it in, citing its passages. Change the answer itself only if that evidence overturns it. Write all of it out: what you leave out is lost.",
       ]
     : ["You are the judge. The rulings are final."];
   return writing("redraft", state, stances, shown, brief);
