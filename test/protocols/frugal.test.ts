@@ -44,6 +44,14 @@ test("a plain question is yes or no whatever its parser says, and an id in a sen
   expect([parse.options, drafts[0].position]).toEqual([["yes", "no"], "“Harwick” says so."]);
 });
 
+test.each([
+  ["Yes, it reopened.", "yes"],
+  ["Yesterday it closed.", "no"],
+])("a seat that drafts %j with the label no holds %s", async (position, stance) => {
+  const { drafts } = await withSmallModel({ draft: amend({ claims: [{ quote: "P1" }], position, stance: "no" }) });
+  expect(drafts[0].stance).toBe(stance);
+});
+
 test("its judge's sentence is checked against the passages that won", async () => {
   const verdict = await withSmallModel({ judge: amend({ answer: "Yes, it carries 900 lorries a day." }) });
   expect(verdict.answer).toBe(`Yes. It carries 900 lorries a day. [unverified] ${SENTENCE}`);

@@ -11,6 +11,7 @@ import { plainText } from "../../referee/text/quotes.ts";
 import { admit, lookUp } from "../common/passages.ts";
 import { endingStance, failRun, recordDrafts, withoutTypedCitations } from "../common/turns.ts";
 import { askInTurn, type Debate, emitAll, warn } from "../debate.ts";
+import { openingOption } from "../styles/quoted-answer.ts";
 import { styleOf } from "../styles/style.ts";
 import { recordFound } from "./found.ts";
 import { isOwnQuery, needsTranslation, type Parsed, parseTasks } from "./parser.ts";
@@ -195,7 +196,8 @@ export async function draftBlind(debate: Debate, hands: Map<string, string[]>): 
     voters(state).map((seat) => ({ seat, passages: hands.get(seat.id) ?? [] })),
   );
   const drafts = spoken.map(({ seat, said }) => {
-    const stance = endingStance(state, seat, said);
+    // A small model may follow "Yes, it is" with the label "no".
+    const stance = (styleOf(state).guided && openingOption(state, said.position)) || endingStance(state, seat, said);
     return {
       seat: seat.id,
       stance,

@@ -13,6 +13,12 @@ import { styleOf } from "./style.ts";
 const OPENING_WORD =
   /^([Yy]es|[Nn]o|[Tt]rue|[Ff]alse|YES|NO|TRUE|FALSE|네|예|아니[요오])(?:,\s+(?:as|because) (?=the |\p{Lu})|[,.:;!]\s+|[.!]?$)/u;
 
+/** The question's option that a sentence opens with, as in "Yes, it is." */
+export function openingOption({ parse, setup }: State, sentence: string): string | undefined {
+  const word = OPENING_WORD.exec(sentence)?.[1];
+  return parse?.options.find((option) => word && sameLabel(word, option, setup.question));
+}
+
 /** The passages that won: those of the surest readings or, failing those, the ones most like the judge's sentence. */
 function groundsFor(state: State, stance: string | null, sentence: string): string[] {
   const likeness = (claim: Claim) => overlap(inContext(state, claim), sentence);
