@@ -197,6 +197,8 @@ export const Draft = z.object({
   position: z.string(),
   claims: z.array(z.string()),
   counter: z.string(),
+  /** The whole answer that the seat would give, which nobody checks. Only the judge reads it. */
+  reply: z.string().optional(),
   shape: Shape.optional(),
   /** Shown to the user only. */
   selfConfidence: z.number().nullable(),

@@ -32,6 +32,17 @@ test("the judge is shown a claim that is borne out in part, as one that failed, 
   expect(prompt).not.toContain(claimed[1]);
 });
 
+test("the judge reads no whole reply while stances are rivals, and none is asked for on a simple question", async () => {
+  const draft = amend({ reply: "My whole reply." });
+  const agreed = await play({ scripts: cast(["yes", "yes", "yes"], { draft }) });
+  const split = await play({ scripts: cast(SPLIT, { draft }), pages: MIXED, rounds: 1 });
+  expect(callsOf(agreed, "draft")[0].prompt).toContain('"reply" is empty.');
+  expect([agreed, split].map((run) => callsOf(run, "judge").at(-1).prompt.includes("My whole reply."))).toEqual([
+    true,
+    false,
+  ]);
+});
+
 describe("the rulings", () => {
   test("two who agree without evidence lose to one with a standing claim, whatever the judge says", async () => {
     const judge = (turn) => ({ ...ruling("defence")(turn), stance: "no", sentences: [hunch("It is closed.")] });

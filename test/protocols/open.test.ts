@@ -77,6 +77,20 @@ describe("a list", () => {
     expect(verdict.sentences.find(({ form }) => form === "row").status).toBe(status);
   });
 
+  test("shows the seats' whole replies to the judge alone, less one with a claim that was given up", async () => {
+    const replying = (name) => amend({ reply: `The reply of ${name}, from https://news.invented.org.` });
+    const own = Object.fromEntries(["alpha", "beta", "gamma"].map((name) => [name, { draft: replying(name) }]));
+    const withdrawing = amend(({ prompt }) => ({ withdraw: [/You found (C\d+)/.exec(prompt)[1]] }));
+    const repliesIn = ({ prompt }) => prompt.match(/The reply of \w+, from \[link removed/g) ?? [];
+    const run = await playOpen({}, own);
+    expect(callsOf(run, "draft")[0].prompt).toContain('First give as "reply"');
+    expect(repliesIn(callsOf(run, "judge").at(-1))).toHaveLength(3);
+    expect(run.calls.filter(({ role, prompt }) => role !== "judge" && prompt.includes("The reply of"))).toEqual([]);
+    expect(renderMarkdown(run.verdict)).not.toContain("The reply of");
+    const doubted = await playOpen({ attack: withdrawing }, own);
+    expect(repliesIn(callsOf(doubted, "judge").at(-1)).length).toBeLessThan(3);
+  });
+
   test("shows the judge what the seats read and did not cite", async () => {
     const attachments = [notes([...CHANGES, "The oar is painted red."])];
     const run = await playOpen({}, {}, { attachments });
@@ -213,7 +227,7 @@ test("the clerk reads a table's row under its columns", async () => {
 test("no seat may ask to read more when the sources are shown whole", async () => {
   const run = await playOpen({ draft: amend({ requests: [{ action: "find", target: "winch" }] }) });
   expect(callsOf(run, "draft").map(({ data }) => data.mayAsk)).toEqual([false, false, false]);
-  expect(renderMarkdown(run.verdict, { brief: true })).toContain("Your documents, whole.");
+  expect(renderMarkdown(run.verdict)).toContain("Your documents, whole.");
 });
 
 test("a seat that asks to read more gets it alone, three times at most", async () => {

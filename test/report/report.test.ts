@@ -191,9 +191,11 @@ describe("the report", () => {
     const verdict = verdictOf("list");
     const text = prose(verdict, { length: "brief" });
     expect(text.match(/Source: \[changes.md Removed options\]/g)).toHaveLength(2);
-    expect(text).toMatch(/ Sources ─.* Read Your documents, whole/);
+    expect(text).not.toContain("Your documents, whole");
+    verdict.reading = { matched: 2, unread: [{ location: "changes.md", heading: "A" }] };
+    expect(prose(verdict, { length: "brief" })).toMatch(/ Sources ─.* Not read 1 of the 2/);
     verdict.why.push({ code: "left-unread", counts: "against", text: "Some is unread." });
-    expect(prose(verdict, { length: "brief" })).toMatch(/Read Your documents, whole.* In full ─/);
+    expect(prose(verdict, { length: "brief" })).toMatch(/Not read 1 of the 2.* In full ─/);
   });
 
   test("names no source after an inference, unless the answer has no fact to cite", () => {

@@ -203,6 +203,7 @@ export async function draftBlind(debate: Debate, hands: Map<string, string[]>): 
       stance,
       position: withoutTypedCitations(state, said.position),
       claims: recordFound(debate, seat.id, stance, said),
+      ...(said.reply && { reply: withoutTypedCitations(state, said.reply) }),
       ...(said.shape && { shape: said.shape }),
       counter: withoutTypedCitations(state, said.counter ?? ""),
       selfConfidence: said.confidence === undefined || said.confidence < 0 ? null : said.confidence,

@@ -50,7 +50,7 @@ function isOwn(state: State, words: string): boolean {
 
 /** These hosts are kept for examples, or have no domain, so such an address cannot pass for a source. */
 const EXAMPLE =
-  /^https?:\/\/(?:[^/@]*@)?(?:\[[\da-f:]+|[\w-]+|127\.0\.0\.1|(?:[\w-]+\.)*example\.(?:com|org|net))(?::\d+)?(?:[/?#]|$)/i;
+  /^https?:\/\/(?:[^/@]*@)?(?:\[[\da-f:]*|[\w-]+|127\.0\.0\.1|(?:[\w-]+\.)*example\.(?:com|org|net))(?::\d+)?(?:[/?#]|$)/i;
 
 function withoutTypedLinks(state: State, text: string): string {
   return text.replace(/https?:\/\/[^\s<>"'`)\]]*[^\s<>"'`)\].,;]/gi, (url) =>

@@ -48,6 +48,7 @@ export interface SpokenDraft extends SpokenBallot, Found {
   requests?: Request[] | undefined;
   shape?: Shape | undefined;
   position: string;
+  reply?: string | undefined;
   counter?: string | undefined;
   confidence?: number;
 }

@@ -106,7 +106,9 @@ export function legend(scene: Scene, verdict: Verdict): Block[] {
   const sentences = [lead, body, listed, ...ofFaults.values()].flat();
   const has = (wanted: string) => sentences.some(({ status }) => status === wanted);
   const parts = [
-    (has("verified") || faultsOf(verdict).length > 0) && words.legend[scene.citesPlaces ? "named" : "cited"],
+    !scene.isBrief &&
+      (has("verified") || faultsOf(verdict).length > 0) &&
+      words.legend[scene.citesPlaces ? "named" : "cited"],
     sentences.some((sentence) => isOwn(scene, sentence)) && `${OWN} ${words.legend.reasoning}`,
     has("unverified") && words.legend.unverified,
   ];

@@ -100,7 +100,7 @@ export function filesCited(scene: Scene, notes: Block[]): Block[] {
   const lines = named.map(([file, one]) => {
     const { title, location } = one.source;
     const about = [
-      !location.includes(title) && `“${title.replace(/¶$/, "")}”`,
+      !location.includes(title) && `“${title.replace(/¶$|:\w+:(?=`)|`/g, "")}”`,
       styled("faint", isMixed ? describeSource(one, scene.labels) : (one.source.date ?? "")),
     ];
     return joined([linkTo(file) && styled("code", nameOf(scene, file)), place(file), ...about], " · ");

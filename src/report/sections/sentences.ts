@@ -13,7 +13,8 @@ export type Sentence = Verdict["sentences"][number];
 /** A lead may rest on all that follows it, which has its own citations. */
 const MOST_LEAD_CITATIONS = 4;
 
-const MOST_FILES_AT_ONCE = 2;
+const FEW_FILES = 2;
+const MOST_REPEATS = 4;
 
 /** An item that is quoted from a list comes with that list's bullet. */
 const BULLET = /^[-*•] (?=\p{L}|`)/u;
@@ -135,10 +136,10 @@ function citedByName(scene: Scene, part: Sentence[]): Block[] {
     ...line("", ids.length > 0 && [styled("faint", `${label}:`), namedPlaces(scene, ids)]),
   ];
   if (cited.length === 0 && part[0]?.form === "heading") return endingIn(words.basedOn, mainOf(part));
-  // What stands under one heading is cited once, if it is all from a file or two.
+  // What stands under one heading is cited once, if it is all from a file or two, or would name the same few over and over.
   const { size: files } = new Set(mainOf(cited).map((id) => fileOf(scene, id)));
   const isOneParagraph = inBlocks(part).every(({ kind }, at) => kind === "heading" || (kind === "prose" && at < 2));
-  if (!isOneParagraph && files <= MOST_FILES_AT_ONCE && cited.length > files)
-    return endingIn(words.source(files), mainOf(cited));
+  const repeats = cited.length > files * (files <= FEW_FILES ? 1 : MOST_REPEATS);
+  if (!isOneParagraph && repeats) return endingIn(words.source(files), mainOf(cited));
   return blocksOf(scene, part, (some) => namedPlaces(scene, mainOf(some.filter((one) => cited.includes(one)))));
 }

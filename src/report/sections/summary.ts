@@ -47,7 +47,7 @@ export function placesCited(scene: Scene): Block[] {
   const asides = verdict.warnings.filter((warning) => isAside(scene, warning));
   return filesCited(scene, [
     ...legend(scene, verdict),
-    ...(hasReadingFirst(scene, verdict) ? [] : fields(reading(scene, verdict))),
+    ...(hasReadingFirst(scene, verdict) || verdict.reading.unread.length === 0 ? [] : fields(reading(scene, verdict))),
     ...asides.flatMap((aside) => line("", styled("faint", aside))),
   ]);
 }
@@ -132,7 +132,7 @@ function dissent(scene: Scene, verdict: Verdict): Field {
   return field(label, [spoken(claim.text), cites(scene, claim), " ", tag("plain", words.dissent[fate])]);
 }
 
-/** A brief report tells of the reading last, unless that lowers the level. */
+/** A brief report tells only of what was not read, and last unless that lowers the level. */
 function hasReadingFirst({ isBrief }: Scene, { why }: Verdict): boolean {
   return !isBrief || why.some(({ code }) => code === "partly-read" || code === "left-unread");
 }

@@ -2,9 +2,10 @@ import { data, lines } from "../../../prompts/text.ts";
 import type { Claim } from "../../../record/parts.ts";
 import { isStanding, type State } from "../../../record/state.ts";
 import { findingsOf, passagesOf, standingOf } from "../../../referee/findings.ts";
-import { isOpen } from "../../../referee/stances.ts";
+import { isOpen, sameStance } from "../../../referee/stances.ts";
 import { argued, claimsOf, distinct, liveConflicts } from "../../../referee/standing.ts";
 import { describeContenders, describeMatters } from "../../common/conflicts.ts";
+import { IT_DEPENDS } from "../spoken.ts";
 import { describeFinding, liveFindings } from "./board.ts";
 
 const isInPart = (claim: Claim) => claim.mark === "partial" && isStanding({ ...claim, mark: "supported" });
@@ -39,4 +40,19 @@ export function dossier(state: State) {
   );
   const passages = [...disputed.flatMap(({ passages }) => passages), ...findings.flatMap(passagesOf)];
   return { text, passages, claims: findings.map(({ chief }) => chief) };
+}
+
+/**
+ * The seats' whole replies, for the judge to write from. While stances are rivals they would be a head count, and one
+ * that holds a claim in doubt would argue for it unopposed.
+ */
+export function repliesFor(state: State, stances: string[]): string[] {
+  const [only = null, ...rivals] = stances.filter((stance) => stance !== IT_DEPENDS);
+  const disputed = liveConflicts(state).flatMap(({ claim, target }) => [claim, target]);
+  const isInDoubt = ({ id, withdrawn, ruledAgainst, mark }: Claim) =>
+    withdrawn || ruledAgainst || mark === "contradicted" || disputed.includes(id);
+  return state.drafts.flatMap(({ reply, stance, claims }) => {
+    const fits = isOpen(state) || (rivals.length === 0 && sameStance(state, stance, only));
+    return reply && fits && !claimsOf(state, claims).some(isInDoubt) ? reply : [];
+  });
 }

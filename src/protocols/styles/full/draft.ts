@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { choice, object, optionalList, optionalText, text, wholeNumber } from "../../../prompts/fields.ts";
+import { choice, longText, object, optionalList, optionalText, text, wholeNumber } from "../../../prompts/fields.ts";
 import { shared } from "../../../prompts/shape-cache.ts";
 import { data, lines, oneLine } from "../../../prompts/text.ts";
 import { Shape } from "../../../record/parts.ts";
@@ -11,6 +11,13 @@ import { listBySource } from "./listing.ts";
 import { CLAIM_RULE, claimList, FAULT_RULE, faultList, MOST_CLAIMS, speech } from "./wording.ts";
 
 const MOST_UNREAD_SHOWN = 25;
+const LONGEST_REPLY = 12_000;
+/** A simple question gets less room than this, as does a small budget, and then only the claims are written. */
+const LEAST_TOKENS_FOR_REPLY = 4000;
+
+/** It may take about a quarter of the room. */
+const wholeReply = (tokens: number) =>
+  `First give as "reply" the answer that you would send the asker, in Markdown, as the best expert would write it: complete, concrete and ready to act on, with no ids, in at most ${100 * Math.floor(tokens / 600)} words. A list of more than 20 items needs only its plan and the items that matter most.`;
 
 const REQUESTS = `If you need to read more before you can answer well, give only "requests", at most ${MOST_REQUESTS}, and leave the rest empty. Each is {"action", "target"}: "search" with keywords in the sources' language, "find" with exact text, or "open" with the id of a passage (to read on from it), a source or an unread section. Each gives only so much, and goes on where it stopped if you ask again. If you have enough, give "requests": [] and answer.`;
 
@@ -64,6 +71,9 @@ export const draft: Tasks["draft"] = (state: State, seat: SeatState, notes: Note
         shown.filter((id) => !facts.includes(id)),
       ),
       listBySource(state, "sources", common),
+      notes.replyTokens >= LEAST_TOKENS_FOR_REPLY && !state.parse?.selfContained
+        ? wholeReply(notes.replyTokens)
+        : `"reply" is empty.`,
       instructions(state),
       `"position" is your answer in a sentence or two, "counter" the best argument against it, "confidence" 0 to 100, and "search" keywords to look up next.`,
       stance.rule,
@@ -87,6 +97,7 @@ export const draft: Tasks["draft"] = (state: State, seat: SeatState, notes: Note
     shape: withAnswer(
       object({
         requests: optionalList(request, MOST_REQUESTS),
+        reply: longText(LONGEST_REPLY),
         shape: choice(Shape.options, state.parse?.shape ?? "closed"),
         faults: faultList(shown),
         claims: claimList(shown),
