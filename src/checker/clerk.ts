@@ -6,6 +6,8 @@ import type { Bearing, Mark } from "../record/parts.ts";
 export interface SupportItem {
   claim: string;
   passages: Excerpt[];
+  /** The words that it follows in an answer, which say what "it" or "this" is. */
+  follows?: string | undefined;
   /** It is put as an inference from them. */
   isInference?: boolean;
   /** Its figures that the passages do not have as written. */

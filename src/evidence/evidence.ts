@@ -21,6 +21,8 @@ export interface Query {
   mustBeFree?: boolean;
   /** Asks for whole sections in place of `limit` excerpts, up to this many characters. */
   read?: number;
+  /** Takes the place of `read` if the user's sources are all that there is, and fit it. */
+  readAll?: number;
   /** What `open` starts from: a passage, else a section, else the top of the source. */
   at?: { location: string; section?: number; position?: number };
   /** The locations of the pages that this run's searches have found, which are read again with no new request. */

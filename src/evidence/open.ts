@@ -5,7 +5,7 @@ import type { Evidence, Reranker } from "./evidence.ts";
 import { FetchedPages } from "./fetched-pages.ts";
 import { languagesOf } from "./languages.ts";
 import type { SearchFunction } from "./own-search.ts";
-import { memoryCollection } from "./rank/collection.ts";
+import { lengthOfAll, memoryCollection } from "./rank/collection.ts";
 import { rank } from "./rank/meaning.ts";
 import { scoreByWords } from "./rank/score.ts";
 import { selectExcerpts } from "./rank/select.ts";
@@ -76,7 +76,9 @@ export async function openEvidence(options: EvidenceOptions): Promise<Evidence> 
         query.pages,
       );
       const all = [...own, ...pages];
-      const reading = new Reading(all, query);
+      const { readAll = 0 } = query;
+      const fitsWhole = readAll > 0 && webs.length === 0 && lengthOfAll(own) <= readAll;
+      const reading = new Reading(all, fitsWhole ? { ...query, read: readAll } : query);
       if (kind === "find") return { ...readExact(reading, all, query.text), failures };
       if (kind === "open") return { ...readFrom(reading, query.at), failures };
       if (kind === "related") return { ...readRelated(reading, own, query.text), failures };

@@ -23,9 +23,11 @@ function groupsOf(state: State): Claim[][] {
   for (const claim of argued(state).filter(({ round, added }) => round === 0 || added)) {
     const twins = relatedTo(state, claim, "same");
     // What one speaker said as two things at once is two things, so a careless merge cannot swallow an item of a list.
+    // A fault whose line another's twin has too is safe from that.
+    const isShared = claim.fault?.code && twins.some(({ fault }) => fault?.place === claim.fault?.place);
     const fits = (group: Claim[]) =>
       group.some((other) => twins.includes(other)) &&
-      !group.some(({ speaker, round }) => speaker === claim.speaker && round === claim.round);
+      (isShared || !group.some(({ speaker, round }) => speaker === claim.speaker && round === claim.round));
     const key = `${plainText(claim.text)} ${claim.fault?.place}`;
     const group = byText.get(key) ?? groups.find(fits) ?? [];
     if (group.length === 0) groups.push(group);

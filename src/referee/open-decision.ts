@@ -57,7 +57,10 @@ export function decideOpen(state: State): Decision {
   const findings = pooledFindings(state, sentences);
   const listed = findings.filter(({ standing, inAnswer }) => standing === "checked" && !inAnswer).map(({ id }) => id);
   // With no judge there is no lead, and the findings stand for one.
-  const lead = answer?.author ? all.filter((_, index) => answer.forms?.[index] === "lead") : claimsOf(state, listed);
+  const lead =
+    answer?.author || answer?.forms
+      ? all.filter((_, index) => answer.forms?.[index] === "lead")
+      : claimsOf(state, listed);
   const { outcome, ceilings } = weighLead(state, lead);
   const final = { ...currentTally(state), agreement: convergence(state) };
   const drawn = state.conflicts.find(({ ruling }) => ruling?.winner === "draw");

@@ -175,6 +175,16 @@ describe("the devil's advocate", () => {
     expect(codesOf(run.state.decision.reasons)).toContain("overturned");
   });
 
+  test("follows the lead of the checked draft when no judge can revise", async () => {
+    const judge = ({ data: { claims } }) => ({
+      stance: "yes",
+      markdown: `The answer is yes [own]. ${claims[0].text} [${claims[0].id}]\n\n### Next\nPlan the route [own].`,
+    });
+    const { verdict } = await play({ scripts: cast(AGREED, { judge, objection, redraft: fail }), pages });
+    expect(verdict.answer).toMatch(/reopened.*\n\n.*banned.*\n\n### Next\n\nPlan the route\.$/);
+    expect([verdict.outcome, verdict.confidence.level]).toEqual(["conditional", "LOW"]);
+  });
+
   test.each([
     [false, "HIGH"],
     [true, "MEDIUM"],

@@ -52,6 +52,26 @@ describe("a list", () => {
     expect(renderMarkdown(verdict)).toMatch(/- \*\*First:\*\*\s+- The beacon option/);
   });
 
+  test("numbers its steps on past code that the judge did not indent, and cites them in brief", async () => {
+    const judge = ({ data: { claims } }) => ({
+      markdown: `Gone [${claims[0].id}].\n\n### Steps\n1. ${CHANGES[1]} [${claims[1].id}]\n\n~~~\nrun it\n~~~\n\n2. Restart [own].`,
+    });
+    const { verdict } = await playOpen({ judge });
+    expect(renderMarkdown(verdict, { brief: true })).toMatch(
+      /1\. The beacon option.*\. \[`notes.md`\]\s+```\n {3}run it\n {3}```\s+2\. Restart/,
+    );
+  });
+
+  test("shows the clerk the words that lead in to an item", async () => {
+    const judge = ({ data: { claims } }) => ({
+      markdown: `Gone [${claims[0].id}].\n\nStop setting these:\n- the beacon [${claims[1].id}]\n- the capstan [${claims[2].id}]`,
+    });
+    const { prompt } = callsOf(await playOpen({ judge }), "support").find((one) =>
+      one.prompt.includes("): the capstan"),
+    );
+    expect(prompt).toContain('after "Stop setting these:"): the capstan');
+  });
+
   test("leaves advice in a lead that is otherwise cited as the judge's own", async () => {
     const judge = ({ data: { claims } }) => ({ markdown: `${CHANGES[0]} [${claims[0].id}] Back up first [own].` });
     const { verdict } = await playOpen({ judge });
@@ -254,7 +274,7 @@ test("a fault keeps its support though its example has a figure of its own", asy
 
 test("a fault that is partly borne out reaches the judge as one, with its example's address and its fix as code", async () => {
   const text =
-    "`http://[::1]:80/`, `https://proxy` and `https://example.com/a` break, says `https://news.invented.org`.";
+    "`http://[::1]:80/`, `http://[` and `https://example.com/a` at `https://proxy` break, says `https://news.invented.org`.";
   const support = amend(({ data }) =>
     Object.fromEntries(data.items.flatMap((one) => (one.text.includes("break") ? [[one.id, "partial"]] : []))),
   );
@@ -262,7 +282,9 @@ test("a fault that is partly borne out reaches the judge as one, with its exampl
   const draft = amend({ faults: [{ passages: ["P1"], line: "", text, severity: "major", fix }], claims: [] });
   const run = await playOpen({ draft, support }, {}, { attachments: [], material: SAMPLES.review.material });
   expect(callsOf(run, "judge").at(-1).data.claims).toMatchObject([
-    { text: "`http://[::1]:80/`, `https://proxy` and `https://example.com/a` break, says `[link removed]`." },
+    {
+      text: "`http://[::1]:80/`, `http://[` and `https://example.com/a` at `https://proxy` break, says `[link removed]`.",
+    },
   ]);
   expect(renderMarkdown(run.verdict)).toMatch(/Restore:\s+```\n +if \(a\) \{\n {5}b\(\);/);
 });
@@ -274,6 +296,20 @@ test("two harms of one line are one finding, as grave as the worse", async () =>
   expect(verdict.allFindings).toMatchObject([
     { text: "It loses money. It is slow.", severity: "critical", fix: "Await it." },
   ]);
+});
+
+test("a fault that one seat tells in two parts is one finding, if another tells it whole at that line", async () => {
+  const text = "--- a/pay.js\n+++ b/pay.js\n@@ -10,0 +10,2 @@\n+read(raw);\n+parse(raw);\n";
+  const telling = (...faults) =>
+    amend({ claims: [], faults: faults.map(([line, text]) => ({ passages: ["P1"], line, text, severity: "major" })) });
+  const inParts = { draft: telling(["read(raw);", "Reading keeps the mark."], ["parse(raw);", "Parsing keeps it."]) };
+  const pool = ({ data }) => ({ same: [data.items.map((_, at) => at + 1)], conflicts: [] });
+  const found = async (line) => {
+    const draft = telling([line, "Reading and parsing both keep the mark."]);
+    const options = { attachments: [], material: [{ name: "change.diff", text }] };
+    return (await playOpen({ draft, pool }, { alpha: inParts }, options)).verdict.allFindings.length;
+  };
+  expect([await found("parse(raw);"), await found("read(raw);")]).toEqual([1, 2]);
 });
 
 test("a fault has the line that it copies, its severity and its fix, and the worst comes first", async () => {

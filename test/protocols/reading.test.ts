@@ -34,3 +34,12 @@ test("under the default limit dearer models read less, and are still checked and
   }
   expect(read).toEqual([...new Set(read)].sort((a, b) => b - a));
 });
+
+test("sources that a seat could afford to read only once are shown whole", async () => {
+  const models = ["alpha", "beta", "gamma"].map((name) => greedy(name, 3));
+  const options = { models, home: scratchUser().home, env: OFFLINE, keep: false, seed: 1 };
+  const text = `# Harwick changes\n\n${items.slice(0, 1200).join("\n")}\n`;
+  const verdict = await debate("What changed in Harwick?", { ...options, attachments: [{ name: "notes.md", text }] });
+  expect([verdict.reading.isWhole, verdict.outcome]).toEqual([true, "decided"]);
+  expect(verdict.warnings.filter((warning) => /limit|judge/.test(warning))).toEqual([]);
+});

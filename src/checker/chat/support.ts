@@ -64,6 +64,7 @@ export function supportTask(givens: string[], items: SupportItem[], isStrong: bo
       `passages ${passages.map(numberOf).join(", ")}`,
       items[index]?.isInference && "an inference",
       figures.length > 0 && `figures to confirm: ${figures.join(" / ")}`,
+      isStrong && items[index]?.follows && `after "${oneLine(items[index].follows)}"`,
     ];
     return lines(
       ...fresh.map((passage) => `Passage ${numberOf(passage)}: ${passage}`),
@@ -75,6 +76,9 @@ export function supportTask(givens: string[], items: SupportItem[], isStrong: bo
     form.rules,
     items.some(({ isInference }) => isInference) &&
       "An inference, such as advice or a summary, is supported if the facts that it states are in its passages and it is a sound conclusion from them.",
+    isStrong &&
+      items.some(({ follows }) => follows) &&
+      `The words that a claim comes "after" only show what it means, and are not to be checked.`,
     excerpts.some(({ origin }) => origin.kind === "material") &&
       "A passage that is under review supports only claims about what it says or does, never claims about the world.",
     excerpts.some(({ lines }) => lines) && "Read code as a programmer would: what it does when run follows from it.",

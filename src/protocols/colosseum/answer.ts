@@ -1,6 +1,6 @@
 import { isCode, isFraming } from "../../record/answer-text.ts";
 import { note } from "../../record/notes.ts";
-import type { Claim, Form } from "../../record/parts.ts";
+import type { Answer, Claim, Form } from "../../record/parts.ts";
 import { byId, isStanding, type State } from "../../record/state.ts";
 import { findingOf, passagesOf } from "../../referee/findings.ts";
 import { survivors } from "../../referee/rulings.ts";
@@ -107,6 +107,33 @@ export function answerFromRecord(debate: Debate, stance: string | null): void {
   });
   if (stance === null && state.objection?.sustained) sentences.push(state.objection.claim);
   debate.emit({ type: "answered", answer: { stance, sentences, wrongIf: "", author: null } });
+}
+
+/** Whether the clerk has yet to see some of it. */
+export function isUnread(state: State, answer: Answer | undefined): boolean {
+  return claimsOf(state, answer?.sentences ?? []).some(
+    ({ mark, passages }) => mark === "unchecked" && passages.length > 0,
+  );
+}
+
+/** When the answer cannot be finished, its last checked version serves. An objection that it never met follows its lead, and unseats its stance. */
+export function fallBack(debate: Debate, stance: string | null): void {
+  const { state } = debate;
+  const kept = state.answers.findLast((answer) => !isUnread(state, answer));
+  if (!kept?.forms) {
+    answerFromRecord(debate, stance);
+    return;
+  }
+  const unmet = kept === state.answers[0] && state.objection?.sustained && state.objection.claim;
+  const at = kept.forms.lastIndexOf("lead") + 1;
+  const answer = unmet && {
+    ...kept,
+    stance: null,
+    author: null,
+    sentences: kept.sentences.toSpliced(at, 0, unmet),
+    forms: kept.forms.toSpliced(at, 0, "paragraph"),
+  };
+  debate.emit({ type: "answered", answer: answer || kept });
 }
 
 /** The judge's own sentences that their check did not bear out. */

@@ -17,7 +17,7 @@ import { IT_DEPENDS } from "../styles/spoken.ts";
 import { styleOf } from "../styles/style.ts";
 import { tasksOf } from "../styles/tasks.ts";
 import { tellingAgainst, weighPassages } from "../styles/weighing.ts";
-import { answerFromRecord, failedSentences, recordAnswer, recordRepairs } from "./answer.ts";
+import { answerFromRecord, failedSentences, fallBack, isUnread, recordAnswer, recordRepairs } from "./answer.ts";
 import { counterQuery } from "./counter-search.ts";
 import { readByJudge, readingPlan } from "./reading.ts";
 
@@ -150,7 +150,7 @@ async function revise(debate: Debate, objection: Objection): Promise<void> {
     tasksOf(debate.state).redraft(state, stances, shown),
   );
   if (value) recordAnswer(debate, sameStance(state, value.stance || drafted, drafted) ? drafted : null, model, value);
-  else answerFromRecord(debate, null);
+  else fallBack(debate, null);
   await besideClerk(debate, "revision");
 }
 
@@ -182,8 +182,5 @@ export async function hearObjection(debate: Debate): Promise<void> {
 
   // When the budget ran out before the clerk saw the answer, claims that it did check serve the user better.
   const answer = state.answers.at(-1);
-  const unread = claimsOf(state, answer?.sentences ?? []).some(
-    ({ mark, passages }) => mark === "unchecked" && passages.length > 0,
-  );
-  if (unread && state.spentLimit && state.clerk) answerFromRecord(debate, answer?.stance ?? null);
+  if (isUnread(state, answer) && state.spentLimit && state.clerk) fallBack(debate, answer?.stance ?? null);
 }

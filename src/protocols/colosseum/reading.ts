@@ -8,6 +8,8 @@ const CHARACTERS_A_TOKEN = 3.5;
 const TOKENS = { least: 1000, simple: 2000, weighty: 16_000, open: 40_000 };
 /** The share of the cost limit that the drafts may take, requests to read more included. */
 const DRAFTS_SHARE = 0.6;
+/** Of a seat's part of that. It must be able to read this twice, with ids and instructions, and still write a draft. */
+const READING_SHARE = 0.22;
 /** A token that is written costs about as much as this many that are read. */
 export const WRITING_COST = 5;
 /** The share of the smallest context that the material and the first reading may fill. */
@@ -30,12 +32,17 @@ export function readingPlan(debate: Debate) {
     voters(state).map(({ model }) => model),
     DRAFTS_SHARE,
   );
-  // A seat must be able to read it twice, with its ids and instructions, and still write a draft.
-  const room = Math.min(0.22 * seatTokens, CONTEXT_SHARE * context) - material;
-  const tokens = Math.max(TOKENS.least, Math.min(wantedTokens(state), room));
+  const within = (share: number) =>
+    Math.max(
+      TOKENS.least,
+      Math.min(wantedTokens(state), Math.min(share * seatTokens, CONTEXT_SHARE * context) - material),
+    );
+  const tokens = within(READING_SHARE);
   const characters = (count: number) => (styleOf(state).readsSections ? Math.round(count * CHARACTERS_A_TOKEN) : 0);
   return {
     first: characters(tokens),
+    /** Sources that are shown whole leave nothing to ask for, so they are read only once. */
+    whole: characters(within(2 * READING_SHARE)),
     request: characters(Math.max(TOKENS.least, Math.min(4000, tokens / 4))),
     /** For each search before a later turn. */
     turn: characters(Math.max(250, Math.min(1000, tokens / 16))),
@@ -50,7 +57,7 @@ export function readingPlan(debate: Debate) {
 /** The searches that bring the first reading: the sections on the question, and the code around a diff. */
 export function firstReading(debate: Debate, { query, outward }: Lookup): Lookup[] {
   const { state } = debate;
-  const { first } = readingPlan(debate);
+  const { first, whole } = readingPlan(debate);
   if (first === 0) return [];
   const code = state.passages.filter(({ id, lines }) => lines && sourceOf(state, id).kind === "material");
   const names = new Set(code.map(({ id }) => sourceOf(state, id).location));
@@ -59,7 +66,7 @@ export function firstReading(debate: Debate, { query, outward }: Lookup): Lookup
     .map(({ text }) => text)
     .join("\n");
   const sections = { by: null, query, outward, limit: 0, isSurvey: !changes };
-  if (!changes) return [{ ...sections, reach: { read: first } }];
+  if (!changes) return [{ ...sections, reach: { read: first, readAll: whole } }];
   // Code takes more tokens than prose of its length.
   const related = { kind: "related", text: changes, read: Math.round(first * 0.65) } as const;
   return [

@@ -49,7 +49,7 @@ export interface Lookup {
   /** Passages that the search is to look past. */
   skip?: string[];
   /** Asks for whole sections in place of `limit` passages. */
-  reach?: Partial<Pick<Query, "kind" | "text" | "read" | "at" | "skip">>;
+  reach?: Partial<Pick<Query, "kind" | "text" | "read" | "readAll" | "at" | "skip">>;
   /** The sections that it matches are those that the question matches. */
   isSurvey?: boolean;
 }

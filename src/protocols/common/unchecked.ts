@@ -1,12 +1,13 @@
 import type { Checklist, Readings, SupportItem } from "../../checker/clerk.ts";
 import { oneLine } from "../../prompts/text.ts";
-import { isFraming } from "../../record/answer-text.ts";
+import { inBlocks, isFraming } from "../../record/answer-text.ts";
 import type { EventOf } from "../../record/events.ts";
 import type { Bearing, Claim } from "../../record/parts.ts";
 import { columnsOf, DRAFT, excerptFrom, type State } from "../../record/state.ts";
 import { textOf } from "../../record/verdict.ts";
 import { capMark, figuresOf, type Marking, markByCode, markWithoutClerk } from "../../referee/marks.ts";
 import { allStances, doubtfulLabels, sameStance } from "../../referee/stances.ts";
+import { claimsOf } from "../../referee/standing.ts";
 import { splitSentences } from "../../referee/text/sentences.ts";
 import { weighsPassages } from "../styles/weighing.ts";
 import { inContext, wordingOf } from "./briefing.ts";
@@ -50,6 +51,20 @@ function withColumns(state: State, { id, text }: Claim): string {
   return columns ? `(A row under "${columns}") ${text}` : text;
 }
 
+const LONGEST_LEAD_IN = 160;
+
+/** What a sentence of the latest answer leans on: the words before it or, for an item, those that open its list. */
+function leadInTo(state: State, { id }: Claim): string | undefined {
+  const { sentences = [], forms = [] } = state.answers.at(-1) ?? {};
+  const at = sentences.indexOf(id);
+  if (at < 1 || !forms[at] || forms[at] === "row") return undefined;
+  const isItem = forms[at] === "item" || forms[at] === "step";
+  const listStart = (inBlocks(forms.slice(0, at + 1).map((form, index) => ({ form, index }))).at(-1)?.sentences ??
+    [])[0];
+  const [before] = claimsOf(state, [sentences[(isItem && listStart ? listStart.index : at) - 1] ?? null]);
+  return before?.text.slice(-LONGEST_LEAD_IN).toWellFormed();
+}
+
 /** Everything in the state that has not been checked yet: what to ask, and how to record the answer. */
 export function gatherUnchecked(state: State) {
   const unmarked = state.claims
@@ -60,6 +75,7 @@ export function gatherUnchecked(state: State) {
     if (!known)
       items.set(pairOf(claim), {
         claim: withColumns(state, claim),
+        follows: leadInTo(state, claim),
         passages: claim.passages.toSorted().map((id) => excerptFrom(state, id)),
         // A document's claims are put as reasoning only to spare their dates the check on figures.
         isInference: claim.kind === "reasoning" && claim.speaker !== "document",

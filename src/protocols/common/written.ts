@@ -91,11 +91,21 @@ function blockOf(token: MarkedToken, form: Form, depth: number): Written[] {
   }
 }
 
+const isFiller = ({ type }: MarkedToken) => type === "code" || type === "paragraph";
+
+/** Code or words that are not indented split a numbered list in two, but its numbers go on. They belong to the step above. */
+function isAmongSteps(blocks: MarkedToken[], at: number): boolean {
+  const before = blocks.slice(0, at + 1).findLast((block) => !isFiller(block));
+  const after = blocks.slice(at).find((block) => !isFiller(block));
+  return before !== after && before?.type === "list" && before.ordered && after?.type === "list" && +after.start > 1;
+}
+
 function blocksOf(tokens: Token[], first: Form, depth: number): Written[] {
   const later = depth > 0 ? "sentence" : "paragraph";
-  return (tokens as MarkedToken[])
-    .filter(({ type }) => type !== "space")
-    .flatMap((token, index) => blockOf(token, index === 0 ? first : later, depth));
+  const blocks = (tokens as MarkedToken[]).filter(({ type }) => type !== "space");
+  return blocks.flatMap((token, index) =>
+    isAmongSteps(blocks, index) ? blockOf(token, "sentence", 1) : blockOf(token, index === 0 ? first : later, depth),
+  );
 }
 
 /** An answer, sentence by sentence. Its first paragraph is its lead, and a title above that is left out. */

@@ -52,7 +52,7 @@ function joinedRanges(passages: Passage[]): string[] {
   return runs.map(({ first, last }) => (first === last ? `${first}` : `${first}-${last}`));
 }
 
-const SAYS_NOTHING = /^(?:note|tip|warning|caution|important|see also|miscellaneous)$/i;
+const SAYS_NOTHING = /^(?:note|tip|warning|caution|important|see also|miscellaneous)$|:$/i;
 
 /** Its number, or else its innermost heading. */
 function sectionOf({ passage, source }: Cited): string[] {

@@ -129,7 +129,8 @@ function citedByName(scene: Scene, part: Sentence[]): Block[] {
   const { record, verdict, words } = scene;
   const isFact = ({ claim, passages }: Sentence) => passages.length > 0 && byId(record.claims, claim).kind === "fact";
   const isBare = !verdict?.sentences.some((sentence) => isFact(sentence) || sentence.form === "heading");
-  const cited = part.filter((sentence) => isBare || isFact(sentence));
+  const isCited = (sentence: Sentence) => isBare || isFact(sentence);
+  const cited = part.filter(isCited);
   const mainOf = (some: Sentence[]) => some.flatMap((sentence) => mainPassages(scene, sentence));
   const endingIn = (label: string, ids: string[]) => [
     ...blocksOf(scene, part),
@@ -141,5 +142,5 @@ function citedByName(scene: Scene, part: Sentence[]): Block[] {
   const isOneParagraph = inBlocks(part).every(({ kind }, at) => kind === "heading" || (kind === "prose" && at < 2));
   const repeats = cited.length > files * (files <= FEW_FILES ? 1 : MOST_REPEATS);
   if (!isOneParagraph && repeats) return endingIn(words.source(files), mainOf(cited));
-  return blocksOf(scene, part, (some) => namedPlaces(scene, mainOf(some.filter((one) => cited.includes(one)))));
+  return blocksOf(scene, part, (some) => namedPlaces(scene, mainOf(some.filter(isCited))));
 }
