@@ -62,6 +62,23 @@ describe("a list", () => {
     );
   });
 
+  test.each([true, false])(
+    "in brief lists what the judge passed over only if all was asked for: %s",
+    async (exhaustive) => {
+      const judge = ({ data: { claims } }) => ({
+        markdown: `Much [own].\n\n### First\n${CHANGES[0]} [${claims[0].id}]`,
+      });
+      const { verdict } = await playOpen(
+        { judge, parse: listing({ exhaustive }) },
+        {},
+        { question: "What is Harwick like?" },
+      );
+      const brief = renderMarkdown(verdict, { brief: true });
+      expect([brief.includes(CHANGES[5]), brief.includes("has 11 further points")]).toEqual([exhaustive, !exhaustive]);
+      expect(verdict.answer).toContain(CHANGES[5]);
+    },
+  );
+
   test("shows the clerk the words that lead in to an item", async () => {
     const judge = ({ data: { claims } }) => ({
       markdown: `Gone [${claims[0].id}].\n\nStop setting these:\n- the beacon [${claims[1].id}]\n- the capstan [${claims[2].id}]`,

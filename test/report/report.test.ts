@@ -187,7 +187,7 @@ describe("the report", () => {
     expect(prose(verdict).split("Who found what")[1]).toMatch(/legacy_1`.*checked.*compat:/);
   });
 
-  test("cites a section once, by the main sources of its sentences, and tells of the reading last in brief", () => {
+  test("cites a section once, and tells of the reading last in brief", () => {
     const verdict = verdictOf("list");
     const text = prose(verdict, { length: "brief" });
     expect(text.match(/Source: \[changes.md Removed options\]/g)).toHaveLength(2);
@@ -207,7 +207,7 @@ describe("the report", () => {
     const brief = (sentences) => prose({ ...verdict, sentences }, { length: "brief" });
     expect(
       brief([{ ...cited, form: "lead" }, { form: "heading", text: "Then", claim: "J", passages: [] }, advice]),
-    ).toMatch(/So drive on\. Based on: \[/);
+    ).toMatch(/So drive on\. [^[]/);
     expect(brief([advice])).toContain("So drive on. [");
   });
 

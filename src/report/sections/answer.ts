@@ -99,10 +99,18 @@ export function lead(scene: Scene, verdict: Verdict): Block[] {
   return group("answer", [...(opensWithStance(verdict) ? [] : headline(scene, verdict)), ...text]);
 }
 
+/** The findings that the judge passed over. A brief report only counts them, unless all were asked for or they are the answer. */
+function asides({ isBrief }: Scene, verdict: Verdict) {
+  const { body, listed } = partsOf(verdict);
+  const areShown = !isBrief || body.length === 0 || verdict.parse?.exhaustive;
+  return areShown ? { listed, leftOut: 0 } : { listed: [], leftOut: listed.length };
+}
+
 /** What the marks in the answer mean. */
 export function legend(scene: Scene, verdict: Verdict): Block[] {
   const { words } = scene;
-  const { lead, body, listed, ofFaults } = partsOf(verdict);
+  const { lead, body, ofFaults } = partsOf(verdict);
+  const { listed, leftOut } = asides(scene, verdict);
   const sentences = [lead, body, listed, ...ofFaults.values()].flat();
   const has = (wanted: string) => sentences.some(({ status }) => status === wanted);
   const parts = [
@@ -111,6 +119,7 @@ export function legend(scene: Scene, verdict: Verdict): Block[] {
       words.legend[scene.citesPlaces ? "named" : "cited"],
     sentences.some((sentence) => isOwn(scene, sentence)) && `${OWN} ${words.legend.reasoning}`,
     has("unverified") && words.legend.unverified,
+    leftOut > 0 && words.leftOut(leftOut),
   ];
   return line("legend", styled("faint", parts.filter(Boolean).join(" ")));
 }
@@ -118,7 +127,8 @@ export function legend(scene: Scene, verdict: Verdict): Block[] {
 export function inFull(scene: Scene): Block[] {
   const { verdict, words } = scene;
   if (!verdict) return [];
-  const { body, listed, ofFaults } = partsOf(verdict);
+  const { body, ofFaults } = partsOf(verdict);
+  const { listed } = asides(scene, verdict);
   const bridge: Block[] = body.length && listed.length ? [{ type: "subheading", text: words.alsoFound }] : [];
   // What follows a review's findings starts with a heading only to set it apart from them.
   const rest = ofFaults.size > 0 && body[0]?.form === "heading" ? body.slice(1) : body;

@@ -3,7 +3,6 @@ import { headingsOf } from "../../record/headings.ts";
 import type { Passage } from "../../record/parts.ts";
 import { linesIn } from "../../record/places.ts";
 import { byId } from "../../record/state.ts";
-import type { Verdict } from "../../record/verdict-schema.ts";
 import type { Citation } from "../citations.ts";
 import { type Block, bullets, type Inline, joined, place, section, styled } from "../document.ts";
 import { linkTo } from "../inert.ts";
@@ -56,19 +55,12 @@ const SAYS_NOTHING = /^(?:note|tip|warning|caution|important|see also|miscellane
 
 /** Its number, or else its innermost heading. */
 function sectionOf({ passage, source }: Cited): string[] {
-  const headings = headingsOf(passage.text).map((heading) => heading.replace(/¶$/, "").trim());
+  const headings = headingsOf(passage.text).map((heading) => heading.replace(/¶$|`/g, "").trim());
   const number = headings.map((heading) => /^(?:(?:\d+|[A-Z])(?:\.\d+)+(?=\.? )|\d+(?=\. ))/.exec(heading)?.[0]);
   if (number.some(Boolean)) return [`§${number.findLast(Boolean)}`];
   const telling = (heading: string) =>
     !source.title.includes(heading) && heading.length <= LONGEST_HEADING && !SAYS_NOTHING.test(heading);
   return headings.filter(telling).slice(-1);
-}
-
-/** Of the passages that bore a sentence out, those of the file that gave most of them, if one did. */
-export function mainPassages(scene: Scene, { passages }: Verdict["sentences"][number]): string[] {
-  const files = passages.map((id) => fileOf(scene, id));
-  const main = files.find((file) => files.filter((other) => other === file).length * 2 > files.length);
-  return passages.filter((_, index) => !main || files[index] === main);
 }
 
 function placesIn(scene: Scene, file: string, passages: Passage[], most: number): Inline {

@@ -5,7 +5,7 @@ import { byId } from "../../record/state.ts";
 import type { Verdict } from "../../record/verdict-schema.ts";
 import { type Block, type Inline, joined, line, list, paragraph, styled, table, tag } from "../document.ts";
 import type { Scene } from "../scene.ts";
-import { fileOf, mainPassages, namedPlaces } from "./named-places.ts";
+import { fileOf, namedPlaces } from "./named-places.ts";
 import { cites, spoken, spokenPart } from "./pieces.ts";
 
 export type Sentence = Verdict["sentences"][number];
@@ -13,8 +13,7 @@ export type Sentence = Verdict["sentences"][number];
 /** A lead may rest on all that follows it, which has its own citations. */
 const MOST_LEAD_CITATIONS = 4;
 
-const FEW_FILES = 2;
-const MOST_REPEATS = 4;
+const MOST_FILES_AT_ONCE = 6;
 
 /** An item that is quoted from a list comes with that list's bullet. */
 const BULLET = /^[-*•] (?=\p{L}|`)/u;
@@ -119,7 +118,9 @@ export function blocksOf(scene: Scene, all: Sentence[], places: Places = () => n
 }
 
 export function setOut(scene: Scene, all: Sentence[]): Block[] {
-  if (!scene.citesPlaces) return blocksOf(scene, all);
+  // A review's lead sums up findings that each have their place.
+  const sumsUp = all[0]?.form === "lead" && scene.verdict?.allFindings.some(({ place }) => place);
+  if (!scene.citesPlaces || sumsUp) return blocksOf(scene, all);
   const starts = all.flatMap(({ form }, at) => (at === 0 || form === "heading" ? at : []));
   return starts.flatMap((start, index) => citedByName(scene, all.slice(start, starts[index + 1])));
 }
@@ -130,17 +131,12 @@ function citedByName(scene: Scene, part: Sentence[]): Block[] {
   const isFact = ({ claim, passages }: Sentence) => passages.length > 0 && byId(record.claims, claim).kind === "fact";
   const isBare = !verdict?.sentences.some((sentence) => isFact(sentence) || sentence.form === "heading");
   const isCited = (sentence: Sentence) => isBare || isFact(sentence);
-  const cited = part.filter(isCited);
-  const mainOf = (some: Sentence[]) => some.flatMap((sentence) => mainPassages(scene, sentence));
-  const endingIn = (label: string, ids: string[]) => [
-    ...blocksOf(scene, part),
-    ...line("", ids.length > 0 && [styled("faint", `${label}:`), namedPlaces(scene, ids)]),
-  ];
-  if (cited.length === 0 && part[0]?.form === "heading") return endingIn(words.basedOn, mainOf(part));
-  // What stands under one heading is cited once, if it is all from a file or two, or would name the same few over and over.
-  const { size: files } = new Set(mainOf(cited).map((id) => fileOf(scene, id)));
+  const groundsOf = (some: Sentence[]) => some.filter(isCited).flatMap(({ passages }) => passages);
+  // What stands under one heading is cited once, if it would name the same few files over and over.
+  const { size: files } = new Set(groundsOf(part).map((id) => fileOf(scene, id)));
   const isOneParagraph = inBlocks(part).every(({ kind }, at) => kind === "heading" || (kind === "prose" && at < 2));
-  const repeats = cited.length > files * (files <= FEW_FILES ? 1 : MOST_REPEATS);
-  if (!isOneParagraph && repeats) return endingIn(words.source(files), mainOf(cited));
-  return blocksOf(scene, part, (some) => namedPlaces(scene, mainOf(some.filter(isCited))));
+  const repeats = files > 0 && files <= MOST_FILES_AT_ONCE && part.filter(isCited).length > files;
+  if (isOneParagraph || !repeats) return blocksOf(scene, part, (some) => namedPlaces(scene, groundsOf(some)));
+  const sources = [styled("faint", `${words.source(files)}:`), namedPlaces(scene, groundsOf(part))];
+  return [...blocksOf(scene, part), ...line("", sources)];
 }

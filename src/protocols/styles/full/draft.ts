@@ -17,7 +17,7 @@ const LEAST_TOKENS_FOR_REPLY = 4000;
 
 /** It may take about a quarter of the room. */
 const wholeReply = (tokens: number) =>
-  `First give as "reply" the answer that you would send the asker, in Markdown, as the best expert would write it: complete, concrete and ready to act on, with no ids, in at most ${100 * Math.floor(tokens / 600)} words. If a list will not fit, give its plan and the items that matter most, since your claims will have them all.`;
+  `First give as "reply" the answer that you would send the asker, in Markdown and with no ids: direct, concrete, easy to act on, and no longer than it needs to be, which is at most ${100 * Math.floor(tokens / 600)} words. If a list will not fit, give its plan and the items that matter most, since your claims will have them all.`;
 
 const REQUESTS = `If you need to read more before you can answer well, give only "requests", at most ${MOST_REQUESTS}, and leave the rest empty. Each is {"action", "target"}: "search" with keywords in the sources' language, "find" with exact text, or "open" with the id of a passage (to read on from it), a source or an unread section. Each gives only so much, and goes on where it stopped if you ask again. If you have enough, give "requests": [] and answer.`;
 

@@ -59,10 +59,13 @@ function stanceRule(state: State, stances: string[]): string {
 /** Little is laid down, since a model that is given an outline fills it, whatever the question needs. */
 function outline(state: State, claims: Claim[]): string {
   if (claims.some(({ fault }) => fault))
-    return `Keep the lead to two sentences. Give each real fault, the worst first, a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it say in two to four sentences why, naming the functions, what that does through their callers, and who is affected. Put an example, with the result before and now, in a few lines of code and not in prose. Its place, severity and fix are added for you, so leave those out. End under a heading with no id: each harmless change as an item, with why it is harmless and any claim's id, and then anything to do before merging that goes beyond the fixes.`;
+    return `Keep the lead to two sentences. Give each real fault, the worst first, a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it say in two to four sentences why, naming the functions, what that does through their callers, and who is affected. Put an example, with the result before and now, in a few lines of code and not in prose. Its place, severity and fix are added for you, so leave those out. End under a heading with no id: each harmless change as an item, with why it is harmless and any claim's id, and then, in a sentence or two, anything to do before merging that goes beyond the fixes and their tests.`;
   return lines(
     "Where a plan is wanted, make it concrete enough to start on: their own figures, settings and commands beside the step that they belong to, and how to test it. Where evidence is weighed, say how strong it is and what kind of sources you had. Where a list is wanted, give it whole, so that it can be ticked off.",
-    isOpen(state) && "Each checked claim whose id you do not give is listed below your text.",
+    isOpen(state) &&
+      (state.parse?.exhaustive
+        ? "Each checked claim whose id you do not give is listed below your text."
+        : "Leave out the claims that the asker can do without: the full report lists them."),
     claims.length > LONG_LIST &&
       `Do not copy out a long list: an item that is only "[C7]" places that claim as it stands.`,
   );
@@ -70,8 +73,19 @@ function outline(state: State, claims: Claim[]): string {
 
 const MANNER = `Write the answer as "markdown", for an asker who will act on it and sees nothing else. Its first paragraph is the lead: one short sentence in bold that answers directly, and no more firmly than the evidence allows, then at most three on why and on the main catch. A simple fact needs little more. Otherwise write the reply that you would give if they had asked you directly, in the order in which they asked, and no longer than that. The claims are colleagues' notes, and neither an outline nor wording to keep: use them to catch what you would have missed, and read the passages for what they missed. Say each thing once, and give a minor point a few words at most. ${MARKDOWN_RULE}`;
 
-const FROM_REPLIES =
-  "Start from the best of the colleagues' replies. Keep its order, wording, tables and code where they are good, correct it by the passages, and work in each useful point that only another has, so that no reader would prefer one of theirs to yours.";
+/** Left alone, a judge joins the replies into one that is half as long again, and harder to act on. */
+function fromReplies({ parse }: State, replies: string[]): string | false {
+  const words = Math.min(...replies.map((reply) => reply.split(/\s+/).length));
+  return (
+    replies.length > 0 &&
+    lines(
+      "Start from the clearest of the colleagues' replies. Keep its order, wording, tables and code where they are good, and correct it by the passages.",
+      parse?.exhaustive
+        ? "Work in every item that it lacks."
+        : `Work in a point that only another has if it would change what the asker does, and cut something weaker for it. Recommend one course. Write at most ${words} words, not counting the grounds.`,
+    )
+  );
+}
 
 const GROUNDS = `End each sentence, or each run of them in one paragraph, item or table row, with its grounds in brackets. "[C7, P3]" says that the passages state it, and gives the id of each claim that it states and of any further passage. "[from P3, C7]" marks what you infer or advise from them, and "[own]" advice or an example that rests on none. Give an inference, a caveat of your own or general knowledge a sentence of its own, worded so that a reader can tell it from what the passages state. Each run of words, the lead's too, is checked by itself against its grounds alone, and fails if it has none; code blocks need none.`;
 
@@ -89,7 +103,7 @@ function writing(name: string, state: State, stances: string[], shown: string[],
       ...brief,
       ruled.rule,
       MANNER,
-      replies.length > 0 && FROM_REPLIES,
+      fromReplies(state, replies),
       outline(state, claims),
       "Where a dispute stays open, still say which version is likelier, and why. Sure general knowledge may complete what the sources hint at, or tip a dispute.",
       hasSources && GROUNDS,
