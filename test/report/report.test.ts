@@ -198,6 +198,16 @@ describe("the report", () => {
     expect(prose(verdict, { length: "brief" })).toMatch(/Not read 1 of the 2.* In full ─/);
   });
 
+  test("cites a file with a long name by a number, and does not repeat that name as its title", () => {
+    const verdict = verdictOf("list");
+    const title = "Changes: what is gone from the settings, and what replaces it";
+    const location = `${title.replace(":", "")}.md`;
+    const sources = verdict.sources.map((source) => ({ ...source, title, location }));
+    const text = prose({ ...verdict, sources }, { length: "brief" });
+    expect(text).toContain("Source: [1 Removed options]");
+    expect(text.match(/(1 · )?Changes:? what is gone/g)).toEqual(["1 · Changes what is gone"]);
+  });
+
   test("names no source after an inference, unless the answer has no fact to cite", () => {
     const verdict = verdictOf("easy");
     const cited = verdict.sentences.find(({ status }) => status === "verified");

@@ -30,6 +30,7 @@ const english = {
   source: (n: number): string => (n === 1 ? "Source" : "Sources"),
   legend: {
     cited: "Each citation is what the words before it were checked against.",
+    disputed: "“Disputed” means that another checked claim conflicts with one that it rests on.",
     named: "The answer was checked sentence by sentence against the sources that it names.",
     reasoning: "marks what rests on the models' own inference or advice.",
     unverified: "“Unverified” means that no source bears all of it out.",
@@ -171,6 +172,7 @@ const korean: Words = {
   source: () => "출처",
   legend: {
     cited: "인용 표시는 바로 앞의 내용을 대조한 원문의 위치입니다.",
+    disputed: "“다툼 있음”은 근거가 된 주장과 어긋나는 검증된 주장이 있다는 뜻입니다.",
     named: "문장마다 표시된 출처와 대조했습니다.",
     reasoning: "표시는 모델의 추론이나 조언이 들어간 내용입니다.",
     unverified: "“미검증”은 전부를 뒷받침하는 출처를 찾지 못했다는 뜻입니다.",

@@ -7,7 +7,7 @@ import { stanceName } from "../phrases.ts";
 import type { Scene } from "../scene.ts";
 import { spoken } from "./pieces.ts";
 
-import { blocksOf, isOwn, OWN, type Sentence, setOut } from "./sentences.ts";
+import { blocksOf, isDisputed, isOwn, OWN, type Sentence, setOut } from "./sentences.ts";
 
 /** An answer of prose that is no longer than this stays in one piece. */
 const SHORT_ANSWER = 700;
@@ -119,6 +119,7 @@ export function legend(scene: Scene, verdict: Verdict): Block[] {
       words.legend[scene.citesPlaces ? "named" : "cited"],
     sentences.some((sentence) => isOwn(scene, sentence)) && `${OWN} ${words.legend.reasoning}`,
     has("unverified") && words.legend.unverified,
+    sentences.some((sentence) => isDisputed(scene, sentence)) && words.legend.disputed,
     leftOut > 0 && words.leftOut(leftOut),
   ];
   return line("legend", styled("faint", parts.filter(Boolean).join(" ")));

@@ -12,6 +12,7 @@ import type { Scene } from "../scene.ts";
 /** With more places than this in one file, or in more than two files, the names say as much. */
 const MOST_PLACES = 2;
 const LONGEST_HEADING = 48;
+const LONGEST_NAME = 40;
 
 type Cited = Omit<Citation, "number">;
 
@@ -29,11 +30,15 @@ function shortName(file: string): string {
   return linkTo(file) ? new URL(file).hostname.replace(/^www\./, "") : file.replace(/^.*[\\/]/, "");
 }
 
+const isLong = (file: string) => shortName(file).length > LONGEST_NAME;
+
 const isCodeFile = (file: string, cited?: Cited) => Boolean(cited?.passage.lines) && !linkTo(file);
 
-/** Code goes by its path. Of other files, the first to be cited under a name has it. */
+/** Code goes by its path, and a file with a long name by a number. Of other files, the first to be cited under a name has it. */
 function nameOf({ citations }: Scene, file: string): string {
   if (isCodeFile(file, citations.get(file))) return file;
+  if (isLong(file))
+    return `${[...citations].filter(([other, one]) => isLong(other) && !isCodeFile(other, one)).findIndex(([other]) => other === file) + 1}`;
   const rank = [...citations.keys()].filter((other) => shortName(other) === shortName(file)).indexOf(file);
   return rank === 0 ? shortName(file) : linkTo(file) ? `${shortName(file)}#${rank + 1}` : file;
 }
@@ -85,6 +90,8 @@ export function namedPlaces(scene: Scene, ids: string[]): Inline {
   return files.length > 0 && [" ", styled("sign", "["), joined(files, "; "), styled("sign", "]")];
 }
 
+const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+
 /** What each name that has been cited stands for. */
 export function filesCited(scene: Scene, notes: Block[]): Block[] {
   const isMixed = [...scene.citations.values()].some(({ source }) => source.kind === "web");
@@ -92,10 +99,14 @@ export function filesCited(scene: Scene, notes: Block[]): Block[] {
   const lines = named.map(([file, one]) => {
     const { title, location } = one.source;
     const about = [
-      !location.includes(title) && `“${title.replace(/¶$|:\w+:(?=`)|`/g, "")}”`,
+      !lettersOf(location).includes(lettersOf(title).slice(0, LONGEST_NAME)) &&
+        `“${title.replace(/¶$|:\w+:(?=`)|`/g, "")}”`,
       styled("faint", isMixed ? describeSource(one, scene.labels) : (one.source.date ?? "")),
     ];
-    return joined([linkTo(file) && styled("code", nameOf(scene, file)), place(file), ...about], " · ");
+    return joined(
+      [(linkTo(file) || isLong(file)) && styled("code", nameOf(scene, file)), place(file), ...about],
+      " · ",
+    );
   });
   return lines.length > 0 ? section(scene.labels.field.sources, [...bullets(lines), ...notes]) : notes;
 }

@@ -41,18 +41,21 @@ function mostCited({ verdict }: Scene, { form }: Sentence): number | undefined {
   return form === "lead" && hasBody ? MOST_LEAD_CITATIONS : undefined;
 }
 
+export function isDisputed({ record, verdict }: Scene, { claim, form }: Sentence): boolean {
+  const stated = [claim, ...(byId(record.claims, claim).covers ?? [])];
+  const disputed = verdict?.allFindings.filter(({ standing }) => standing === "disputed") ?? [];
+  return form !== "lead" && disputed.some(({ claims }) => claims.some((id) => stated.includes(id)));
+}
+
 function marks(scene: Scene, sentence: Sentence): Inline {
-  const { record, verdict, labels, words } = scene;
-  const { status, claim, form } = sentence;
+  const { record, labels, words } = scene;
+  const { status, claim } = sentence;
   const said = byId(record.claims, claim);
-  const isDisputed = verdict?.allFindings.some(
-    ({ standing, claims }) => standing === "disputed" && claims.some((id) => id === claim || said.covers?.includes(id)),
-  );
   return [
     isOwn(scene, sentence) && styled("faint", OWN),
     status === "verified" && !scene.citesPlaces && cites(scene, said, mostCited(scene, sentence)),
     status === "unverified" && [" ", tag("warn", labels.mark.unverified)],
-    isDisputed === true && form !== "lead" && [" ", tag("warn", words.standing.disputed)],
+    isDisputed(scene, sentence) && [" ", tag("warn", words.standing.disputed)],
   ];
 }
 

@@ -59,9 +59,9 @@ function stanceRule(state: State, stances: string[]): string {
 /** Little is laid down, since a model that is given an outline fills it, whatever the question needs. */
 function outline(state: State, claims: Claim[]): string {
   if (claims.some(({ fault }) => fault))
-    return `Keep the lead to two sentences. Give each real fault, the worst first, a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it say in two to four sentences why, naming the functions, what that does through their callers, and who is affected. Put an example, with the result before and now, in a few lines of code and not in prose. Its place, severity and fix are added for you, so leave those out. End under a heading with no id: each harmless change as an item, with why it is harmless and any claim's id, and then, in a sentence or two, anything to do before merging that goes beyond the fixes and their tests.`;
+    return `Keep the lead to two sentences. Give each real fault, the worst first, a heading that says what goes wrong and ends with its claim's id, as in "### Empty orders crash the export [C4]". Under it say why, naming the functions, what triggers it and what that does through their callers: in two or three short sentences, or as labelled items if there is more. Put an example, with the result before and now, in a few lines of code and not in prose. Its place, severity and fix are added for you, so leave those out. End under a heading with no id: each harmless change as an item, with why it is harmless and any claim's id, and then what the asker should do now, without repeating the fixes.`;
   return lines(
-    "Where a plan is wanted, make it concrete enough to start on: their own figures, settings and commands beside the step that they belong to, and how to test it. Where evidence is weighed, say how strong it is and what kind of sources you had. Where a list is wanted, give it whole, so that it can be ticked off.",
+    "Where a plan is wanted, make it concrete enough to start on: their own figures, settings and commands beside the step that they belong to, and how to test it. Where evidence is weighed, say how strong it is and what kind of sources you had. Where a list is wanted, give it whole, with each fix beside its item.",
     isOpen(state) &&
       (state.parse?.exhaustive
         ? "Each checked claim whose id you do not give is listed below your text."
@@ -75,14 +75,14 @@ const MANNER = `Write the answer as "markdown", for an asker who will act on it 
 
 /** Left alone, a judge joins the replies into one that is half as long again, and harder to act on. */
 function fromReplies({ parse }: State, replies: string[]): string | false {
-  const words = Math.min(...replies.map((reply) => reply.split(/\s+/).length));
+  const words = Math.max(...replies.map((reply) => reply.split(/\s+/).length));
   return (
     replies.length > 0 &&
     lines(
       "Start from the clearest of the colleagues' replies. Keep its order, wording, tables and code where they are good, and correct it by the passages.",
       parse?.exhaustive
         ? "Work in every item that it lacks."
-        : `Work in a point that only another has if it would change what the asker does, and cut something weaker for it. Recommend one course. Write at most ${words} words, not counting the grounds.`,
+        : `Work in a point that only another has if it would change what the asker does, and cut something weaker for it. Recommend one course. Write at most ${words} words, not counting code and grounds.`,
     )
   );
 }
@@ -217,7 +217,7 @@ export const repair: NonNullable<Tasks["repair"]> = (state, failed, shown) => {
         "sentences that failed their check",
         failed.map((claim) => whyFailed(state, claim)),
       ),
-      `You are the judge. Under "repairs", give each of these sentences again, with its "id": cite the passages that do support it, or say only what they support, so that it still fits its place. An empty "text" drops it. Leave out one that is general knowledge: it stays, marked as unverified.`,
+      `You are the judge. Under "repairs", give each of these sentences again, with its "id": cite the passages that do support it, or say only what they support, so that it still fits its place. An empty "text" drops it. To keep one that is general knowledge, marked as unverified, give no entry for it.`,
       CLAIM_RULE,
     ],
     data: { ...taskData(state, shown), items: itemsOf(failed) },
