@@ -41,7 +41,11 @@ function pullTogether(state: State, a: Claim, b: Claim): boolean {
 export function isDefeated(state: State, claim: Claim): boolean {
   const losers = state.conflicts
     .filter(({ ruling, claim, stance }) => ruling && tells(state, byId(state.claims, claim), "against", stance))
-    .flatMap(({ claim, target, reply }) => claimsOf(state, [claim, target, reply?.claim]))
+    .flatMap(({ claim, target, reply, stance }) => [
+      byId(state.claims, claim),
+      // A defence that tells against its own stance makes the attack's case, which must not fall with it.
+      ...claimsOf(state, [target, reply?.claim]).filter((defence) => !tells(state, defence, "against", stance)),
+    ])
     .filter(({ ruledAgainst }) => ruledAgainst);
   return (
     claim.ruledAgainst ||

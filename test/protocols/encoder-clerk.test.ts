@@ -138,6 +138,20 @@ describe("weighing the passages", () => {
     expect(summary(result)).toEqual(["conditional", null, "LOW"]);
   });
 
+  test("a passage that overturns every seat does not fall with a rebuttal that quotes it too", async () => {
+    const quote = ({ passages }) => passages.find(({ text }) => text.includes("banned")).id;
+    const attack = (turn) => ({ points: [{ target: "stance", quote: quote(turn) }], stance: "yes" });
+    const defence = (turn) => ({ replies: { X1: { answer: "rebut", quote: quote(turn) } }, stance: "yes" });
+    const { verdict, state } = await run({
+      files: [file("Notes", [GREEN, SHUT])],
+      read: (premise, statement) => about("banned", contradicted())(premise, statement) ?? silent,
+      quoted: "green",
+      replies: { attack, defence, judge: amend({ answer: "No" }) },
+    });
+    expect(state.claims.filter(({ ruledAgainst }) => ruledAgainst).map(({ text }) => text)).toContain(SHUT);
+    expect([verdict.outcome, verdict.stance, verdict.answer]).toEqual(["decided", "no", `No. ${SHUT}`]);
+  });
+
   test("the encoder sees a passage under its title and heading", async () => {
     const files = [{ name: "a.md", text: `# Harwick\n\n## Myth\n\n${OPEN}` }];
     expect((await run({ files })).asked[0].premise).toBe(`Harwick. Myth: ${OPEN}`);
