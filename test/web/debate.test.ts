@@ -24,8 +24,12 @@ inChromium("watching a debate", () => {
     expect(await page.locator(".chart").getAttribute("aria-label")).toMatch(/At first: .*“no”.*Latest: .*“yes”/);
     expect(await textOf(page, ".move")).toMatch(/moved from “no” to “yes”[\s\S]*reopened/);
 
-    await page.locator("#prompts summary").first().click();
-    await page.locator(".raw", { hasText: `Question: ${QUESTION}` }).waitFor();
+    // The two halves of the parse end in either order.
+    for (const half of await page.locator("#prompts summary", { hasText: "parse" }).all()) await half.click();
+    await page
+      .locator(".raw", { hasText: `Question: ${QUESTION}` })
+      .nth(1)
+      .waitFor();
     await page.locator(".raw", { hasText: '"type":"factual"' }).waitFor();
   });
 
